@@ -1,0 +1,254 @@
+//! EPD: a position a line, followed by operations such as `bm Qg6; id "WAC.001";`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use shakmaty::{Chess, Move};
+
+use super::text::{self, Lines, excerpt};
+use super::{Entry, Skipped, Skipping, fen, moves};
+
+/// An opcode and its operands, without their quotes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operation {
+    pub opcode: String,
+    pub operands: Vec<String>,
+}
+
+/// One line of an EPD file.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub line: usize,
+    pub position: Chess,
+    /// `bm`: any of these solves the position.
+    pub best_moves: Vec<Move>,
+    /// `am`: none of these does.
+    pub avoid_moves: Vec<Move>,
+    /// `dm`, or a `ce` of the form `+M3`: the side to move mates in this many moves.
+    pub mate: Option<u32>,
+    /// Everything after the position, in order. A label such as `[0.5]` is an opcode without operands.
+    pub operations: Vec<Operation>,
+}
+
+impl Record {
+    /// The operands of the first operation with this opcode.
+    pub fn operands(&self, opcode: &str) -> Option<&[String]> {
+        operands(&self.operations, opcode)
+    }
+
+    /// The position's name, if the line gives one.
+    pub fn id(&self) -> Option<String> {
+        self.operands("id").map(|words| words.join(" "))
+    }
+}
+
+/// The records of an EPD file, one at a time. An outer error ends the file; an inner one skips a line.
+pub struct Reader {
+    lines: Lines,
+}
+
+/// The readable records of a file, or of standard input for `-`. The others get a warning.
+pub fn open(path: &Path) -> Result<Skipping<Reader>> {
+    let lines = text::open(path)?;
+    Ok(Skipping::new(lines.name().to_owned(), Reader::new(lines)))
+}
+
+impl Reader {
+    pub fn new(lines: Lines) -> Self {
+        Self { lines }
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Entry<Record>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let line = self.lines.find(|line| !line.as_ref().is_ok_and(|line| is_remark(&line.text)))?;
+        Some(line.map(|line| {
+            let skipped = |error| Skipped { line: line.number, reason: format!("{error:#}") };
+            parse(&line.text, line.number).map_err(skipped)
+        }))
+    }
+}
+
+/// Whether the line is blank or a comment.
+pub fn is_remark(text: &str) -> bool {
+    let text = text.trim_start();
+    text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
+}
+
+/// Whether the line starts with something like a board, right or wrong.
+pub fn starts_with_board(text: &str) -> bool {
+    let is_board = |word: &str| {
+        word.matches('/').count() >= 5 && word.chars().all(|letter| letter == '/' || letter.is_alphanumeric())
+    };
+    text.split_whitespace().next().is_some_and(is_board)
+}
+
+/// Reads one record, which stands at `line` of its file.
+pub fn parse(text: &str, line: usize) -> Result<Record> {
+    ensure!(starts_with_board(text), "`{}` is not a position", excerpt(text.trim()));
+    let (mut fields, rest) = split_fields(text);
+    let operations = read_operations(rest)?;
+    let first = |opcode| operands(&operations, opcode).and_then(<[String]>::first).map(String::as_str);
+    if fields.len() == 4 {
+        fields.extend([first("hmvc").unwrap_or("0"), first("fmvn").unwrap_or("1")]);
+    }
+    let position = fen::parse(&fields.join(" "))?;
+    let best_moves = read_moves(&position, &operations, "bm")?;
+    let avoid_moves = read_moves(&position, &operations, "am")?;
+    let mate = match first("dm") {
+        Some(moves) => {
+            let count = moves.parse().ok().filter(|count| *count > 0);
+            Some(count.ok_or_else(|| anyhow!("dm: `{}` is not a number of moves", excerpt(moves)))?)
+        }
+        None => first("ce").and_then(mate_in_score),
+    };
+    Ok(Record { line, position, best_moves, avoid_moves, mate, operations })
+}
+
+fn mate_in_score(score: &str) -> Option<u32> {
+    score.trim_start_matches('+').strip_prefix(['M', '#'])?.parse().ok().filter(|moves| *moves > 0)
+}
+
+fn operands<'a>(operations: &'a [Operation], opcode: &str) -> Option<&'a [String]> {
+    operations.iter().find(|operation| operation.opcode == opcode).map(|operation| &operation.operands[..])
+}
+
+/// Parts the FEN's fields from what follows. A field is taken only if it has the right shape for its place.
+fn split_fields(text: &str) -> (Vec<&str>, &str) {
+    let mut fields = Vec::new();
+    let mut rest = text.trim_start();
+    while fields.len() < 6 {
+        let end =
+            rest.find(|sign: char| sign.is_whitespace() || ";,|[\"".contains(sign)).unwrap_or(rest.len());
+        let word = &rest[..end];
+        let belongs = fields.len() < 4 || word.bytes().all(|byte| byte.is_ascii_digit());
+        if word.is_empty() || !belongs {
+            break;
+        }
+        fields.push(word);
+        rest = rest[end..].trim_start();
+    }
+    (fields, rest)
+}
+
+fn read_operations(text: &str) -> Result<Vec<Operation>> {
+    let is_gap = |sign: char| sign.is_whitespace() || sign == ',';
+    let mut operations = Vec::new();
+    let mut words: Vec<String> = Vec::new();
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(is_gap);
+        if rest.is_empty() || rest.starts_with(';') {
+            let mut words = words.drain(..);
+            operations.extend(words.next().map(|opcode| Operation { opcode, operands: words.collect() }));
+            match rest.strip_prefix(';') {
+                Some(after) => rest = after,
+                None => return Ok(operations),
+            }
+        } else if let Some(quoted) = rest.strip_prefix(['"', '“']) {
+            let (string, after) = read_string(quoted).context("a quotation mark is never closed")?;
+            words.push(string);
+            rest = after;
+        } else if words.is_empty() && (rest.starts_with('#') || rest.starts_with("//")) {
+            rest = "";
+        } else {
+            let end = rest.find(|sign| is_gap(sign) || sign == ';').unwrap_or(rest.len());
+            words.push(rest[..end].to_owned());
+            rest = &rest[end..];
+        }
+    }
+}
+
+/// The string up to its closing quote, and what follows that.
+fn read_string(text: &str) -> Option<(String, &str)> {
+    let mut string = String::new();
+    let mut characters = text.chars();
+    loop {
+        match characters.next()? {
+            '"' | '”' => return Some((string, characters.as_str())),
+            '\\' if characters.as_str().starts_with(['"', '\\'])
+                && characters.as_str()[1..].contains('"') =>
+            {
+                string.push(characters.next()?);
+            }
+            other => string.push(other),
+        }
+    }
+}
+
+fn read_moves(position: &Chess, operations: &[Operation], opcode: &str) -> Result<Vec<Move>> {
+    let mut found = Vec::new();
+    for operation in operations.iter().filter(|operation| operation.opcode == opcode) {
+        let words = operation.operands.iter().flat_map(|operand| operand.split([' ', ',']));
+        for word in words.filter(|word| *word != opcode && word.contains(char::is_alphanumeric)) {
+            let listed = moves::parse(position, word).with_context(|| opcode.to_owned())?;
+            if !found.contains(&listed) {
+                found.push(listed);
+            }
+        }
+        ensure!(!found.is_empty(), "{opcode} names no move");
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOARD: &str = "6k1/5ppp/8/8/8/8/8/RR2K3 w - -";
+
+    fn record(rest: &str) -> Result<Record> {
+        parse(&format!("{BOARD}{rest}"), 1)
+    }
+
+    #[test]
+    fn best_moves_are_read_in_every_spelling() {
+        for rest in [
+            " bm Ra8# Rb8#;",
+            " 0 1 bm Ra1-a8+, Rb1-b8+",
+            "; bm a1a8,b1b8; posted by somebody",
+            "\tbm bm Ra8 ! Rb8 ; # a remark",
+            " c0 \"bm Ke2;\"; bm Ra8; bm Rb8;",
+        ] {
+            let record = record(rest).unwrap();
+            let best: Vec<_> =
+                record.best_moves.iter().map(|best| moves::uci(&record.position, *best)).collect();
+            assert_eq!(best, ["a1a8", "b1b8"], "{rest}");
+        }
+    }
+
+    #[test]
+    fn counters_come_from_fields_or_opcodes() {
+        for rest in [" 3 9", " 3 9;D1 20", " hmvc 3; fmvn 9;", " 3 9 [0.5]"] {
+            assert_eq!(fen::write(&record(rest).unwrap().position), format!("{BOARD} 3 9"));
+        }
+    }
+
+    #[test]
+    fn strings_and_mates_are_read() {
+        assert_eq!(record(r#" id "two; \"both\" mate";"#).unwrap().id().unwrap(), r#"two; "both" mate"#);
+        assert_eq!(record(" dm 2;").unwrap().mate, Some(2));
+        assert_eq!(record(" ce +M3;").unwrap().mate, Some(3));
+        assert_eq!(record(" ce -M3;").unwrap().mate, None);
+    }
+
+    #[test]
+    fn a_wrong_line_is_skipped_with_its_number_and_cause() {
+        let text = format!("My suite\n# remark\n\n{BOARD} bm Qa8;\n{BOARD} id \"open\n{BOARD} dm x\n{BOARD}");
+        let entries: Vec<_> = Reader::new(Lines::from_text("suite", &text))
+            .map(|entry| {
+                entry.unwrap().map_or_else(|skipped| skipped.to_string(), |read| read.line.to_string())
+            })
+            .collect();
+        let expected = [
+            "line 1: `My suite` is not a position",
+            &format!("line 4: bm: Qa8 is not legal in {BOARD} 0 1"),
+            "line 5: a quotation mark is never closed",
+            "line 6: dm: `x` is not a number of moves",
+            "7",
+        ];
+        assert_eq!(entries, expected);
+    }
+}

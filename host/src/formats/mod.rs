@@ -1,0 +1,28 @@
+//! The one way in and out for each file format.
+//!
+//! Readers stream, and what they cannot read they hand back as [`Skipped`], with its line and cause.
+
+pub mod atomic;
+pub mod detect;
+pub mod epd;
+pub mod escape;
+pub mod fen;
+pub mod moves;
+pub mod pgn;
+mod skipping;
+pub mod text;
+
+use serde::Serialize;
+
+pub use skipping::Skipping;
+
+/// A record that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("line {line}: {reason}")]
+pub struct Skipped {
+    pub line: usize,
+    pub reason: String,
+}
+
+/// One record of a file, or why it was passed over.
+pub type Entry<T> = Result<T, Skipped>;

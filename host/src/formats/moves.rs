@@ -1,0 +1,163 @@
+//! Moves in SAN, long algebraic and coordinate notation.
+
+use anyhow::{Result, anyhow, bail};
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
+
+use super::text::excerpt;
+
+/// What a written move says about itself; it may fit any number of legal moves.
+#[derive(Clone, Copy)]
+enum Pattern {
+    Castle(CastlingSide),
+    Step { role: Option<Role>, file: Option<File>, rank: Option<Rank>, to: Square, promotion: Option<Role> },
+}
+
+/// Reads a legal move as people write it: `Nf3`, `Ng1-f3`, `g1f3`, `0-0`, `e8Q`, `♘f3!?`.
+pub fn parse(position: &Chess, text: &str) -> Result<Move> {
+    let pattern = Pattern::read(text).ok_or_else(|| anyhow!("`{}` is not a move", excerpt(text)))?;
+    let mut candidates = position.legal_moves();
+    candidates.retain(|candidate| pattern.fits(*candidate));
+    // In Chess960 a king's step and castling can share their squares; coordinates then mean the step.
+    if candidates.len() > 1 {
+        candidates.retain(|candidate| !candidate.is_castle());
+    }
+    match candidates[..] {
+        [only] => Ok(only),
+        [] => bail!("{} is not legal in {}", excerpt(text), super::fen::write(position)),
+        _ => bail!("{} is ambiguous in {}", excerpt(text), super::fen::write(position)),
+    }
+}
+
+/// Whether the text has the shape of a move, in whatever position.
+pub fn is_move(text: &str) -> bool {
+    Pattern::read(text).is_some()
+}
+
+/// Reads a legal move in UCI's notation and no other, as an engine must write it.
+pub fn parse_uci(position: &Chess, text: &str) -> Option<Move> {
+    UciMove::from_ascii(text.as_bytes()).ok()?.to_move(position).ok()
+}
+
+/// A move of `position`'s game in UCI's notation; in Chess960, castling is the king taking its rook.
+pub fn uci(position: &Chess, played: Move) -> String {
+    played.to_uci(position.castles().mode()).to_string()
+}
+
+impl Pattern {
+    fn read(text: &str) -> Option<Self> {
+        let text = text.trim_end_matches(|sign: char| !sign.is_ascii_alphanumeric());
+        let text = text.strip_suffix("e.p").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
+        let letters: Vec<u8> = text.chars().filter_map(significant_letter).collect();
+        match letters[..] {
+            [b'O' | b'0' | b'o', b'O' | b'0' | b'o'] => Some(Self::Castle(CastlingSide::KingSide)),
+            [b'O' | b'0' | b'o', b'O' | b'0' | b'o', b'O' | b'0' | b'o'] => {
+                Some(Self::Castle(CastlingSide::QueenSide))
+            }
+            _ => Self::read_step(&letters),
+        }
+    }
+
+    fn read_step(letters: &[u8]) -> Option<Self> {
+        let role_of = |letter: &u8| Role::from_char(char::from(*letter));
+        let (promotion, letters) = match letters.split_last()? {
+            (last, rest) if last.is_ascii_alphabetic() => (Some(role_of(last)?), rest),
+            _ => (None, letters),
+        };
+        let (origin, to) = letters.split_at_checked(letters.len().checked_sub(2)?)?;
+        let (role, origin) = match origin.split_first() {
+            Some((first, rest)) if first.is_ascii_uppercase() => (Some(role_of(first)?), rest),
+            _ => (None, origin),
+        };
+        let file_of = |letter: u8| File::from_char(char::from(letter));
+        let rank_of = |digit: u8| Rank::from_char(char::from(digit));
+        let (file, rank) = match *origin {
+            [] => (None, None),
+            [digit @ b'1'..=b'8'] if role.is_some() => (None, rank_of(digit)),
+            [letter] => (Some(file_of(letter)?), None),
+            [letter, digit] => (Some(file_of(letter)?), Some(rank_of(digit)?)),
+            _ => return None,
+        };
+        Some(Self::Step { role, file, rank, to: Square::from_ascii(to).ok()?, promotion })
+    }
+
+    fn fits(self, candidate: Move) -> bool {
+        let (role, file, rank, to, promotion) = match self {
+            Self::Castle(side) => return candidate.castling_side() == Some(side),
+            Self::Step { role, file, rank, to, promotion } => (role, file, rank, to, promotion),
+        };
+        let Some(from) = candidate.from() else { return false };
+        let has_origin = file.is_some() && rank.is_some();
+        let arrives = match candidate.castling_side() {
+            Some(side) => {
+                let king_to = Square::from_coords(side.king_to_file(), from.rank());
+                has_origin && (to == candidate.to() || to == king_to)
+            }
+            None => to == candidate.to(),
+        };
+        // Without a letter or a whole origin it is a pawn, and without a file that pawn goes straight.
+        let is_the_piece = match role {
+            Some(role) => candidate.role() == role,
+            None => {
+                has_origin || candidate.role() == Role::Pawn && (file.is_some() || !candidate.is_capture())
+            }
+        };
+        arrives
+            && is_the_piece
+            && candidate.promotion() == promotion
+            && file.is_none_or(|file| file == from.file())
+            && rank.is_none_or(|rank| rank == from.rank())
+    }
+}
+
+/// Drops the signs that say nothing about which move is meant, and turns figurines into letters.
+fn significant_letter(character: char) -> Option<u8> {
+    match character {
+        'x' | '×' | ':' | '-' | '‐'..='—' | '=' | '♙' | '♟' => None,
+        '♔' | '♚' => Some(b'K'),
+        '♕' | '♛' => Some(b'Q'),
+        '♖' | '♜' => Some(b'R'),
+        '♗' | '♝' => Some(b'B'),
+        '♘' | '♞' => Some(b'N'),
+        other => Some(u8::try_from(other).unwrap_or(b'?')),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<String> {
+        let position = crate::formats::fen::parse("r3k3/1P6/8/3pP3/8/2N3N1/8/R3K2R w KQq d6")?;
+        Ok(uci(&position, parse(&position, text)?))
+    }
+
+    #[test]
+    fn every_notation_gives_the_same_move() {
+        for (meant, spellings) in [
+            ("c3d5", &["Nxd5", "Nd5", "Nc3xd5", "c3d5", "c3-d5", "♘xd5!?", "Ncd5+-"][..]),
+            ("e1g1", &["O-O", "0-0", "o-o+", "0–0", "e1g1", "e1h1", "Ke1-g1"]),
+            ("e1c1", &["O-O-O", "0-0-0"]),
+            ("b7a8n", &["bxa8=N", "ba8N", "b7a8n", "b7xa8N+"]),
+            ("b7b8b", &["b8=B", "b8b", "b7b8b"]),
+            ("e5d6", &["exd6", "exd6e.p.", "e5xd6ep"]),
+        ] {
+            for spelling in spellings {
+                assert_eq!(read(spelling).unwrap(), meant, "{spelling}");
+            }
+        }
+    }
+
+    #[test]
+    fn nothing_is_guessed() {
+        for (text, cause) in [
+            ("Ne4", "ambiguous"),
+            ("b8", "not legal"),
+            ("d6", "not legal"),
+            ("Kg1", "not legal"),
+            ("Sf3", "not a move"),
+        ] {
+            assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
+        }
+    }
+}

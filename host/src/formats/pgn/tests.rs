@@ -1,0 +1,107 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::formats::text::Lines;
+use crate::formats::{Entry, epd, fen, moves};
+
+fn entries(text: &str) -> Vec<Entry<Game>> {
+    Reader::new(Lines::from_text("games", text)).map(Result::unwrap).collect()
+}
+
+/// Each game's moves, or why it was skipped.
+fn summary(text: &str) -> Vec<String> {
+    let line =
+        |game: Game| game.plies().map(|(position, played)| moves::uci(&position, played)).collect::<Vec<_>>();
+    entries(text)
+        .into_iter()
+        .map(|entry| entry.map_or_else(|skip| skip.to_string(), |game| line(game).join(" ")))
+        .collect()
+}
+
+#[test]
+fn notes_and_spellings_leave_the_main_line_alone() {
+    for text in [
+        "1. e4!? ± {a ) here [%clk 0:01:00]} (1. d4 d5 (1... f5 $2 1-0)) 1. ... c6$1 ; rest\n2. d4 +- *",
+        "% escape\n# remark\n[Event \"x\"]\n\n\n[Site \"y\"]\n1.e4 1....c6 N 2.d4*",
+        "e2-e4 c7c6 {two\n\n[lines]} Pd4",
+        "1 e4 1… c6 2\n. d4 ½–½\n-----\n",
+    ] {
+        assert_eq!(summary(text), ["e2e4 c7c6 d2d4"], "{text}");
+    }
+}
+
+#[test]
+fn a_game_ends_at_its_result_or_the_next_tags() {
+    assert_eq!(
+        summary("e4 1-0 d4 0-1\n[Round \"3\"]\nc4\n[Round \"4\"] f4"),
+        ["e2e4", "d2d4", "c2c4", "f2f4"]
+    );
+}
+
+#[test]
+fn a_fault_costs_one_game_and_names_its_line() {
+    for (fault, reason) in [
+        ("1. e4 Sf6 *", "line 2: `Sf6` is not a move"),
+        ("1. e4 {lost brace *", "line 2: a comment is never closed"),
+        ("1. e4 (1. d4 *", "line 2: a variation is never closed"),
+        ("1. e4 ) e5 *", "line 2: `)` closes no variation"),
+        ("1. e4 f5 2. Qh5 -- *", "line 2: a null move is played in check"),
+        ("[Variant \"Atomic\"] 1. e4 *", "line 1: `Atomic` is another game than chess"),
+        ("[FEN \"8/8/8/8/8/8/8/K7 w\"] *", "line 1: impossible position: a king is missing"),
+        (&"(".repeat(1001), "line 2: variations nest deeper than the limit of 1000"),
+        (&"Nf3 Nf6 Ng1 Ng8 ".repeat(5001), "line 2: the game is longer than the limit of 20000 plies"),
+    ] {
+        assert_eq!(summary(&format!("[Event \"a\"]\n{fault}\n[Event \"b\"]\n1. d4 *")), [reason, "d2d4"]);
+    }
+}
+
+#[test]
+fn a_title_costs_no_game() {
+    for games in ["[Event \"a\"]\n1. d4 *", "1. d4 *", "1.d4 *"] {
+        assert_eq!(summary(&format!("My games (2024)\n\n{games}")), ["line 1: `My` is not a move", "d2d4"]);
+    }
+}
+
+#[test]
+fn play_ends_at_a_null_move_and_the_line_goes_on() {
+    let game = entries("1. e4 Z0 2. d4 *").remove(0).unwrap();
+    assert_eq!((game.moves.len(), game.after_null_move.len()), (1, 2));
+    assert_eq!(fen::write(&game.end), "rnbqkbnr/pppppppp/8/8/3PP3/8/PPP2PPP/RNBQKBNR b KQkq - 0 2");
+}
+
+#[test]
+fn tags_are_read_with_or_without_escapes() {
+    let game = entries("[A \"Cup \\\"]\n[B \"the \"big\" one\"] [C \"a\\\"]b\\\\\"]\n*").remove(0).unwrap();
+    assert_eq!(["A", "B", "C"].map(|name| game.tag(name).unwrap()), ["Cup \\", "the \"big\" one", "a\"]b\\"]);
+}
+
+proptest! {
+    #[test]
+    fn a_written_game_reads_back(
+        start in prop::sample::select(&["r3k2r/1P6/8/8/8/8/6p1/R3K2R b KQkq - 4 9", "1rk4r/8/8/8/8/8/8/1RK4R w HBhb - 0 1"]),
+        choices in prop::collection::vec(any::<usize>(), 0..60),
+        remark in "[ -~]{0,20}",
+    ) {
+        let start = fen::parse(start).unwrap();
+        let tags = vec![("Event".to_owned(), remark.clone())];
+        let mut game = Game { tags, end: start.clone(), start, ..Game::default() };
+        for choice in choices {
+            let legal = game.end.legal_moves();
+            let Some(index) = choice.checked_rem(legal.len()) else { break };
+            game.end.play_unchecked(legal[index]);
+            game.moves.push(legal[index]);
+        }
+        let read = entries(&write(&game, &vec![remark.clone(); 3])).remove(0).unwrap();
+        prop_assert_eq!(read.tag("Event"), Some(remark.as_str()));
+        prop_assert_eq!((read.moves, read.end), (game.moves, game.end));
+    }
+
+    #[test]
+    fn any_text_is_read_or_skipped(text in r#"([\[\]{}()"“”\\;$*.…½ \n-]|e4|bm |1|O|é|♘|FEN|4k3/8/8/8/8/8/8/4K3 w - - ){0,40}"#) {
+        let last_line = text.lines().count();
+        let records = epd::Reader::new(Lines::from_text("suite", &text)).filter_map(|entry| entry.unwrap().err());
+        for skipped in entries(&text).into_iter().filter_map(Result::err).chain(records) {
+            prop_assert!((1..=last_line).contains(&skipped.line));
+        }
+    }
+}
