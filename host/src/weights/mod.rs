@@ -1,0 +1,123 @@
+//! Evaluation weights, and their expansion into the chip's tables.
+
+mod explain;
+pub mod features;
+mod file;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use chipsim::evaluation::Tables;
+
+use crate::formats::text;
+pub use explain::explain;
+
+/// The weights that need no file.
+pub const BUILT_IN: [(&str, &str); 2] = [
+    ("material", include_str!("../../weights/material.toml")),
+    ("starting", include_str!("../../weights/starting.toml")),
+];
+/// What an empty name stands for.
+const DEFAULT: &str = "starting";
+/// The names of a [`Pair`]'s two values.
+pub const PHASES: [&str; 2] = ["middlegame", "endgame"];
+/// The largest size of a weight or a table entry, in centipawns.
+pub const LIMIT: f64 = i16::MAX as f64;
+
+/// A middlegame and an endgame value, in centipawns.
+pub type Pair = [f64; 2];
+
+/// Everything that a weights file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weights {
+    /// One pair for each of [`features::all`].
+    pub named: Vec<Pair>,
+    /// One pair for each entry of the tables, added to what the named weights put there.
+    pub corrections: Vec<Pair>,
+}
+
+/// The tables of built-in weights or of a weights file.
+pub fn load(name_or_path: &str) -> Result<Tables> {
+    Ok(Weights::load(name_or_path)?.tables())
+}
+
+impl Weights {
+    pub fn zero() -> Weights {
+        Weights { named: vec![[0.0; 2]; features::all().count()], corrections: vec![[0.0; 2]; Tables::LEN] }
+    }
+
+    /// Reads built-in weights or a file. A built-in name wins over a file of that name.
+    pub fn load(name_or_path: &str) -> Result<Weights> {
+        let name = if name_or_path.is_empty() { DEFAULT } else { name_or_path };
+        if let Some(weights) = Weights::built_in(name) {
+            return weights;
+        }
+        if !Path::new(name).exists() {
+            bail!("the weights `{name}` are neither a file nor built in ({})", built_in_names());
+        }
+        file::parse(&text::read(Path::new(name))?).with_context(|| format!("bad weights in {name}"))
+    }
+
+    fn built_in(name: &str) -> Option<Result<Weights>> {
+        BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, text)| file::parse(text))
+    }
+
+    /// Every entry of the tables, before rounding.
+    pub fn expanded(&self) -> Vec<Pair> {
+        let mut entries = self.corrections.clone();
+        for (feature, [middlegame, endgame]) in features::all().zip(&self.named) {
+            for (entry, factor) in feature.spread() {
+                entries[entry][0] += factor * middlegame;
+                entries[entry][1] += factor * endgame;
+            }
+        }
+        entries
+    }
+
+    /// The chip's tables: each entry is rounded to a whole centipawn, and saturates at 16 bits.
+    pub fn tables(&self) -> Tables {
+        let mut tables = Tables::zero();
+        for (entry, pair) in tables.entries_mut().iter_mut().zip(self.expanded()) {
+            *entry = pair.map(|value| value.round() as i16);
+        }
+        tables
+    }
+
+    /// The weights as a file keeps them: named ones to a tenth of a centipawn, corrections to a whole one.
+    pub fn rounded(&self) -> Weights {
+        // Adding zero turns -0 into 0.
+        let round = |pairs: &[Pair], steps: f64| {
+            let round = |value: f64| (value.clamp(-LIMIT, LIMIT) * steps).round() / steps + 0.0;
+            pairs.iter().map(|pair| pair.map(round)).collect()
+        };
+        Weights { named: round(&self.named, 10.0), corrections: round(&self.corrections, 1.0) }
+    }
+
+    /// The text of a weights file that starts with `remark` as a comment.
+    pub fn to_toml(&self, remark: &str) -> String {
+        file::write(&self.rounded(), remark)
+    }
+}
+
+fn built_in_names() -> String {
+    BUILT_IN.map(|(name, _)| name).join(", ")
+}
+
+/// The feature and phase of the weights that a name such as `rook_open` or `rook_open.endgame` means.
+pub fn select(name: &str) -> Result<Vec<(usize, usize)>> {
+    let (feature, phases) = match name.split_once('.') {
+        Some((feature, phase)) => (feature, vec![find(phase, "phase", PHASES)?]),
+        None => (name, vec![0, 1]),
+    };
+    let feature = find(feature, "weight", features::all().map(|feature| feature.name))?;
+    Ok(phases.into_iter().map(|phase| (feature, phase)).collect())
+}
+
+/// The index of a name, or an error that suggests the nearest.
+fn find<'a>(name: &str, kind: &str, known: impl IntoIterator<Item = &'a str>) -> Result<usize> {
+    let known: Vec<_> = known.into_iter().collect();
+    known.iter().position(|&other| other == name).with_context(|| {
+        let nearest = known.iter().min_by_key(|other| strsim::damerau_levenshtein(name, other));
+        format!("unknown {kind} `{}`; did you mean `{}`?", text::excerpt(name), nearest.unwrap_or(&""))
+    })
+}
