@@ -9,6 +9,7 @@ pub mod escape;
 pub mod fen;
 pub mod moves;
 pub mod pgn;
+pub mod positions;
 mod skipping;
 pub mod text;
 
