@@ -24,7 +24,7 @@ pub struct Record {
     pub best_moves: Vec<Move>,
     /// `am`: none of these does.
     pub avoid_moves: Vec<Move>,
-    /// `dm`, or a `ce` of the form `+M3`: the side to move mates in this many moves.
+    /// `dm`: the side to move mates in this many moves.
     pub mate: Option<u32>,
     /// Everything after the position, in order. A label such as `[0.5]` is an opcode without operands.
     pub operations: Vec<Operation>,
@@ -34,6 +34,12 @@ impl Record {
     /// The operands of the first operation with this opcode.
     pub fn operands(&self, opcode: &str) -> Option<&[String]> {
         operands(&self.operations, opcode)
+    }
+
+    /// The moves to mate in a `ce` of the form `+M3`.
+    pub fn scored_mate(&self) -> Option<u32> {
+        let score = self.operands("ce")?.first()?;
+        score.trim_start_matches('+').strip_prefix(['M', '#'])?.parse().ok().filter(|moves| *moves > 0)
     }
 
     /// The position's name, if the line gives one.
@@ -102,13 +108,9 @@ pub fn parse(text: &str, line: usize) -> Result<Record> {
             let count = moves.parse().ok().filter(|count| *count > 0);
             Some(count.ok_or_else(|| anyhow!("dm: `{}` is not a number of moves", excerpt(moves)))?)
         }
-        None => first("ce").and_then(mate_in_score),
+        None => None,
     };
     Ok(Record { line, position, best_moves, avoid_moves, mate, operations })
-}
-
-fn mate_in_score(score: &str) -> Option<u32> {
-    score.trim_start_matches('+').strip_prefix(['M', '#'])?.parse().ok().filter(|moves| *moves > 0)
 }
 
 fn operands<'a>(operations: &'a [Operation], opcode: &str) -> Option<&'a [String]> {
@@ -230,8 +232,8 @@ mod tests {
     fn strings_and_mates_are_read() {
         assert_eq!(record(r#" id "two; \"both\" mate";"#).unwrap().id().unwrap(), r#"two; "both" mate"#);
         assert_eq!(record(" dm 2;").unwrap().mate, Some(2));
-        assert_eq!(record(" ce +M3;").unwrap().mate, Some(3));
-        assert_eq!(record(" ce -M3;").unwrap().mate, None);
+        assert_eq!(record(" ce +M3;").unwrap().scored_mate(), Some(3));
+        assert_eq!(record(" ce -M3;").unwrap().scored_mate(), None);
     }
 
     #[test]

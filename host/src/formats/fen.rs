@@ -32,7 +32,9 @@ pub fn parse(text: &str) -> Result<Chess> {
 
 /// As [`parse`], but `CastlingMode::Chess960` says that the position is known to be one of Chess960.
 pub fn parse_as(text: &str, mode: CastlingMode) -> Result<Chess> {
-    let fields: Vec<&str> = text.split_whitespace().collect();
+    // Word processors and web pages turn a lone hyphen into a dash.
+    let undash = |field| if matches!(field, "–" | "—") { "-" } else { field };
+    let fields: Vec<&str> = text.split_whitespace().map(undash).collect();
     let unreadable =
         |cause: &dyn std::fmt::Display| anyhow!("cannot read the FEN `{}`: {cause}", excerpt(text));
     if fields.len() < 2 {
@@ -92,7 +94,7 @@ mod tests {
     #[test]
     fn harmless_faults_are_mended() {
         for (given, meant) in [
-            ("4k3/8/8/8/8/8/8/4K2R  w\tK", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
+            ("4k3/8/8/8/8/8/8/4K2R  w\tK –", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
             ("4k3/8/8/8/8/8/8/4K2R w KQkq e6 3 0", "4k3/8/8/8/8/8/8/4K2R w K - 3 1"),
             ("r3k2r/8/8/8/8/8/8/R4K1R w KQkq - 0 1", "r3k2r/8/8/8/8/8/8/R4K1R w kq - 0 1"),
             ("r3k2r/8/8/8/8/8/8/1R2K2R w KQkq - 0 1", "r3k2r/8/8/8/8/8/8/1R2K2R w Kkq - 0 1"),

@@ -86,14 +86,15 @@ impl Draft {
     fn is_ended_by(&self, line: usize, token: &Token) -> bool {
         match token {
             Token::Tag { name, .. } => self.in_movetext || name == "Event" && self.game.tag(name).is_some(),
-            // A title stands above a game that has no tags.
-            Token::Word(word) => self.is_prose() && line > self.last_line && word == "1.",
+            Token::Word(word) => word == "1." && line > self.last_line && self.nesting == 0 && self.is_past_move_one(),
             _ => false,
         }
     }
 
-    fn is_prose(&self) -> bool {
-        self.fault.is_some() && self.game.tags.is_empty() && self.game.moves.is_empty()
+    /// Whether a `1.` can only start another game, as below a title or in a list of openings.
+    fn is_past_move_one(&self) -> bool {
+        let is_prose = self.fault.is_some() && self.game.tags.is_empty();
+        is_prose || !self.game.moves.is_empty() && self.game.end.fullmoves().get() > 1
     }
 
     fn take(&mut self, line: usize, token: Token) {

@@ -39,6 +39,11 @@ fn a_game_ends_at_its_result_or_the_next_tags() {
 }
 
 #[test]
+fn a_list_of_openings_is_not_one_game() {
+    assert_eq!(summary("1. e4 e5\n1. d4\n1. ... d5\n"), ["e2e4 e7e5", "d2d4 d7d5"]);
+}
+
+#[test]
 fn a_fault_costs_one_game_and_names_its_line() {
     for (fault, reason) in [
         ("1. e4 Sf6 *", "line 2: `Sf6` is not a move"),
