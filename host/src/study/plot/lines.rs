@@ -1,0 +1,126 @@
+//! Line plots, with error bars.
+
+use anyhow::Result;
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
+
+use super::Axis;
+use super::canvas::{Canvas, Chart, colour};
+
+/// One measurement.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    x: f64,
+    y: f64,
+    spread: Option<(f64, f64)>,
+}
+
+impl Mark {
+    pub fn new(x: f64, y: f64) -> Mark {
+        Mark { x, y, spread: None }
+    }
+
+    /// The mark with a bar from `low` to `high`.
+    pub fn spread(self, low: f64, high: f64) -> Mark {
+        Mark { spread: Some((low, high)), ..self }
+    }
+}
+
+/// A named line through some marks.
+#[derive(Clone, Debug)]
+pub struct Series {
+    name: String,
+    marks: Vec<Mark>,
+    dashed: bool,
+}
+
+impl Series {
+    /// A series with an empty name stays out of the legend.
+    pub fn new(name: impl Into<String>, marks: impl IntoIterator<Item = Mark>) -> Series {
+        Series { name: name.into(), marks: marks.into_iter().collect(), dashed: false }
+    }
+
+    /// The series as a dashed line without dots: a yardstick, not a measurement.
+    pub fn dashed(self) -> Series {
+        Series { dashed: true, ..self }
+    }
+}
+
+/// Lines over two axes.
+pub struct LinePlot {
+    title: String,
+    x: Axis,
+    y: Axis,
+    series: Vec<Series>,
+    ring_lowest: bool,
+}
+
+impl LinePlot {
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis, mut series: Vec<Series>) -> LinePlot {
+        for line in &mut series {
+            line.marks.retain(|mark| x.holds(mark.x) && y.holds(mark.y));
+        }
+        LinePlot { title: title.into(), x, y, series, ring_lowest: false }
+    }
+
+    /// The plot with a ring around the lowest mark of each line.
+    pub fn ring_lowest(self) -> LinePlot {
+        LinePlot { ring_lowest: true, ..self }
+    }
+
+    pub fn svg(&self) -> Result<String> {
+        let marks = || self.series.iter().flat_map(|series| &series.marks);
+        let heights = marks().flat_map(|mark| {
+            let (low, high) = mark.spread.unwrap_or((mark.y, mark.y));
+            [low, mark.y, high]
+        });
+        let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
+        let canvas = Canvas {
+            title: &self.title,
+            legend: named.map(|(index, series)| (series.name.clone(), self.colour(index))).collect(),
+            x: (&self.x.label, self.x.fit(marks().map(|mark| mark.x))),
+            y: (&self.y.label, self.y.fit(heights)),
+            height: 320,
+            grid: (false, true),
+        };
+        canvas.svg(|chart| (0..self.series.len()).try_for_each(|index| self.draw(chart, index)))
+    }
+
+    fn colour(&self, index: usize) -> RGBColor {
+        if self.series[index].dashed { RGBColor(120, 120, 120) } else { colour(index) }
+    }
+
+    fn draw(&self, chart: &mut Chart, index: usize) -> Result<()> {
+        let (series, colour) = (&self.series[index], self.colour(index));
+        let area = chart.plotting_area().strip_coord_spec();
+        let (left, top) = area.get_base_pixel();
+        // Lines with bars stand a little apart, or one bar would hide the others.
+        let has_bars = series.marks.iter().any(|mark| mark.spread.is_some());
+        let solid = self.series.iter().filter(|series| !series.dashed).count() as i32;
+        let shift = if has_bars { 4 * index as i32 - 2 * (solid - 1) } else { 0 };
+        let pixel = |x: f64, y: f64| {
+            let (x, y) = chart.backend_coord(&(x, y));
+            (x - left + shift, y - top)
+        };
+        let path: Vec<_> = series.marks.iter().map(|mark| pixel(mark.x, mark.y)).collect();
+        if series.dashed {
+            return Ok(area.draw(&DashedPathElement::new(path, 6, 5, colour.stroke_width(2)))?);
+        }
+        for mark in &series.marks {
+            if let Some((low, high)) =
+                mark.spread.filter(|&(low, high)| self.y.holds(low) && self.y.holds(high))
+            {
+                area.draw(&PathElement::new([pixel(mark.x, low), pixel(mark.x, high)], colour.mix(0.55)))?;
+            }
+        }
+        area.draw(&PathElement::new(path.clone(), colour.stroke_width(2)))?;
+        if path.len() <= 60 {
+            path.iter().try_for_each(|&centre| area.draw(&Circle::new(centre, 3, colour.filled())))?;
+        }
+        let lowest = series.marks.iter().min_by(|a, b| a.y.total_cmp(&b.y));
+        if let Some(mark) = lowest.filter(|_| self.ring_lowest) {
+            area.draw(&Circle::new(pixel(mark.x, mark.y), 8, colour.stroke_width(2)))?;
+        }
+        Ok(())
+    }
+}
