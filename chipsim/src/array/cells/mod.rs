@@ -1,0 +1,128 @@
+//! The readable model of the array: 64 cells, the wires between them, and an arbiter tree.
+//!
+//! Nothing is precomputed. Every look-up switches some transmitters on, lets the signals travel until the
+//! wires settle, and reads the receivers.
+
+mod arbiter;
+mod cell;
+mod wires;
+
+use arbiter::arbitrate;
+use cell::Cell;
+use wires::{Signal, Wires, plane, signal};
+
+use super::{Array, Priorities};
+use crate::{Board, Role, Square};
+
+pub(crate) struct Cells;
+
+fn cells(board: &Board) -> impl Iterator<Item = Cell> {
+    (0..64).map(|index| Cell::read(board, Square::new(index)))
+}
+
+fn respond(board: &Board, responds: impl Fn(Cell) -> bool) -> u64 {
+    let mut responses = Signal::ZERO;
+    for cell in cells(board) {
+        responses.set(cell.square.index(), responds(cell));
+    }
+    plane(responses)
+}
+
+/// Find victim: the chosen pieces of the mover transmit as what they are.
+fn transmit_pieces(board: &Board, chosen: impl Fn(Role) -> bool) -> Wires {
+    let mut wires = Wires::default();
+    for cell in cells(board) {
+        if let Some(role) = cell.piece_of(board.turn).filter(|&role| chosen(role)) {
+            wires.transmit(cell.square, role, board.turn);
+        }
+    }
+    wires.settle(&signal(board.occupied()))
+}
+
+/// Find aggressor: one square transmits as every piece at once.
+fn transmit_everything(square: Square, occupied: u64) -> Wires {
+    let mut wires = Wires::default();
+    wires.transmit_everything(square);
+    wires.settle(&signal(occupied))
+}
+
+fn reached(board: &Board, wires: &Wires) -> u64 {
+    respond(board, |cell| cell.is_reached(wires, board.turn))
+}
+
+impl Array for Cells {
+    fn radiate_role(board: &Board, role: Role) -> u64 {
+        reached(board, &transmit_pieces(board, |piece| piece == role))
+    }
+
+    fn radiate(board: &Board) -> u64 {
+        reached(board, &transmit_pieces(board, |_| true))
+    }
+
+    fn attackers(board: &Board, square: Square, occupied: u64) -> u64 {
+        let wires = transmit_everything(square, occupied);
+        respond(board, |cell| cell.attacks_transmitter(&wires))
+    }
+
+    fn capturers(board: &Board, victim: Square) -> u64 {
+        let wires = transmit_everything(victim, board.occupied());
+        let is_passing = Cell::read(board, victim).is_passing;
+        respond(board, |cell| {
+            cell.piece_of(board.turn).is_some()
+                && (cell.attacks_transmitter(&wires) || is_passing && cell.is_pawn_beside_transmitter(&wires))
+        })
+    }
+
+    fn movers(board: &Board, square: Square) -> u64 {
+        let wires = transmit_everything(square, board.occupied());
+        respond(board, |cell| match cell.piece_of(board.turn) {
+            Some(Role::Pawn) => cell.steps_to_transmitter(&wires, board.turn),
+            Some(_) => cell.attacks_transmitter(&wires),
+            None => false,
+        })
+    }
+
+    fn king_flag(board: &Board) -> bool {
+        let wires = transmit_pieces(board, |_| true);
+        cells(board)
+            .any(|cell| cell.piece_of(!board.turn) == Some(Role::King) && cell.is_reached(&wires, board.turn))
+    }
+
+    fn in_check(board: &Board) -> bool {
+        cells(board)
+            .filter(|cell| cell.piece_of(board.turn) == Some(Role::King))
+            .any(|king| Cells::attackers(board, king.square, board.occupied()) & board.theirs != 0)
+    }
+
+    fn first(requests: u64) -> Square {
+        arbitrate(&signal(requests), |_| 0)
+    }
+
+    fn dearest(board: &Board, requests: u64) -> (Square, Option<Role>) {
+        let role = |square| Cell::read(board, square).role();
+        let square = arbitrate(&signal(requests), |square| role(square).map_or(0, |role| role as usize + 1));
+        (square, role(square))
+    }
+
+    fn cheapest(board: &Board, requests: u64) -> (Square, Role) {
+        let role = |square| Cell::read(board, square).role().unwrap_or(Role::King);
+        let square = arbitrate(&signal(requests), |square| Role::King as usize - role(square) as usize);
+        (square, role(square))
+    }
+
+    fn highest(requests: &[u64; 6], priorities: &Priorities) -> (Square, Role) {
+        let priority = |square: Square, role: Role| -> usize {
+            let bits = priorities.iter().map(|planes| signal(planes[role as usize])[square.index()]);
+            bits.enumerate().map(|(place, set)| usize::from(set) << place).sum()
+        };
+        // Each cell bids for its own best role. Among equals `max_by_key` keeps the last, the cheapest.
+        let bid = |square: Square| {
+            let requested =
+                Role::ALL.into_iter().rev().filter(|&role| signal(requests[role as usize])[square.index()]);
+            requested.max_by_key(|&role| priority(square, role)).unwrap_or(Role::Pawn)
+        };
+        let any = requests.iter().fold(Signal::ZERO, |any, &plane| any | signal(plane));
+        let square = arbitrate(&any, |square| priority(square, bid(square)));
+        (square, bid(square))
+    }
+}

@@ -1,0 +1,90 @@
+//! The 8x8 array: pieces radiate along their lines, and an arbiter picks one of the squares that respond.
+//!
+//! [`Cells`] models it cell by cell and [`Fast`] with bitboards. Signals leave either as 64-bit planes.
+
+mod cells;
+mod fast;
+pub(crate) mod rank;
+
+pub(crate) use cells::Cells;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use fast::avx2::{self, Avx2};
+pub(crate) use fast::{Portable, rays};
+
+use crate::{Board, Role, Square};
+
+/// File and rank steps.
+pub(crate) type Step = (i32, i32);
+pub(crate) const STRAIGHT_STEPS: [Step; 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
+pub(crate) const DIAGONAL_STEPS: [Step; 4] = [(1, 1), (-1, -1), (1, -1), (-1, 1)];
+pub(crate) const KNIGHT_STEPS: [Step; 8] =
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+
+pub(crate) const PRIORITY_BITS: usize = 4;
+/// A programmable priority for each role on each square, as planes by bit (lowest first) and role.
+pub(crate) type Priorities = [[u64; 6]; PRIORITY_BITS];
+
+pub(crate) trait Array {
+    /// The squares that the mover's pieces of one role reach, but for those of their own side. A pawn
+    /// that can be taken en passant is reached where it stands.
+    fn radiate_role(board: &Board, role: Role) -> u64;
+
+    /// The squares that any piece of the mover reaches.
+    fn radiate(board: &Board) -> u64;
+
+    /// The pieces of both sides that attack a square, when only `occupied` squares block a line.
+    fn attackers(board: &Board, square: Square, occupied: u64) -> u64;
+
+    /// The mover's pieces that can take what stands on a square.
+    fn capturers(board: &Board, victim: Square) -> u64;
+
+    /// The mover's pieces that can go to an empty square.
+    fn movers(board: &Board, square: Square) -> u64;
+
+    /// Whether the mover attacks the enemy king, so that the last move was illegal.
+    fn king_flag(board: &Board) -> bool;
+
+    /// Whether the mover's king is attacked.
+    fn in_check(board: &Board) -> bool;
+
+    /// Of some squares, the first in the fixed rank.
+    fn first(requests: u64) -> Square;
+
+    /// Of some squares, the one with the dearest piece. Empty squares come last.
+    fn dearest(board: &Board, requests: u64) -> (Square, Option<Role>);
+
+    /// Of some pieces, the cheapest.
+    fn cheapest(board: &Board, requests: u64) -> (Square, Role);
+
+    /// Of some squares for each role, the pair with the highest priority. Ties go to the first square,
+    /// then to the cheapest role.
+    fn highest(requests: &[u64; 6], priorities: &Priorities) -> (Square, Role);
+
+    /// Calls `work` as a function of its own, compiled for the instructions that this model may use.
+    #[inline(never)]
+    fn call<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// Evaluates `$work` with `$array` naming the best implementation of a [`Model`](crate::Model).
+macro_rules! with_array {
+    ($model:expr, $array:ident => $work:expr) => {
+        match $model {
+            $crate::Model::Cells => {
+                type $array = $crate::array::Cells;
+                $work
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::Model::Fast if $crate::array::avx2::is_available() => {
+                type $array = $crate::array::Avx2;
+                $work
+            }
+            $crate::Model::Fast => {
+                type $array = $crate::array::Portable;
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_array;

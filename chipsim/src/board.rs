@@ -1,0 +1,137 @@
+//! The board as the chip holds it: a plane for each kind of piece and for each side.
+
+use crate::moves::Move;
+use crate::piece::plane_index;
+use crate::square::BACK_RANKS;
+use crate::{Color, Role, Square};
+
+/// Why planes do not make a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BoardError {
+    /// Two pieces share a square, or a colour is given to an empty one.
+    #[error("the planes disagree about what stands on a square")]
+    Planes,
+    /// A side has no king, or several.
+    #[error("each side needs exactly one king")]
+    Kings,
+    /// A pawn stands on the first or last rank.
+    #[error("a pawn stands on a back rank")]
+    PawnOnBackRank,
+    /// No pawn can just have made a double step on the given file.
+    #[error("no pawn can be taken en passant on the given file")]
+    EnPassant,
+}
+
+/// Everything that the chip knows about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// The last plane belongs to "no piece" and means nothing.
+    roles: [u64; 7],
+    pub(crate) mine: u64,
+    pub(crate) theirs: u64,
+    /// The pawn that has just made a double step, if any.
+    pub(crate) passing: u64,
+    pub(crate) turn: Color,
+}
+
+impl Board {
+    /// Builds a board from the planes of the six roles, the plane of Black's pieces, and the file of a
+    /// pawn that has just made a double step.
+    ///
+    /// # Errors
+    /// If the planes could not come from a game of chess; see [`BoardError`].
+    #[inline]
+    pub fn new(
+        roles: [u64; 6],
+        black: u64,
+        turn: Color,
+        passing_file: Option<usize>,
+    ) -> Result<Board, BoardError> {
+        let (occupied, overlap) =
+            roles.iter().fold((0, 0), |(all, twice), plane| (all | plane, twice | all & plane));
+        if overlap != 0 || black & !occupied != 0 {
+            return Err(BoardError::Planes);
+        }
+        let [pawns, knights, bishops, rooks, queens, kings] = roles;
+        if !(kings & black).is_power_of_two() || !(kings & !black).is_power_of_two() {
+            return Err(BoardError::Kings);
+        }
+        if pawns & BACK_RANKS != 0 {
+            return Err(BoardError::PawnOnBackRank);
+        }
+        let (mine, passing_rank) = if turn == Color::White { (occupied & !black, 4) } else { (black, 3) };
+        let theirs = occupied & !mine;
+        let passing = passing_file.map_or(0, |file| Square::new(passing_rank * 8 + file % 8).bit());
+        if passing & !(pawns & theirs) != 0 || turn.advance(passing) & occupied != 0 {
+            return Err(BoardError::EnPassant);
+        }
+        Ok(Board { roles: [pawns, knights, bishops, rooks, queens, kings, 0], mine, theirs, passing, turn })
+    }
+
+    #[inline(always)]
+    pub(crate) fn plane(&self, role: Role) -> u64 {
+        self.roles[role as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn side(&self, color: Color) -> u64 {
+        if color == self.turn { self.mine } else { self.theirs }
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self) -> u64 {
+        self.mine | self.theirs
+    }
+
+    #[inline(always)]
+    pub(crate) fn diagonal_sliders(&self) -> u64 {
+        self.plane(Role::Bishop) | self.plane(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub(crate) fn straight_sliders(&self) -> u64 {
+        self.plane(Role::Rook) | self.plane(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
+        Role::ALL.into_iter().find(|&role| self.plane(role) & square.bit() != 0)
+    }
+
+    pub(crate) fn passing_file(&self) -> Option<usize> {
+        (self.passing != 0).then(|| Square::lowest(self.passing).file())
+    }
+
+    /// Makes a move, and returns what [`Board::unmake`] cannot work out for itself.
+    #[inline(always)]
+    pub(crate) fn make(&mut self, m: Move) -> u64 {
+        self.toggle_roles(m);
+        (self.mine, self.theirs) = (self.theirs & !m.victim.bit(), self.mine ^ m.from.bit() ^ m.to.bit());
+        self.turn = !self.turn;
+        let double_step = (m.mover == Role::Pawn) & (m.from.index() ^ m.to.index() == 16);
+        std::mem::replace(&mut self.passing, u64::from(double_step) << m.to.index())
+    }
+
+    #[inline(always)]
+    pub(crate) fn unmake(&mut self, m: Move, passing: u64) {
+        self.toggle_roles(m);
+        let restored = u64::from(m.captured.is_some()) << m.victim.index();
+        (self.mine, self.theirs) = (self.theirs ^ m.from.bit() ^ m.to.bit(), self.mine | restored);
+        self.turn = !self.turn;
+        self.passing = passing;
+    }
+
+    /// Hands the move to the other side, and swaps the passing pawn. Doing it again takes it back.
+    #[inline(always)]
+    pub(crate) fn pass(&mut self, passing: u64) -> u64 {
+        (self.mine, self.theirs, self.turn) = (self.theirs, self.mine, !self.turn);
+        std::mem::replace(&mut self.passing, passing)
+    }
+
+    #[inline(always)]
+    fn toggle_roles(&mut self, m: Move) {
+        self.roles[m.mover as usize] ^= m.from.bit();
+        self.roles[m.lands as usize] ^= m.to.bit();
+        self.roles[plane_index(m.captured)] ^= m.victim.bit();
+    }
+}

@@ -1,0 +1,49 @@
+//! The capture search: past the last full ply, the mover may stand pat, capture, or promote to a queen.
+
+use super::{Engine, Node, Searched};
+use crate::array::Array;
+use crate::generator::Captures;
+use crate::probe::Probe;
+use crate::selective::best_after_capture;
+use crate::{CaptureTrail, Depth, Score, State, Window};
+
+impl<A: Array, P: Probe> Engine<'_, A, P> {
+    /// Searches a position that is not in check, and whose evaluation is below beta.
+    #[inline(always)]
+    pub(super) fn captures(&mut self, mut window: Window, standing: Score) -> Searched<Score> {
+        let mut best = standing;
+        window.alpha = window.alpha.max(standing);
+        let mut captures = Captures::new(&self.board, A::radiate(&self.board), self.masking, false);
+        while let Some(m) = captures.next::<A>(&self.board, &mut self.clock) {
+            if self.switches.futility
+                && !m.is_promotion()
+                && let Some(captured) = m.captured
+            {
+                self.clock.enter(State::Select);
+                let hope = best_after_capture(standing, captured);
+                if hope <= window.alpha {
+                    best = best.max(hope);
+                    continue;
+                }
+            }
+            if self.switches.exchange_pruning && !self.exchange_gains(m, 0) {
+                continue;
+            }
+            let Some(undo) = self.try_move(m)? else { continue };
+            let in_check = self.check_test();
+            let child = Node {
+                depth: Depth::ZERO,
+                window: -window,
+                in_check,
+                may_pass: false,
+                trail: CaptureTrail::default(),
+            };
+            let score = -self.search(child)?;
+            self.take_back(m, undo);
+            if self.decide(m, score, &mut best, &mut window) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,108 @@
+//! A ply at full width. At depth zero it serves to evade a check.
+
+use super::learning::TriedQuiets;
+use super::{Engine, Node, Searched};
+use crate::array::Array;
+use crate::generator::Generator;
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::selective::{UNREDUCED_MOVES, late_move_reduction};
+use crate::{Depth, Score, State, Window};
+
+impl<A: Array, P: Probe> Engine<'_, A, P> {
+    #[inline(always)]
+    pub(super) fn full_width(&mut self, mut node: Node) -> Searched<Score> {
+        let outlook = self.look_out(node);
+        if let Some(outlook) = outlook
+            && let Some(score) = self.cut_early(node, outlook)?
+        {
+            return Ok(score);
+        }
+        let mut generator = Generator::new::<A>(&self.board, self.masking, self.ordering());
+        let mut tried = TriedQuiets::new();
+        let (mut best, mut searched) = (-Score::INFINITE, 0);
+        while let Some(m) = generator.next::<A>(&self.board, &self.parts.memory, &mut self.clock) {
+            // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
+            if self.prunes()
+                && !best.is_loss()
+                && self.skips(m, node, outlook, searched, &mut generator.skip_quiets)
+            {
+                continue;
+            }
+            let Some(undo) = self.try_move(m)? else { continue };
+            searched += 1;
+            let late_number = generator.is_past_killers().then_some(searched);
+            let score = self.search_move(m, node, late_number)?;
+            self.take_back(m, undo);
+            if self.decide(m, score, &mut best, &mut node.window) {
+                self.learn(m, node.depth, &tried);
+                break;
+            }
+            if self.switches.history && m.is_quiet() {
+                // Moves past the register's length go unpunished.
+                let _ = tried.try_push(m);
+            }
+        }
+        Ok(match searched {
+            0 if node.in_check => -Score::mate_at(self.ply),
+            0 => Score::DRAW,
+            _ => best,
+        })
+    }
+
+    /// Searches a move that has been made. A quiet move after the killers comes with its number.
+    #[inline(always)]
+    fn search_move(&mut self, m: Move, node: Node, late_number: Option<usize>) -> Searched<Score> {
+        let in_check = self.check_test();
+        let trail = node.trail.then(m.captured.map(|_| m.to));
+        let mut child = Node { depth: node.depth - 1, window: -node.window, in_check, may_pass: true, trail };
+        if node.depth > Depth::ZERO && self.extends(child) {
+            child.depth = node.depth;
+        } else if self.switches.reductions
+            && !in_check
+            && !node.in_check
+            && let Some(number) = late_number.filter(|&number| number > UNREDUCED_MOVES)
+            && let reduction @ 1.. = late_move_reduction(node.depth, number)
+        {
+            self.clock.enter(State::Select);
+            let reduced =
+                Node { depth: child.depth - reduction, window: -Window::above(node.window.alpha), ..child };
+            let score = -self.search_aside(reduced)?;
+            if score <= node.window.alpha {
+                return Ok(score);
+            }
+            // The second visit begins the ply again.
+            self.clock.enter(State::Decide);
+            self.clock.enter(State::FindVictim);
+        }
+        Ok(-self.search(child)?)
+    }
+
+    /// [`Engine::search`] for the rare paths, kept out of the loop's code.
+    #[inline(always)]
+    pub(super) fn search_aside(&mut self, node: Node) -> Searched<Score> {
+        A::call(
+            #[inline(always)]
+            || self.search(node),
+        )
+    }
+
+    #[inline(always)]
+    fn extends(&mut self, child: Node) -> bool {
+        if self.switches.check_extension && child.in_check {
+            self.clock.enter(State::Select);
+            return true;
+        }
+        self.extends_recaptures && child.trail.is_pair() && self.extends_recapture(child)
+    }
+
+    #[cold]
+    fn extends_recapture(&mut self, child: Node) -> bool {
+        self.clock.enter(State::Select);
+        let job = self.job;
+        let root_score = if self.board.turn == job.board.turn { job.root_score } else { -job.root_score };
+        let recapture = self.parts.settings.recapture;
+        recapture
+            .extends(child.trail, self.ply <= job.horizon, (child.window, root_score), || self.evaluate())
+    }
+}

@@ -1,0 +1,242 @@
+//! The search engine: fixed-depth alpha-beta and a capture search, as states of the controller.
+//!
+//! The code recurses where the hardware has a stack. Every step enters a [`State`] on the [`Clock`].
+
+mod captures;
+mod full_width;
+mod learning;
+mod perft;
+mod pruning;
+
+use std::marker::PhantomData;
+
+use crate::array::Array;
+use crate::clock::Clock;
+use crate::evaluation::{Evaluator, Placement};
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::{
+    Board, CaptureTrail, Counters, Cycles, Depth, Ending, Job, MAX_PLY, Masking, Memory, MoveCode,
+    RecaptureRule, Reply, Score, Settings, State, Switches, Window,
+};
+
+/// The positions between two calls of the supervisor.
+const SUPERVISION_INTERVAL: u64 = 256;
+
+pub(crate) type Supervisor<'a> = &'a mut dyn FnMut(Cycles) -> bool;
+/// A job that ends early unwinds with the reason.
+type Searched<T> = Result<T, Ending>;
+
+/// What outlives a job.
+pub(crate) struct Parts {
+    pub settings: Settings,
+    pub evaluator: Evaluator,
+    pub memory: Memory,
+    pub counters: Counters,
+    /// The evaluation at each ply of the present line, two places late.
+    pub evaluations: [Score; MAX_PLY + 2],
+}
+
+/// The registers of one ply.
+#[derive(Clone, Copy)]
+struct Node {
+    depth: Depth,
+    window: Window,
+    in_check: bool,
+    may_pass: bool,
+    trail: CaptureTrail,
+}
+
+/// What taking a move back restores.
+#[derive(Clone, Copy)]
+struct Undo {
+    passing: u64,
+    placement: Placement,
+}
+
+pub(crate) struct Engine<'a, A, P> {
+    board: Board,
+    placement: Placement,
+    ply: usize,
+    clock: Clock<P>,
+    switches: Switches,
+    masking: Masking,
+    extends_recaptures: bool,
+    positions: u64,
+    next_supervision: u64,
+    best: MoveCode,
+    job: &'a Job,
+    parts: &'a mut Parts,
+    supervisor: Supervisor<'a>,
+    array: PhantomData<A>,
+}
+
+impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
+    #[inline(always)]
+    pub fn new(parts: &'a mut Parts, job: &'a Job, probe: P, supervisor: Supervisor<'a>) -> Self {
+        let settings = &parts.settings;
+        Engine {
+            board: job.board,
+            placement: parts.evaluator.placement(&job.board),
+            ply: job.ply,
+            clock: Clock::new(settings.cycles, probe),
+            switches: if job.exhaustive { settings.switches.exhaustive() } else { settings.switches },
+            masking: settings.masking,
+            extends_recaptures: settings.recapture.rule != RecaptureRule::Off,
+            positions: 0,
+            next_supervision: SUPERVISION_INTERVAL.min(budget(job)),
+            best: MoveCode::NONE,
+            job,
+            parts,
+            supervisor,
+            array: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(mut self, job: &Job) -> Reply {
+        self.parts.evaluations[job.ply..][..2].copy_from_slice(&job.earlier);
+        self.clock.probe.show(|signals| signals.ply = job.ply);
+        self.clock.enter(State::Load);
+        self.clock.enter(State::FindVictim);
+        let searched = if A::king_flag(&self.board) {
+            Ok(Score::mate_at(job.ply))
+        } else {
+            let in_check = self.check_test();
+            self.search(Node {
+                depth: job.depth,
+                window: job.window,
+                in_check,
+                may_pass: true,
+                trail: job.trail(),
+            })
+        };
+        self.clock.enter(State::Reply);
+        self.parts.counters.ledger += &self.clock.ledger;
+        let unfinished =
+            Reply { positions: self.positions, ..Reply::cancelled(job.tag, self.clock.ledger.total()) };
+        match searched {
+            _ if self.clock.probe.expired() => unfinished,
+            Ok(score) => Reply {
+                ending: Ending::Searched,
+                score,
+                bound: job.window.bound(score),
+                best: self.best,
+                ..unfinished
+            },
+            Err(ending) => Reply { ending, ..unfinished },
+        }
+    }
+
+    /// Most positions are leaves that stand pat, so that much is inlined into the ply above.
+    #[inline(always)]
+    fn search(&mut self, node: Node) -> Searched<Score> {
+        let is_last_ply = self.ply == MAX_PLY - 1;
+        if (node.depth > Depth::ZERO || node.in_check) && !is_last_ply {
+            return A::call(
+                #[inline(always)]
+                || self.full_width(node),
+            );
+        }
+        let standing = self.evaluate();
+        if standing >= node.window.beta || is_last_ply {
+            return Ok(standing);
+        }
+        A::call(
+            #[inline(always)]
+            || self.captures(node.window, standing),
+        )
+    }
+
+    /// Makes a move and begins the next ply's first find-victim. If that flags the king, takes the move back.
+    #[inline(always)]
+    fn try_move(&mut self, m: Move) -> Searched<Option<Undo>> {
+        let mover = self.board.turn;
+        let passing = self.board.make(m);
+        self.clock.enter(State::Make);
+        self.clock.enter(State::FindVictim);
+        if A::king_flag(&self.board) {
+            self.board.unmake(m, passing);
+            self.clock.enter(State::Unmake);
+            return Ok(None);
+        }
+        let undo = Undo { passing, placement: self.placement };
+        self.placement = self.parts.evaluator.after(self.placement, mover, m);
+        self.enter_position()?;
+        Ok(Some(undo))
+    }
+
+    #[inline(always)]
+    fn take_back(&mut self, m: Move, undo: Undo) {
+        self.board.unmake(m, undo.passing);
+        self.placement = undo.placement;
+        self.leave_position();
+        self.clock.enter(State::Unmake);
+    }
+
+    #[inline(always)]
+    fn enter_position(&mut self) -> Searched<()> {
+        if self.clock.probe.expired() {
+            return Err(Ending::Cancelled);
+        }
+        if self.positions == self.next_supervision {
+            self.supervise()?;
+        }
+        self.positions += 1;
+        self.ply += 1;
+        let ply = self.ply;
+        self.parts.counters.by_ply[ply % MAX_PLY] += 1;
+        self.clock.probe.show(|signals| signals.ply = ply);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn leave_position(&mut self) {
+        self.ply -= 1;
+        let ply = self.ply;
+        self.clock.probe.show(|signals| signals.ply = ply);
+    }
+
+    #[cold]
+    fn supervise(&mut self) -> Searched<()> {
+        if self.positions == budget(self.job) {
+            return Err(Ending::OverBudget);
+        }
+        self.next_supervision = (self.positions + SUPERVISION_INTERVAL).min(budget(self.job));
+        if (self.supervisor)(self.clock.ledger.total()) { Ok(()) } else { Err(Ending::Cancelled) }
+    }
+
+    #[inline(always)]
+    fn check_test(&mut self) -> bool {
+        self.clock.enter(State::CheckTest);
+        A::in_check(&self.board)
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self) -> Score {
+        let score = self.parts.evaluator.score(&self.board, self.placement);
+        self.clock.probe.show(|signals| signals.score = score);
+        self.clock.enter(State::Evaluate);
+        score
+    }
+
+    /// Backs a move's score up, and returns whether it cuts off.
+    #[inline(always)]
+    fn decide(&mut self, m: Move, score: Score, best: &mut Score, window: &mut Window) -> bool {
+        self.clock.probe.show(|signals| signals.score = score);
+        self.clock.enter(State::Decide);
+        *best = score.max(*best);
+        if score <= window.alpha {
+            return false;
+        }
+        if self.ply == self.job.ply {
+            self.best = m.code();
+        }
+        window.alpha = score;
+        score >= window.beta
+    }
+}
+
+fn budget(job: &Job) -> u64 {
+    if job.budget == 0 { u64::MAX } else { job.budget.into() }
+}

@@ -1,0 +1,117 @@
+//! The chip's pruning: futility, the null move, late moves and losing exchanges. Each test is a state.
+
+use super::{Engine, Node, Searched};
+use crate::array::Array;
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::{CaptureTrail, Depth, Role, Score, State, Window, exchange, selective};
+
+/// The evaluation of a node that may prune.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    evaluation: Score,
+    /// Whether it is above the mover's evaluation two plies ago.
+    improving: bool,
+}
+
+impl<A: Array, P: Probe> Engine<'_, A, P> {
+    #[inline(always)]
+    pub(super) fn prunes(&self) -> bool {
+        let switches = &self.switches;
+        switches.futility | switches.null_move | switches.late_move_pruning | switches.exchange_pruning
+    }
+
+    /// Evaluates an inner node, on a chip that has a use for it.
+    #[inline(always)]
+    pub(super) fn look_out(&mut self, node: Node) -> Option<Outlook> {
+        if !self.prunes() {
+            return None;
+        }
+        let earlier = self.parts.evaluations[self.ply];
+        let evaluation = if node.in_check { earlier } else { self.evaluate() };
+        self.parts.evaluations[self.ply + 2] = evaluation;
+        (!node.in_check).then_some(Outlook { evaluation, improving: evaluation > earlier })
+    }
+
+    /// A score that ends the node before any move is made.
+    #[inline(always)]
+    pub(super) fn cut_early(
+        &mut self,
+        node: Node,
+        Outlook { evaluation, improving }: Outlook,
+    ) -> Searched<Option<Score>> {
+        let beta = node.window.beta;
+        if node.window.is_open() || beta.is_decisive() || evaluation < beta {
+            return Ok(None);
+        }
+        if self.switches.futility {
+            self.clock.enter(State::Select);
+            if selective::is_safely_above(evaluation, beta, node.depth, improving) {
+                return Ok(Some(evaluation));
+            }
+        }
+        // With only pawns to move, a pass may well be better than any move, and so proves nothing.
+        let has_pieces = self.board.mine & !self.board.plane(Role::Pawn) & !self.board.plane(Role::King) != 0;
+        if !(self.switches.null_move
+            && node.may_pass
+            && node.depth >= selective::NULL_MOVE_DEPTH
+            && has_pieces)
+        {
+            return Ok(None);
+        }
+        let score = self.pass(selective::null_move_depth(node.depth, evaluation, beta), node.window)?;
+        Ok((score >= beta).then_some(if score.is_win() { beta } else { score }))
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, depth: Depth, window: Window) -> Searched<Score> {
+        let passing = self.board.pass(0);
+        self.clock.enter(State::NullMove);
+        self.clock.enter(State::FindVictim);
+        self.enter_position()?;
+        let child =
+            Node { depth, window: -window, in_check: false, may_pass: false, trail: CaptureTrail::default() };
+        let score = -self.search_aside(child)?;
+        self.board.pass(passing);
+        self.leave_position();
+        self.clock.enter(State::NullMove);
+        self.clock.enter(State::Decide);
+        Ok(score)
+    }
+
+    /// Whether to pass over a move without making it. It may also call off all further quiet moves.
+    #[inline(always)]
+    pub(super) fn skips(
+        &mut self,
+        m: Move,
+        node: Node,
+        outlook: Option<Outlook>,
+        searched: usize,
+        skip_quiets: &mut bool,
+    ) -> bool {
+        let switches = self.switches;
+        if m.is_quiet() && (switches.futility || switches.late_move_pruning) {
+            self.clock.enter(State::Select);
+            *skip_quiets = match outlook {
+                Some(Outlook { evaluation, improving }) => {
+                    switches.futility && selective::quiet_is_futile(evaluation, node.window.alpha, node.depth)
+                        || switches.late_move_pruning
+                            && selective::quiet_is_too_late(searched, node.depth, improving)
+                }
+                // In the capture search, one escape from check is enough.
+                None => switches.late_move_pruning && node.depth == Depth::ZERO,
+            };
+            if *skip_quiets {
+                return true;
+            }
+        }
+        switches.exchange_pruning
+            && !self.exchange_gains(m, selective::least_exchange(node.depth, m.is_quiet()))
+    }
+
+    #[inline(always)]
+    pub(super) fn exchange_gains(&mut self, m: Move, least: i32) -> bool {
+        self.clock.enter(State::Select);
+        exchange::gains::<A>(&self.board, m, least, || self.clock.enter(State::Exchange))
+    }
+}

@@ -1,0 +1,211 @@
+//! The evaluation units.
+//!
+//! A score is a sum of entries of the [`Tables`], each taken as often as the board calls for, and blended
+//! once between middlegame and endgame. The same code gives those counts to a tuner as [`Terms`].
+
+mod cache;
+mod files;
+mod mobility;
+mod passed_pawns;
+mod pawn_structure;
+mod placement;
+mod sink;
+mod tables;
+mod view;
+
+pub(crate) use placement::Placement;
+pub use tables::{FULL_PHASE, Table, Tables, phase};
+
+use crate::array::{Array, with_array};
+use crate::moves::Move;
+use crate::{Board, Color, Model, Score};
+use cache::{PawnCache, Pawns};
+use placement::PieceValues;
+use sink::{Packed, Sink, Sum, centipawns, pack};
+use view::View;
+
+const CACHE_BYTES: usize = 320 << 10;
+const ALL_CACHES_BYTES: usize = 8 << 20;
+
+/// Which units are switched on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Units {
+    /// Material, and each piece's square.
+    pub placement: bool,
+    /// Pawns' support, the centre and the king's cover.
+    pub pawn_structure: bool,
+    /// Passed pawns and their races.
+    pub passed_pawns: bool,
+    /// Doubled and isolated pawns, and open files.
+    pub files: bool,
+    /// Mobility, attacks on the king, and threats. No historic machine had it.
+    pub mobility: bool,
+}
+
+impl Units {
+    /// The units' names, in the order of the fields.
+    pub const NAMES: [&str; 5] = ["placement", "pawn_structure", "passed_pawns", "files", "mobility"];
+    /// All five units.
+    pub const ALL: Units = Units::from_switches([true; 5]);
+
+    /// The units whose switch is set, in the order of [`Units::NAMES`].
+    pub const fn from_switches(
+        [placement, pawn_structure, passed_pawns, files, mobility]: [bool; 5],
+    ) -> Units {
+        Units { placement, pawn_structure, passed_pawns, files, mobility }
+    }
+
+    /// The switches, in the order of [`Units::NAMES`].
+    pub const fn switches(self) -> [bool; 5] {
+        [self.placement, self.pawn_structure, self.passed_pawns, self.files, self.mobility]
+    }
+
+    #[inline(always)]
+    fn need_pawns(self) -> bool {
+        self.pawn_structure | self.passed_pawns | self.files | self.mobility
+    }
+}
+
+/// ChipTest's: placement alone.
+impl Default for Units {
+    fn default() -> Units {
+        Units::from_switches([true, false, false, false, false])
+    }
+}
+
+/// The evaluation in tuning mode: how often a board calls for each entry of the [`Tables`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terms {
+    /// For each entry, the mover's count less the opponent's.
+    pub counts: [i32; Tables::LEN],
+    /// The share of the middlegame values, out of [`FULL_PHASE`].
+    pub phase: i32,
+}
+
+impl Terms {
+    /// The terms that some units find on a board.
+    pub fn of(board: &Board, units: Units) -> Terms {
+        let mut counts = [0; Tables::LEN];
+        let (white, black) = View::both(board);
+        if units.placement {
+            for view in [white, black] {
+                placement::pieces(view, &mut counts);
+                placement::bonuses(view, &mut counts);
+            }
+        }
+        let pawns = Pawns::survey(board, units, &mut counts);
+        beyond_pawns(board, units, pawns, &mut counts);
+        if board.turn == Color::Black {
+            counts.iter_mut().for_each(|count| *count = -*count);
+        }
+        Terms { counts, phase: phase(board) }
+    }
+}
+
+/// The terms in which pieces meet the pawns.
+#[inline(always)]
+fn beyond_pawns(board: &Board, units: Units, pawns: Pawns, sink: &mut impl Sink) {
+    let (white, black) = View::both(board);
+    let (white_facts, black_facts) = pawns.facts(white, black);
+    if units.pawn_structure {
+        pawn_structure::king_cover(white, sink);
+        pawn_structure::king_cover(black, sink);
+        pawn_structure::endings(board, sink);
+    }
+    if units.passed_pawns {
+        passed_pawns::races(white, white_facts.passed, sink);
+        passed_pawns::races(black, black_facts.passed, sink);
+    }
+    if units.files {
+        files::rooks_and_king(white, white_facts, sink);
+        files::rooks_and_king(black, black_facts, sink);
+    }
+    if units.mobility {
+        mobility::both_sides((white, white_facts.passed), (black, black_facts.passed), sink);
+    }
+}
+
+/// Some units with their tables: a chip's, or the host's copy in software.
+#[derive(Clone, Debug)]
+pub struct Evaluator {
+    units: Units,
+    values: Box<[Packed; Tables::LEN]>,
+    pieces: Box<PieceValues>,
+    cache: PawnCache,
+}
+
+impl Evaluator {
+    /// An evaluator whose tables are all zero.
+    pub fn new(units: Units) -> Evaluator {
+        Evaluator::one_of(1, units)
+    }
+
+    /// Like [`Evaluator::new`], with a pawn cache small enough for `count` evaluators to live together.
+    pub fn one_of(count: usize, units: Units) -> Evaluator {
+        let bytes = if units.need_pawns() { CACHE_BYTES.min(ALL_CACHES_BYTES / count.max(1)) } else { 0 };
+        let values = Box::new([0; Tables::LEN]);
+        let pieces = Box::new(PieceValues::new(&values, units.placement));
+        Evaluator { units, values, pieces, cache: PawnCache::new(bytes) }
+    }
+
+    /// Overwrites the tables from `first_entry` on.
+    ///
+    /// # Panics
+    /// If the entries run past [`Tables::LEN`].
+    pub fn load(&mut self, first_entry: usize, entries: &[[i16; 2]]) {
+        let mut changed = false;
+        for (value, &entry) in self.values[first_entry..][..entries.len()].iter_mut().zip(entries) {
+            changed |= std::mem::replace(value, pack(entry)) != *value;
+        }
+        if changed {
+            *self.pieces = PieceValues::new(&self.values, self.units.placement);
+            self.cache.clear();
+        }
+    }
+
+    /// The board's score for the side to move.
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        with_array!(Model::Fast, Best => Best::call(
+            #[inline(always)]
+            || self.score(board, self.placement(board))
+        ))
+    }
+
+    /// The name and the share of each unit that is on, for the side to move. Each is rounded by itself.
+    pub fn shares(&self, board: &Board) -> Vec<(&'static str, Score)> {
+        let share = |unit: usize| {
+            let alone = Units::from_switches(std::array::from_fn(|other| other == unit));
+            let Terms { counts, phase } = Terms::of(board, alone);
+            let total: Packed = counts.iter().zip(*self.values).map(|(&n, value)| i64::from(n) * value).sum();
+            (Units::NAMES[unit], Score(centipawns(total + i64::from(phase))))
+        };
+        (0..Units::NAMES.len()).filter(|&unit| self.units.switches()[unit]).map(share).collect()
+    }
+
+    #[inline(always)]
+    pub(crate) fn placement(&self, board: &Board) -> Placement {
+        self.pieces.sum(board)
+    }
+
+    #[inline(always)]
+    pub(crate) fn after(&self, before: Placement, mover: Color, m: Move) -> Placement {
+        self.pieces.after(before, mover, m)
+    }
+
+    /// The same as [`Evaluator::evaluate`], given the board's placement.
+    #[inline(always)]
+    pub(crate) fn score(&mut self, board: &Board, placement: Placement) -> Score {
+        let mut sum = Sum { values: &self.values, total: placement.0 };
+        if self.units.placement {
+            let (white, black) = View::both(board);
+            placement::bonuses(white, &mut sum);
+            placement::bonuses(black, &mut sum);
+        }
+        if self.units.need_pawns() {
+            let pawns = self.cache.survey(board, self.units, &mut sum);
+            beyond_pawns(board, self.units, pawns, &mut sum);
+        }
+        let for_white = centipawns(sum.total).clamp(-Score::EVALUATION_LIMIT.0, Score::EVALUATION_LIMIT.0);
+        Score(if board.turn == Color::White { for_white } else { -for_white })
+    }
+}

@@ -1,0 +1,138 @@
+//! The board as one side sees it, so that every term is written once, for pawns that move up.
+
+use super::sink::Sink;
+use super::tables::Table;
+use crate::square::{FILE_A, beside, squares};
+use crate::{Board, Color, Role, Square};
+
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    board: &'a Board,
+    color: Color,
+}
+
+impl<'a> View<'a> {
+    /// White's view and Black's.
+    #[inline(always)]
+    pub fn both(board: &'a Board) -> (View<'a>, View<'a>) {
+        (View { board, color: Color::White }, View { board, color: Color::Black })
+    }
+
+    /// Turns one of the board's planes to face this side.
+    #[inline(always)]
+    pub fn facing(self, plane: u64) -> u64 {
+        if self.color == Color::White { plane } else { plane.swap_bytes() }
+    }
+
+    #[inline(always)]
+    pub fn own_side(self) -> u64 {
+        self.facing(self.board.side(self.color))
+    }
+
+    #[inline(always)]
+    pub fn enemy_side(self) -> u64 {
+        self.facing(self.board.side(!self.color))
+    }
+
+    #[inline(always)]
+    pub fn own(self, role: Role) -> u64 {
+        self.facing(self.board.plane(role) & self.board.side(self.color))
+    }
+
+    #[inline(always)]
+    pub fn enemy(self, role: Role) -> u64 {
+        self.facing(self.board.plane(role) & self.board.side(!self.color))
+    }
+
+    /// The enemy's knights, bishops, rooks and queens.
+    #[inline(always)]
+    pub fn enemy_pieces(self) -> u64 {
+        self.enemy_side() ^ self.enemy(Role::Pawn) ^ self.enemy(Role::King)
+    }
+
+    #[inline(always)]
+    pub fn occupied(self) -> u64 {
+        self.facing(self.board.occupied())
+    }
+
+    #[inline(always)]
+    pub fn own_king(self) -> Square {
+        Square::lowest(self.own(Role::King))
+    }
+
+    #[inline(always)]
+    pub fn enemy_king(self) -> Square {
+        Square::lowest(self.enemy(Role::King))
+    }
+
+    #[inline(always)]
+    pub fn is_on_move(self) -> bool {
+        self.board.turn == self.color
+    }
+
+    /// Counts one entry of a table for this side.
+    #[inline(always)]
+    pub fn add(self, sink: &mut impl Sink, table: Table, index: usize, count: impl Into<i64>) {
+        debug_assert!(index < table.len);
+        let count = count.into() as i32;
+        sink.add(table.first + index, if self.color == Color::White { count } else { -count });
+    }
+
+    /// Counts each square of a plane in the entry of its rank.
+    #[inline(always)]
+    pub fn add_by_rank(self, sink: &mut impl Sink, table: Table, plane: u64) {
+        for square in squares(plane) {
+            self.add(sink, table, square.rank(), 1);
+        }
+    }
+}
+
+/// Every square in front of those in a plane.
+#[inline(always)]
+pub(super) const fn ahead(plane: u64) -> u64 {
+    let near = plane << 8 | plane << 16;
+    let half = near | near << 16;
+    half | half << 32
+}
+
+/// Every square behind those in a plane.
+#[inline(always)]
+pub(super) const fn behind(plane: u64) -> u64 {
+    let near = plane >> 8 | plane >> 16;
+    let half = near | near >> 16;
+    half | half >> 32
+}
+
+/// The files that a plane touches, one bit each.
+#[inline(always)]
+pub(super) const fn files_of(plane: u64) -> u8 {
+    (plane | behind(plane)) as u8
+}
+
+#[inline(always)]
+pub(super) const fn whole_files(files: u8) -> u64 {
+    files as u64 * FILE_A
+}
+
+#[inline(always)]
+pub(super) const fn own_pawn_attacks(pawns: u64) -> u64 {
+    beside(pawns) << 8
+}
+
+#[inline(always)]
+pub(super) const fn enemy_pawn_attacks(pawns: u64) -> u64 {
+    beside(pawns) >> 8
+}
+
+#[inline(always)]
+pub(super) const fn is_several(plane: u64) -> bool {
+    plane & plane.wrapping_sub(1) != 0
+}
+
+/// The first of the three files that matter to a king.
+#[inline(always)]
+pub(super) fn first_king_file(king: Square) -> usize {
+    king.file().clamp(1, 6) - 1
+}
+
+pub(super) const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;

@@ -1,0 +1,125 @@
+//! The frames that a host sends.
+
+use super::field::{Field, read_board, write_board};
+use super::{Frame, FrameError, Job, Kind};
+use crate::evaluation::Tables;
+use crate::{Board, MoveCode};
+
+const ENTRIES_PER_FRAME: usize = 14;
+const FIRST_ENTRY: Field = Field::new(0, 16, 16);
+/// `SetPosition`: empty the stack. `NextMove`: captures only.
+const FLAG: Field = Field::new(0, 9, 1);
+const MOVE: Field = Field::new(0, 32, 16);
+const TAG: Field = Field::new(0, 48, 16);
+
+fn entry_field(entry: usize, half: usize) -> Field {
+    Field::new(1 + entry / 2, 32 * (entry % 2) + 16 * half, 16)
+}
+
+/// What a host can ask of a chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request {
+    /// Write entries of the evaluation's tables. Writing entry 0 also makes the chip forget its [`Memory`](crate::Memory).
+    LoadTables {
+        /// The number of the first entry.
+        first: u16,
+        /// Middlegame and endgame values. Those past the end of the tables are ignored.
+        entries: [[i16; 2]; ENTRIES_PER_FRAME],
+    },
+    /// Search a position, and reply.
+    Job(Job),
+    /// Stop the job with this tag, if it has not ended yet.
+    Cancel(u16),
+    /// Push a position on the chip's stack.
+    SetPosition {
+        /// The position.
+        board: Board,
+        /// Whether the stack is emptied first.
+        is_root: bool,
+    },
+    /// Reply with the next legal move in the top position.
+    NextMove {
+        /// The move last given, from which the mask is rebuilt, or [`MoveCode::NONE`] for the first.
+        after: MoveCode,
+        /// Whether to give only captures and promotions to a queen.
+        captures_only: bool,
+    },
+    /// Push the position after a move.
+    Make(MoveCode),
+    /// Pop a position.
+    Unmake,
+}
+
+impl Request {
+    /// The requests that load all of `tables`.
+    pub fn load_tables(tables: &Tables) -> impl Iterator<Item = Request> {
+        tables.entries().chunks(ENTRIES_PER_FRAME).enumerate().map(|(number, chunk)| {
+            let entries = std::array::from_fn(|entry| chunk.get(entry).copied().unwrap_or_default());
+            Request::LoadTables { first: (number * ENTRIES_PER_FRAME) as u16, entries }
+        })
+    }
+
+    /// Packs the request.
+    #[inline]
+    pub fn encode(&self) -> Frame {
+        let mut frame;
+        match *self {
+            Request::Job(ref job) => frame = job.encode(),
+            Request::LoadTables { first, entries } => {
+                frame = Frame::new(Kind::LoadTables);
+                FIRST_ENTRY.write(&mut frame, first);
+                for (place, &value) in entries.as_flattened().iter().enumerate() {
+                    entry_field(place / 2, place % 2).write(&mut frame, value as u16);
+                }
+            }
+            Request::Cancel(tag) => {
+                frame = Frame::new(Kind::Cancel);
+                TAG.write(&mut frame, tag);
+            }
+            Request::SetPosition { ref board, is_root } => {
+                frame = Frame::new(Kind::SetPosition);
+                write_board(&mut frame, board);
+                FLAG.write(&mut frame, is_root);
+            }
+            Request::NextMove { after, captures_only } => {
+                frame = Frame::new(Kind::NextMove);
+                MOVE.write(&mut frame, after.0);
+                FLAG.write(&mut frame, captures_only);
+            }
+            Request::Make(code) => {
+                frame = Frame::new(Kind::Make);
+                MOVE.write(&mut frame, code.0);
+            }
+            Request::Unmake => frame = Frame::new(Kind::Unmake),
+        }
+        frame
+    }
+
+    /// Unpacks a request.
+    ///
+    /// # Errors
+    /// If the frame is no request, or a field is out of range.
+    #[inline]
+    pub fn decode(frame: &Frame) -> Result<Request, FrameError> {
+        Ok(match frame.layout()?.0 {
+            Kind::Job => Request::Job(Job::decode(frame)?),
+            Kind::LoadTables => Request::LoadTables {
+                first: FIRST_ENTRY.read(frame) as u16,
+                entries: std::array::from_fn(|entry| {
+                    [0, 1].map(|half| entry_field(entry, half).read(frame) as i16)
+                }),
+            },
+            Kind::Cancel => Request::Cancel(TAG.read(frame) as u16),
+            Kind::SetPosition => {
+                Request::SetPosition { board: read_board(frame)?, is_root: FLAG.read(frame) == 1 }
+            }
+            Kind::NextMove => {
+                Request::NextMove { after: MOVE.read_move(frame), captures_only: FLAG.read(frame) == 1 }
+            }
+            Kind::Make => Request::Make(MOVE.read_move(frame)),
+            Kind::Unmake => Request::Unmake,
+            Kind::Reply | Kind::Move => return Err(FrameError::Kind),
+        })
+    }
+}

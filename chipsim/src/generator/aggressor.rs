@@ -1,0 +1,104 @@
+//! Find aggressor: the pieces that answer one victim, cheapest first.
+
+use super::mask::aggressors_after;
+use crate::array::Array;
+use crate::clock::Clock;
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::square::BACK_RANKS;
+use crate::{Board, Masking, MoveCode, Role, Square, State};
+
+/// The look-ups for one victim.
+#[derive(Clone, Copy)]
+pub(super) struct Aggressors {
+    /// The array gives the same answers at every look-up, so the model asks it once.
+    answers: u64,
+    /// The stack's word: the squares not yet picked.
+    enabled: u64,
+    pub last: Move,
+}
+
+impl Aggressors {
+    /// The first look-up. A square that was reached always has an answer.
+    #[inline(always)]
+    pub fn first<A: Array>(
+        board: &Board,
+        victim: (Square, Option<Role>),
+        answers: u64,
+        clock: &mut Clock<impl Probe>,
+    ) -> Aggressors {
+        let last = Move::join(board, A::cheapest(board, answers), victim);
+        clock.probe.show(|signals| (signals.aggressor, signals.mask) = (last.from, 0));
+        clock.enter(State::FindAggressor);
+        Aggressors { answers, enabled: !last.from.bit(), last }
+    }
+
+    /// The state after `last`, known from that move alone.
+    pub fn after(board: &Board, answers: u64, last: Move) -> Aggressors {
+        Aggressors { answers, enabled: aggressors_after(board, last), last }
+    }
+
+    #[inline(always)]
+    pub fn next<A: Array>(
+        &mut self,
+        board: &Board,
+        masking: Masking,
+        clock: &mut Clock<impl Probe>,
+    ) -> Option<Move> {
+        // A lone answer is masked whichever way the mask is made, and most victims have only one.
+        let enabled = match masking {
+            Masking::LastMove if self.answers != self.last.from.bit() => aggressors_after(board, self.last),
+            _ => self.enabled,
+        };
+        let (answers, left) = (self.answers, self.answers & enabled);
+        clock.probe.show(|signals| signals.mask = answers & !left);
+        if left == 0 {
+            clock.enter(State::FindAggressor);
+            return None;
+        }
+        self.last = Move::join(board, A::cheapest(board, left), (self.last.victim, self.last.captured));
+        self.enabled &= !self.last.from.bit();
+        let from = self.last.from;
+        clock.probe.show(|signals| signals.aggressor = from);
+        clock.enter(State::FindAggressor);
+        Some(self.last)
+    }
+}
+
+/// The pieces that capture on a square, or the pawn that promotes there.
+#[inline(always)]
+pub(super) fn tactical_answers<A: Array>(board: &Board, (victim, captured): (Square, Option<Role>)) -> u64 {
+    match captured {
+        Some(_) => A::capturers(board, victim),
+        None => A::movers(board, victim) & board.plane(Role::Pawn),
+    }
+}
+
+/// The pieces that go to an empty square without promoting.
+#[inline(always)]
+pub(super) fn quiet_answers<A: Array>(board: &Board, square: Square) -> u64 {
+    let promoting = if square.bit() & BACK_RANKS != 0 { board.plane(Role::Pawn) } else { 0 };
+    A::movers(board, square) & !promoting
+}
+
+/// The move that a code stands for, if the array would give it on this board.
+#[inline(always)]
+pub(crate) fn recall<A: Array>(board: &Board, code: MoveCode) -> Option<Move> {
+    let (from, to) = (code.from(), code.to());
+    if board.mine & from.bit() == 0 || (board.mine | board.plane(Role::King)) & to.bit() != 0 {
+        return None;
+    }
+    let (_, mover) = A::cheapest(board, from.bit());
+    let in_passing = mover == Role::Pawn && board.turn.advance(board.passing) == to.bit();
+    let victim = if in_passing { Square::lowest(board.passing) } else { to };
+    let (answers, captured) = if board.theirs & victim.bit() != 0 {
+        (A::capturers(board, victim), board.role_at(victim))
+    } else {
+        (A::movers(board, victim), None)
+    };
+    let mut found = Move::join(board, (from, mover), (victim, captured));
+    if found.is_promotion() {
+        found.lands = code.promotion()?;
+    }
+    (answers & from.bit() != 0 && found.code() == code).then_some(found)
+}

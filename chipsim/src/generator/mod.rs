@@ -1,0 +1,145 @@
+//! The move generator. It gives one move at a time and never a list.
+//!
+//! A *find victim* picks the best square that the mover reaches, and a *find aggressor* the cheapest
+//! piece that gets there. When no aggressor is left, the victim is masked and the next one is found.
+//!
+//! A ply's first *find victim* is paid for when the position is entered, since its king flag is the test
+//! of legality. The one that finds no capture left is also the one that finds the first empty square.
+
+mod aggressor;
+mod mask;
+mod ranked;
+mod victim;
+
+pub(crate) use aggressor::recall;
+use ranked::RankedQuiets;
+pub(crate) use victim::{Captures, Quiets};
+
+use crate::array::Array;
+use crate::clock::Clock;
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::{Board, Masking, Memory, MoveCode, State};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Hint,
+    Captures,
+    Killer(usize),
+    Quiets,
+    RankedQuiets,
+}
+
+/// What is tried out of turn. A move that the chip recalls is skipped when the array comes to it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ordering {
+    pub hint: MoveCode,
+    pub killers: [MoveCode; 2],
+    pub by_history: bool,
+}
+
+/// All moves of one position: the hint, captures and promotions, killers, and the other quiet moves.
+pub(crate) struct Generator {
+    stage: Stage,
+    ordering: Ordering,
+    has_recalled: bool,
+    /// Once set, no more quiet moves are given.
+    pub skip_quiets: bool,
+    captures: Captures,
+    quiets: Quiets,
+    ranked: Option<RankedQuiets>,
+}
+
+impl Generator {
+    #[inline(always)]
+    pub fn new<A: Array>(board: &Board, masking: Masking, ordering: Ordering) -> Generator {
+        let reach = A::radiate(board);
+        Generator {
+            stage: if ordering.hint == MoveCode::NONE { Stage::Captures } else { Stage::Hint },
+            ordering,
+            has_recalled: false,
+            skip_quiets: false,
+            captures: Captures::new(board, reach, masking, true),
+            quiets: Quiets::new(board, reach, masking),
+            ranked: None,
+        }
+    }
+
+    /// Whether the last move given came from the array's own order of quiet moves.
+    #[inline(always)]
+    pub fn is_past_killers(&self) -> bool {
+        matches!(self.stage, Stage::Quiets | Stage::RankedQuiets)
+    }
+
+    #[inline(always)]
+    pub fn next<A: Array>(
+        &mut self,
+        board: &Board,
+        memory: &Memory,
+        clock: &mut Clock<impl Probe>,
+    ) -> Option<Move> {
+        loop {
+            let found = match self.stage {
+                Stage::Captures => match self.captures.next::<A>(board, clock) {
+                    Some(m) => m,
+                    None => {
+                        self.stage = Stage::Killer(0);
+                        continue;
+                    }
+                },
+                _ if self.skip_quiets => return None,
+                Stage::Quiets => self.quiets.next::<A>(board, clock)?,
+                Stage::RankedQuiets => self.ranked.as_mut()?.next::<A>(board, clock)?,
+                Stage::Hint | Stage::Killer(_) => match self.next_recalled::<A>(board, memory, clock) {
+                    Some(m) => return Some(m),
+                    None => continue,
+                },
+            };
+            if !self.has_recalled || !self.was_recalled(found) {
+                return Some(found);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn was_recalled(&self, m: Move) -> bool {
+        let Ordering { hint, killers: [first, second], .. } = self.ordering;
+        let code = m.code();
+        (code == hint) | m.is_quiet() & ((code == first) | (code == second))
+    }
+
+    /// Tries the hint or one killer, and steps to the next stage.
+    #[inline(always)]
+    fn next_recalled<A: Array>(
+        &mut self,
+        board: &Board,
+        memory: &Memory,
+        clock: &mut Clock<impl Probe>,
+    ) -> Option<Move> {
+        let Ordering { hint, killers, by_history } = self.ordering;
+        let (code, must_be_quiet) = match self.stage {
+            Stage::Hint => {
+                self.stage = Stage::Captures;
+                (hint, false)
+            }
+            Stage::Killer(slot) if slot < killers.len() && killers[slot] != MoveCode::NONE => {
+                self.stage = Stage::Killer(slot + 1);
+                (Some(killers[slot]).filter(|&killer| killer != hint)?, true)
+            }
+            _ if by_history => {
+                self.ranked =
+                    Some(RankedQuiets::new::<A>(board, memory.priorities(board.turn), self.quiets.masking()));
+                self.stage = Stage::RankedQuiets;
+                return None;
+            }
+            _ => {
+                self.stage = Stage::Quiets;
+                return None;
+            }
+        };
+        clock.enter(State::Recall);
+        let found = recall::<A>(board, code).filter(|m| m.is_quiet() || !must_be_quiet)?;
+        self.has_recalled = true;
+        Some(found)
+    }
+}

@@ -1,0 +1,58 @@
+//! Quiet moves under the history table, which programs the arbiter's priority for each piece and square.
+
+use super::aggressor::Aggressors;
+use super::mask::ranked_after;
+use crate::array::{Array, Priorities};
+use crate::clock::Clock;
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::square::BACK_RANKS;
+use crate::{Board, Masking, Role, State};
+
+pub(super) struct RankedQuiets {
+    /// Latched, since the search below this ply goes on changing the table.
+    priorities: Priorities,
+    reach: [u64; 6],
+    /// The stack's words: for each role, the squares not yet picked.
+    enabled: [u64; 6],
+    masking: Masking,
+    aggressors: Option<Aggressors>,
+}
+
+impl RankedQuiets {
+    #[inline(always)]
+    pub fn new<A: Array>(board: &Board, priorities: &Priorities, masking: Masking) -> RankedQuiets {
+        let empty = !board.occupied();
+        let reach = [
+            A::radiate_role(board, Role::Pawn) & empty & !BACK_RANKS,
+            A::radiate_role(board, Role::Knight) & empty,
+            A::radiate_role(board, Role::Bishop) & empty,
+            A::radiate_role(board, Role::Rook) & empty,
+            A::radiate_role(board, Role::Queen) & empty,
+            A::radiate_role(board, Role::King) & empty,
+        ];
+        RankedQuiets { priorities: *priorities, reach, enabled: [u64::MAX; 6], masking, aggressors: None }
+    }
+
+    #[inline(always)]
+    pub fn next<A: Array>(&mut self, board: &Board, clock: &mut Clock<impl Probe>) -> Option<Move> {
+        if let Some(aggressors) = &mut self.aggressors {
+            if let Some(m) = aggressors.next::<A>(board, self.masking, clock) {
+                return Some(m);
+            }
+            if self.masking == Masking::LastMove {
+                self.enabled = Role::ALL.map(|role| ranked_after(&self.priorities, role, aggressors.last));
+            }
+            clock.enter(State::FindVictim);
+        }
+        let left: [u64; 6] = std::array::from_fn(|role| self.reach[role] & self.enabled[role]);
+        if left.iter().fold(0, |any, plane| any | plane) == 0 {
+            return None;
+        }
+        let (square, role) = A::highest(&left, &self.priorities);
+        self.enabled[role as usize] &= !square.bit();
+        clock.probe.show(|signals| signals.victim = square);
+        let answers = A::movers(board, square) & board.plane(role);
+        Some(self.aggressors.insert(Aggressors::first::<A>(board, (square, None), answers, clock)).last)
+    }
+}

@@ -1,0 +1,112 @@
+//! Find victim: the squares that the mover reaches, dearest piece first and empty squares last.
+
+use super::aggressor::{Aggressors, quiet_answers, tactical_answers};
+use super::mask::victims_after;
+use crate::array::Array;
+use crate::clock::Clock;
+use crate::moves::Move;
+use crate::probe::Probe;
+use crate::square::BACK_RANKS;
+use crate::{Board, Masking, Role, State};
+
+/// Captures, then promotions on empty squares.
+pub(crate) type Captures = Victims<true>;
+/// All other moves.
+pub(crate) type Quiets = Victims<false>;
+
+pub(crate) struct Victims<const TACTICAL: bool> {
+    /// The array reaches the same squares at every look-up, so the model asks it once.
+    reach: u64,
+    /// The stack's word: the squares not yet picked.
+    enabled: u64,
+    masking: Masking,
+    underpromotes: bool,
+    aggressors: Option<Aggressors>,
+}
+
+impl Captures {
+    #[inline(always)]
+    pub fn new(board: &Board, reach: u64, masking: Masking, underpromotes: bool) -> Captures {
+        let pawn_steps = board.turn.advance(board.plane(Role::Pawn) & board.mine);
+        // The host never sends a position in which a king can be taken, but a frame could hold one.
+        let victims = board.theirs & !board.plane(Role::King) | pawn_steps & BACK_RANKS & !board.occupied();
+        Victims { reach: reach & victims, enabled: u64::MAX, masking, underpromotes, aggressors: None }
+    }
+}
+
+impl Quiets {
+    #[inline(always)]
+    pub fn new(board: &Board, reach: u64, masking: Masking) -> Quiets {
+        Victims {
+            reach: reach & !board.occupied(),
+            enabled: u64::MAX,
+            masking,
+            underpromotes: false,
+            aggressors: None,
+        }
+    }
+}
+
+impl<const TACTICAL: bool> Victims<TACTICAL> {
+    pub fn masking(&self) -> Masking {
+        self.masking
+    }
+
+    /// Goes on as if `last` had just been given.
+    pub fn resume_after<A: Array>(&mut self, board: &Board, last: Move) {
+        let answers = match TACTICAL {
+            true => tactical_answers::<A>(board, (last.victim, last.captured)),
+            false => quiet_answers::<A>(board, last.victim),
+        };
+        self.aggressors = Some(Aggressors::after(board, answers, last));
+        self.enabled = victims_after(board, last);
+    }
+
+    #[inline(always)]
+    pub fn next<A: Array>(&mut self, board: &Board, clock: &mut Clock<impl Probe>) -> Option<Move> {
+        let mut is_paid_for = true;
+        if let Some(aggressors) = &mut self.aggressors {
+            if TACTICAL
+                && self.underpromotes
+                && let Some(lesser) = aggressors.last.next_promotion()
+            {
+                clock.enter(State::FindAggressor);
+                aggressors.last = lesser;
+                return Some(lesser);
+            }
+            if let Some(m) = aggressors.next::<A>(board, self.masking, clock) {
+                return Some(m);
+            }
+            if self.masking == Masking::LastMove {
+                self.enabled = victims_after(board, aggressors.last);
+            }
+            is_paid_for = false;
+        }
+        loop {
+            let (reach, left) = (self.reach, self.reach & self.enabled);
+            clock.probe.show(|signals| signals.mask = reach & !left);
+            if left == 0 {
+                if !is_paid_for {
+                    clock.enter(State::FindVictim);
+                }
+                return None;
+            }
+            let victim = if TACTICAL { A::dearest(board, left) } else { (A::first(left), None) };
+            self.enabled &= !victim.0.bit();
+            let answers = if TACTICAL {
+                tactical_answers::<A>(board, victim)
+            } else {
+                quiet_answers::<A>(board, victim.0)
+            };
+            // A square that only a promotion reaches was a victim among the captures, and is masked.
+            if !TACTICAL && answers == 0 {
+                continue;
+            }
+            clock.probe.show(|signals| signals.victim = victim.0);
+            if !is_paid_for {
+                clock.enter(State::FindVictim);
+            }
+            return Some(self.aggressors.insert(Aggressors::first::<A>(board, victim, answers, clock)).last);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! A cycle-counted model of a single-chip chess move generator with its search engine, and the link to it.
+//!
+//! A [`Chip`] takes [`Frame`]s and answers with frames. Its 8x8 array gives one move at a time, its
+//! controller searches to a fixed depth, and every state that the controller enters is charged to a
+//! [`Ledger`]. A [`Port`] connects a host to one chip and a [`Bank`] to many.
+//!
+//! The chip knows the moves of the pieces, en passant and promotion. It has no game history, no move
+//! counters and no two-piece king move: those rules belong to the host.
+
+mod array;
+mod board;
+mod chip;
+mod clock;
+mod depth;
+mod engine;
+pub mod evaluation;
+mod exchange;
+mod frame;
+mod generator;
+mod ledger;
+mod link;
+mod memory;
+mod moves;
+mod piece;
+mod probe;
+mod recapture;
+mod score;
+pub mod selective;
+mod settings;
+mod square;
+mod tester;
+
+pub use board::{Board, BoardError};
+pub use chip::Chip;
+pub use depth::{Depth, MAX_PLY};
+pub use exchange::exchange_gains;
+pub use frame::{Ending, Frame, FrameError, Job, Reply, Request};
+pub use ledger::{Counters, CycleTable, Cycles, Ledger, State};
+pub use link::{Bank, Finished, Interrupt, LinkError, Port, Progress, Simulator};
+pub use memory::Memory;
+pub use moves::MoveCode;
+pub use piece::{Color, Role};
+pub use probe::Signals;
+pub use recapture::{CaptureTrail, Recapture, RecaptureRule, RecaptureTest};
+pub use score::{Bound, Score, Window};
+pub use settings::{Masking, Model, Settings, Switches};
+pub use square::Square;

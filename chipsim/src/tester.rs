@@ -1,0 +1,82 @@
+//! The generator without its search engine, as it sat on its tester in 1986: it holds the host's line, and
+//! gives one legal move for each request.
+
+use crate::array::Array;
+use crate::clock::Clock;
+use crate::generator::{Captures, Quiets, recall};
+use crate::moves::Move;
+use crate::probe::Unwatched;
+use crate::{Board, FrameError, MAX_PLY, Masking, MoveCode, State};
+
+#[derive(Default)]
+pub(crate) struct Tester {
+    line: Vec<Board>,
+}
+
+impl Tester {
+    pub fn push<A: Array>(&mut self, board: Board, is_root: bool) -> Result<(), FrameError> {
+        if is_root {
+            self.line.clear();
+        }
+        if self.line.len() > MAX_PLY || A::king_flag(&board) {
+            return Err(FrameError::Sequence);
+        }
+        self.line.push(board);
+        Ok(())
+    }
+
+    pub fn make<A: Array>(&mut self, code: MoveCode) -> Result<(), FrameError> {
+        let mut board = *self.line.last().ok_or(FrameError::Sequence)?;
+        board.make(recall::<A>(&board, code).ok_or(FrameError::Sequence)?);
+        self.push::<A>(board, false)
+    }
+
+    pub fn pop(&mut self) -> Result<(), FrameError> {
+        self.line.pop().map(drop).ok_or(FrameError::Sequence)
+    }
+
+    /// Each candidate is made, tested by the king flag, and unmade, so that the host sees only legal moves.
+    pub fn next_move<A: Array>(
+        &self,
+        after: MoveCode,
+        captures_only: bool,
+        masking: Masking,
+        clock: &mut Clock<Unwatched>,
+    ) -> Result<MoveCode, FrameError> {
+        let board = self.line.last().ok_or(FrameError::Sequence)?;
+        let reach = A::radiate(board);
+        let mut captures = Some(Captures::new(board, reach, masking, !captures_only));
+        let mut quiets = (!captures_only).then(|| Quiets::new(board, reach, masking));
+        if after == MoveCode::NONE {
+            clock.enter(State::FindVictim);
+        } else {
+            let last = recall::<A>(board, after).ok_or(FrameError::Sequence)?;
+            if last.is_quiet() {
+                captures = None;
+                quiets.iter_mut().for_each(|quiets| quiets.resume_after::<A>(board, last));
+            } else {
+                captures.iter_mut().for_each(|captures| captures.resume_after::<A>(board, last));
+            }
+        }
+        while let Some(m) = captures.as_mut().and_then(|captures| captures.next::<A>(board, clock)) {
+            if is_legal::<A>(board, m, clock) {
+                return Ok(m.code());
+            }
+        }
+        while let Some(m) = quiets.as_mut().and_then(|quiets| quiets.next::<A>(board, clock)) {
+            if is_legal::<A>(board, m, clock) {
+                return Ok(m.code());
+            }
+        }
+        Ok(MoveCode::NONE)
+    }
+}
+
+fn is_legal<A: Array>(board: &Board, m: Move, clock: &mut Clock<Unwatched>) -> bool {
+    let mut after = *board;
+    after.make(m);
+    for state in [State::Make, State::FindVictim, State::Unmake] {
+        clock.enter(state);
+    }
+    !A::king_flag(&after)
+}
