@@ -1,0 +1,210 @@
+//! The price of the chip's blindness.
+//!
+//! The chip cannot be taught the rules, so a twin stands in for it: the host's software search with the
+//! chip's pruning and no hash table. The twin searches a job with the rules and without, and only a
+//! difference between those two counts. So a different order of moves is never blamed on a rule.
+
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use chipsim::{Bound, Depth, MoveCode, Reply, Score, Simulator, Window};
+use shakmaty::{Chess, Move};
+
+use crate::hardware::{Chips, Hardware};
+use crate::searcher::Instruments;
+use crate::translate::move_code;
+use crate::tree::{Aim, Host, Knowledge, Node, Path, Rules, Searched, Strand};
+use crate::{Game, Handoff, Limits, Machine, Outcome, SearchError, SearchKeys, Searcher};
+
+const FINDINGS_PER_CAUSE: u64 = 20;
+const CAUSES: [Cause; 3] = [Cause::Castling, Cause::Repetition, Cause::FiftyMove];
+
+/// A rule that the chip lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Cause {
+    Castling,
+    Repetition,
+    FiftyMove,
+}
+
+/// A job whose result changes with all the rules: it falls on another side of its window, or has another
+/// exact score.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rules that change it. There is at least one.
+    pub causes: Vec<Cause>,
+    /// The moves from the root to the job, or to the first null move on the way.
+    pub path: Vec<Move>,
+    /// The job's position.
+    pub position: Chess,
+    /// The job's depth.
+    pub depth: Depth,
+    /// The job's window.
+    pub window: Window,
+    /// The score without the rules, for the side to move in the job.
+    pub blind: Score,
+    /// The score with them.
+    pub sighted: Score,
+    /// The best line from the job's position, with all the rules.
+    pub line: Vec<Move>,
+}
+
+/// What an audit of one search found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The search as the machine makes it.
+    pub outcome: Outcome,
+    /// The search with every audited job's result corrected. It is `outcome` if nothing was found.
+    pub corrected: Outcome,
+    /// The jobs that were searched again.
+    pub jobs: u64,
+    /// The jobs whose result changed.
+    pub wrong_jobs: u64,
+    /// The same by cause, indexed by `Cause as usize`. A job may have several causes.
+    pub wrong_by_cause: [u64; 3],
+    /// The first findings of each cause, at most 20.
+    pub findings: Vec<Finding>,
+}
+
+/// Reviews the jobs of one search.
+pub(crate) struct Auditor {
+    twin: Rc<Host>,
+    share: f64,
+    seed: u64,
+    corrects: bool,
+    jobs: u64,
+    wrong_jobs: u64,
+    wrong_by_cause: [u64; 3],
+    findings: Vec<Finding>,
+}
+
+pub(crate) fn run(
+    searcher: &mut Searcher,
+    game: &Game,
+    limits: &Limits,
+    share: f64,
+    seed: u64,
+) -> Result<Audit, SearchError> {
+    let mut search = |corrects| -> Result<(Outcome, Option<Auditor>), SearchError> {
+        let twin = Rc::new(twin(searcher, game, limits)?);
+        let findings = Vec::new();
+        let auditor =
+            Auditor { twin, share, seed, corrects, jobs: 0, wrong_jobs: 0, wrong_by_cause: [0; 3], findings };
+        let mut instruments = Instruments { auditor: Some(auditor), ..Instruments::default() };
+        searcher.clear();
+        let outcome = searcher.run(game, limits, &mut |_| ControlFlow::Continue(()), &mut instruments)?;
+        Ok((outcome, instruments.auditor))
+    };
+    let (outcome, auditor) = search(false)?;
+    let (jobs, wrong_jobs, wrong_by_cause, findings) = auditor
+        .map(|found| (found.jobs, found.wrong_jobs, found.wrong_by_cause, found.findings))
+        .unwrap_or_default();
+    let corrected = if wrong_jobs == 0 { outcome.clone() } else { search(true)?.0 };
+    Ok(Audit { outcome, corrected, jobs, wrong_jobs, wrong_by_cause, findings })
+}
+
+fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, SearchError> {
+    let Machine { chip, search, .. } = searcher.machine();
+    let mut machine = searcher.machine().clone();
+    machine.search = SearchKeys {
+        handoff: Handoff::None,
+        check_extension: chip.check_extension,
+        recapture: if chip.recapture { search.recapture } else { chipsim::RecaptureRule::Off },
+        recapture_test: search.recapture_test,
+        null_move: chip.null_move,
+        futility: chip.futility,
+        lmr: chip.reductions,
+        late_move_pruning: chip.late_move_pruning,
+        exchange_pruning: chip.exchange_pruning,
+        ..SearchKeys::default()
+    };
+    let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
+    let (knowledge, tables) = (Knowledge::new(&machine), searcher.tables_for(game));
+    knowledge.load(&tables);
+    let hardware =
+        Hardware::start(&machine, Chips::new(&machine, Simulator::default())?, &tables, &limits, None)?;
+    Ok(Host::new(&machine, &limits, knowledge, hardware))
+}
+
+fn rules(knows: impl Fn(Cause) -> bool) -> Rules {
+    let [castling, repetition, fifty_move] = CAUSES.map(knows);
+    Rules { castling, repetition, fifty_move, insufficient_material: false }
+}
+
+fn differ(window: Window, one: Score, other: Score) -> bool {
+    window.bound(one) != window.bound(other) || window.bound(one) == Bound::Exact && one != other
+}
+
+impl Auditor {
+    pub fn review(
+        &mut self,
+        host: &Host,
+        path: &Path,
+        (node, aim): (&Node, Aim),
+        reply: &mut Reply,
+    ) -> Searched<()> {
+        if !self.is_sampled(node) {
+            return Ok(());
+        }
+        self.jobs += 1;
+        self.twin.iteration.set(host.iteration.get());
+        let twin = Rc::clone(&self.twin);
+        let search = |rules, window| -> Searched<(Score, Vec<Move>)> {
+            twin.rules.set(rules);
+            let mut strand = Strand::main(&twin, path.clone());
+            Ok((strand.search(node, Aim { window, ..aim })?, strand.line()))
+        };
+        let window = aim.window;
+        let (sighted, line) = search(rules(|_| true), window)?;
+        if !differ(window, reply.score, sighted) {
+            return Ok(());
+        }
+        let blind = search(rules(|_| false), window)?.0;
+        if !differ(window, blind, sighted) {
+            return Ok(());
+        }
+        if self.corrects {
+            (reply.score, reply.bound) = (sighted, window.bound(sighted));
+            reply.best = line.first().map_or(MoveCode::NONE, |&m| move_code(m));
+            return Ok(());
+        }
+        // A rule is a cause if it changes the result alone, or if the others do not change it without it.
+        let mut causes = Vec::new();
+        for cause in CAUSES {
+            if differ(window, blind, search(rules(|rule| rule == cause), window)?.0)
+                || differ(window, sighted, search(rules(|rule| rule != cause), window)?.0)
+            {
+                causes.push(cause);
+            }
+        }
+        if causes.is_empty() {
+            causes = CAUSES.into();
+        }
+        self.wrong_jobs += 1;
+        causes.iter().for_each(|&cause| self.wrong_by_cause[cause as usize] += 1);
+        if causes.iter().any(|&cause| self.wrong_by_cause[cause as usize] <= FINDINGS_PER_CAUSE) {
+            let (position, line) = (node.position.clone(), search(rules(|_| true), Window::FULL)?.1);
+            self.findings.push(Finding {
+                causes,
+                path: path.moves(),
+                position,
+                depth: aim.depth,
+                window,
+                blind,
+                sighted,
+                line,
+            });
+        }
+        Ok(())
+    }
+
+    /// The draw goes by the position, so that the corrected search samples the same jobs.
+    fn is_sampled(&self, node: &Node) -> bool {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let draw = (node.key ^ self.seed.wrapping_mul(ODD)).wrapping_mul(ODD) >> 11;
+        (draw as f64) < self.share * (1u64 << 53) as f64
+    }
+}

@@ -1,0 +1,180 @@
+//! Iterative deepening: each search of the root orders the moves for the next, and leaves a move to play.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use chipsim::{Depth, Score, Window};
+use shakmaty::{Move, Position};
+
+use crate::hardware::Halt;
+use crate::tree::{Aim, Host, Iteration, Node, Path, Searched, Strand};
+use crate::{Game, Limits, Line, MAX_DEPTH, Outcome, SearchError};
+
+/// Shallow scores swing too much for a narrow window to pay.
+const ASPIRATION_DEPTH: Depth = Depth(5);
+const ASPIRATION_MARGIN: i32 = 16;
+/// A window that has failed up to this margin is opened all the way.
+const WIDEST_ASPIRATION: i32 = 600;
+
+struct Deepening<'a> {
+    host: &'a Rc<Host>,
+    strand: Strand<'a>,
+    root: Node,
+    moves: Vec<Move>,
+    limits: &'a Limits,
+    /// The best lines so far, best first. There is always one.
+    lines: Vec<Line>,
+}
+
+pub(crate) fn deepen(
+    host: Host,
+    game: &Game,
+    limits: &Limits,
+    on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
+) -> Result<(Outcome, Host), SearchError> {
+    let host = Rc::new(host);
+    let mut deepening = Deepening::new(&host, game, limits);
+    let ending = deepening.iterate(on_iteration);
+    let Deepening { strand, lines, .. } = deepening;
+    let finished = strand.finish();
+    if let Err(Halt::Failed(error)) = ending {
+        return Err(*error);
+    }
+    finished?;
+    let statistics = host.hardware.borrow().statistics();
+    Ok((Outcome { lines, statistics }, Rc::into_inner(host).expect("every strand has ended")))
+}
+
+impl<'a> Deepening<'a> {
+    fn new(host: &'a Rc<Host>, game: &Game, limits: &'a Limits) -> Deepening<'a> {
+        let root = Node::new(game.position().clone());
+        let mut moves = root.position.legal_moves().to_vec();
+        if moves.iter().any(|m| limits.root_moves.contains(m)) {
+            moves.retain(|m| limits.root_moves.contains(m));
+        }
+        let mut strand = Strand::main(host, Path::new(game));
+        let score = match (moves.is_empty(), root.in_check) {
+            (true, true) => -Score::mate_at(0),
+            (true, false) => Score::DRAW,
+            (false, _) => strand.evaluate(&root),
+        };
+        let unsearched =
+            Line { moves: moves.first().copied().into_iter().collect(), score, depth: Depth::ZERO };
+        Deepening { host, strand, root, moves, limits, lines: vec![unsearched] }
+    }
+
+    fn iterate(&mut self, on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>) -> Searched<()> {
+        if self.moves.is_empty() {
+            return Ok(());
+        }
+        self.strand.enter_root(&self.root)?;
+        for depth in (1..=self.last_depth().0).map(Depth) {
+            let _span = tracing::debug_span!("iteration", depth = depth.0).entered();
+            self.host.iteration.set(Iteration { horizon: depth.0 as usize, root_score: self.lines[0].score });
+            self.search_lines(depth)?;
+            self.strand.spend_work()?;
+            self.host.hardware.borrow_mut().read_counters()?;
+            let outcome =
+                Outcome { lines: self.lines.clone(), statistics: self.host.hardware.borrow().statistics() };
+            tracing::debug!(
+                score = outcome.best().score.0,
+                positions = outcome.statistics.positions(),
+                "finished"
+            );
+            let has_mate = self.slowest_mate().is_some_and(|slowest| outcome.best().score >= slowest);
+            if on_iteration(&outcome).is_break() || has_mate || self.limits.interrupt.is_due() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The least score that ends a search for mate.
+    fn slowest_mate(&self) -> Option<Score> {
+        self.limits.mate.map(|moves| Score::mate_at(2 * moves.clamp(1, 60) as usize - 1))
+    }
+
+    fn last_depth(&self) -> Depth {
+        let asked = self.limits.depth.unwrap_or(MAX_DEPTH).clamp(Depth(1), MAX_DEPTH);
+        match self.slowest_mate().and_then(Score::mate_ply) {
+            // By this depth every move of the mate has been the host's, castling included.
+            Some(plies) if self.host.is_exhaustive => {
+                asked.min(Depth((plies + 1) as i32 + self.host.machine.chip.plies as i32))
+            }
+            _ => asked,
+        }
+    }
+
+    /// Finds the best line, then the best of the other moves, and so on.
+    fn search_lines(&mut self, depth: Depth) -> Searched<()> {
+        let mut left = self.moves.clone();
+        let wanted = self.limits.lines.clamp(1, left.len());
+        for rank in 0..wanted {
+            self.search_line(depth, &left, rank)?;
+            left.retain(|m| Some(m) != self.lines.get(rank).map(|line| &line.moves[0]));
+        }
+        self.lines.truncate(wanted);
+        self.lines.sort_by_key(|line| Reverse(line.score));
+        Ok(())
+    }
+
+    /// Searches with a narrow window round the last score, and widens it until the score falls inside.
+    fn search_line(&mut self, depth: Depth, moves: &[Move], rank: usize) -> Searched<()> {
+        let expected = self.lines.get(rank).map(|line| line.score).filter(|score| !score.is_decisive());
+        let aspires = self.host.machine.search.aspiration && depth >= ASPIRATION_DEPTH;
+        // After a first look at every move, a search for mate asks for nothing less.
+        let floor = self
+            .slowest_mate()
+            .filter(|_| self.host.is_exhaustive && depth > Depth(1) && self.limits.lines <= 1);
+        let mut margin = ASPIRATION_MARGIN;
+        let mut window = match (floor, expected) {
+            (Some(floor), _) => Window { alpha: floor - 1, ..Window::FULL },
+            (None, Some(score)) if aspires => Window { alpha: score - margin, beta: score + margin },
+            _ => Window::FULL,
+        };
+        loop {
+            let first = self.lines.get(rank).map(|line| line.moves[0]);
+            let searched = self.strand.search_root(
+                &self.root,
+                Aim { depth, window, expects_cutoff: false },
+                moves,
+                first,
+            );
+            // A move that has raised alpha is the best so far, even if the search was stopped after it.
+            if let Some((score, moves)) = self.strand.root_best.take() {
+                self.adopt(rank, Line { moves, score, depth }, window);
+            }
+            let score = searched?;
+            margin *= 2;
+            let is_hopeless = margin > WIDEST_ASPIRATION || score.0.abs() >= Score::EVALUATION_LIMIT.0;
+            if score >= window.beta {
+                window.beta = if is_hopeless { Score::INFINITE } else { score + margin };
+            } else if score <= window.alpha && floor.is_none() {
+                window.alpha = if is_hopeless { -Score::INFINITE } else { score - margin };
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn adopt(&mut self, rank: usize, mut line: Line, window: Window) {
+        // Past beta the score is only a bound, and the line has not been played out.
+        line.score = line.score.min(window.beta);
+        if line.score.mate_ply().is_some_and(|ply| !self.mates_at(&line.moves, ply)) {
+            line.score = line.score.clamp(-Score::EVALUATION_LIMIT, Score::EVALUATION_LIMIT);
+        }
+        match self.lines.iter().position(|old| old.moves[0] == line.moves[0] || old.depth == Depth::ZERO) {
+            Some(index) => drop(self.lines.remove(index)),
+            None if self.lines.len() >= self.limits.lines.max(1) => drop(self.lines.pop()),
+            None => {}
+        }
+        self.lines.insert(rank.min(self.lines.len()), line);
+    }
+
+    fn mates_at(&self, moves: &[Move], ply: usize) -> bool {
+        let mut position = self.root.position.clone();
+        moves.iter().for_each(|&m| position.play_unchecked(m));
+        moves.len() == ply && position.is_checkmate()
+    }
+}

@@ -1,0 +1,61 @@
+//! A position together with the moves that led to it, which repetition needs.
+
+use shakmaty::{Chess, Move, Position};
+
+use crate::translate::hash_key;
+
+/// A game so far.
+#[derive(Clone, Debug)]
+pub struct Game {
+    start: Chess,
+    moves: Vec<Move>,
+    position: Chess,
+    /// The hash key of every position, the present one last.
+    keys: Vec<u64>,
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::new(Chess::default())
+    }
+}
+
+impl Game {
+    /// A game that starts from `start`, with no history.
+    pub fn new(start: Chess) -> Game {
+        Game { keys: vec![hash_key(&start)], position: start.clone(), start, moves: Vec::new() }
+    }
+
+    /// Plays a move, which must be legal.
+    pub fn play(&mut self, m: Move) {
+        debug_assert!(self.position.is_legal(m));
+        self.position.play_unchecked(m);
+        self.keys.push(hash_key(&self.position));
+        self.moves.push(m);
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Chess {
+        &self.start
+    }
+
+    /// The moves played.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The present position.
+    pub fn position(&self) -> &Chess {
+        &self.position
+    }
+
+    /// How often the present position has stood on the board, this time included.
+    pub fn occurrences(&self) -> usize {
+        self.recurring_keys().iter().filter(|&key| Some(key) == self.keys.last()).count()
+    }
+
+    /// The keys since the last capture or pawn move, the present one last.
+    pub(crate) fn recurring_keys(&self) -> &[u64] {
+        &self.keys[(self.keys.len() - 1).saturating_sub(self.position.halfmoves() as usize)..]
+    }
+}

@@ -1,0 +1,36 @@
+//! Plywire's host: the tree search, the hand-over to chips, and simulated time.
+//!
+//! A [`Machine`] describes host, link and chips. A [`Searcher`] is that machine at work: give it a [`Game`]
+//! and [`Limits`], and it returns an [`Outcome`] with the best line and the [`Statistics`] of every part.
+//! The host knows all the rules of chess. This crate reads and writes nothing.
+
+mod audit;
+mod deepening;
+mod game;
+mod hardware;
+mod limits;
+mod machine;
+mod outcome;
+mod searcher;
+mod statistics;
+mod table;
+mod tablebase;
+mod time;
+mod trace;
+mod translate;
+mod tree;
+
+pub use audit::{Audit, Cause, Finding};
+pub use game::Game;
+pub use limits::{Limits, MAX_DEPTH};
+pub use machine::{
+    ChipKeys, EvaluationKeys, EvaluationKind, Handoff, HostKeys, Key, KeyError, LinkKeys, Machine, Research,
+    SearchKeys, Singular, ThinkingClock, Value,
+};
+pub use outcome::{Line, Outcome, SearchError};
+pub use searcher::{STACK_BYTES, Searcher};
+pub use statistics::{Part, Statistics};
+pub use tablebase::{Tablebase, Verdict};
+pub use time::SimTime;
+pub use trace::{Span, Trace, TracedJob, Track};
+pub use translate::chip_board;

@@ -1,0 +1,38 @@
+//! What a search is asked for, and when it must end.
+
+use chipsim::{Depth, Interrupt};
+use shakmaty::Move;
+
+use crate::SimTime;
+
+/// The last iteration of a search that nothing else ends.
+pub const MAX_DEPTH: Depth = Depth(100);
+
+/// The limits of one search. The first that is reached ends it; the default has none.
+///
+/// A search that only depth, positions, mate or simulated time end is exactly repeatable.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The last iteration.
+    pub depth: Option<Depth>,
+    /// The most positions, host's and chips' together.
+    pub positions: Option<u64>,
+    /// The most simulated time.
+    pub simulated: Option<SimTime>,
+    /// Look for a mate in so many moves, and end when one is found.
+    pub mate: Option<u32>,
+    /// Search only these moves at the root. If none of them is legal, all moves are searched.
+    pub root_moves: Vec<Move>,
+    /// How many best lines to find. Zero means one.
+    pub lines: usize,
+    /// Ends the search from another thread, or at a wall-clock deadline.
+    pub interrupt: Interrupt,
+}
+
+impl Limits {
+    /// A search to a fixed depth.
+    pub fn depth(depth: Depth) -> Limits {
+        Limits { depth: Some(depth), ..Limits::default() }
+    }
+}

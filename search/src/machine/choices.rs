@@ -1,0 +1,65 @@
+//! The keys that choose among named alternatives.
+
+use chipsim::{Masking, RecaptureRule, RecaptureTest};
+
+use super::value::choices;
+
+/// How the work is divided between host and chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handoff {
+    /// The host does everything in software.
+    None,
+    /// The host searches, and asks the chip for each move.
+    Moves,
+    /// The chip searches the last plies and the captures.
+    Plies,
+}
+
+/// The form of the singular extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Singular {
+    /// No move is extended for being singular.
+    Off,
+    /// Test the best move of every principal and fail-high node, after searching it.
+    DeepThought,
+    /// Test the hash move, before searching it.
+    HashMove,
+}
+
+/// What comes first after a reduced search has beaten alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Research {
+    /// Restore the depth, then widen the window.
+    DepthFirst,
+    /// Widen the window, then restore the depth: Blunder's older order.
+    WindowFirst,
+}
+
+/// The clock that a machine spends when it plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThinkingClock {
+    /// The computer's.
+    Wall,
+    /// The machine's own.
+    Simulated,
+}
+
+/// The kind of evaluation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EvaluationKind {
+    /// A sum of table entries.
+    Linear,
+}
+
+choices!(Handoff { None = "none", Moves = "moves", Plies = "plies" });
+choices!(Singular { Off = "off", DeepThought = "deep-thought", HashMove = "hash-move" });
+choices!(Research { DepthFirst = "depth-first", WindowFirst = "window-first" });
+choices!(ThinkingClock { Wall = "wall", Simulated = "simulated" });
+choices!(EvaluationKind { Linear = "linear" });
+choices!(Masking { Stack = "stack", LastMove = "last-move" });
+choices!(RecaptureRule { Off = "off", AnyCapture = "any-capture", SameSquare = "same-square" });
+choices!(RecaptureTest { Neither = "neither", Window = "window", RootScore = "root-score" });

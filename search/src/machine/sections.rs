@@ -1,0 +1,168 @@
+//! Every key, with its default, range and unit. The defaults make the plainest machine: one bare chip.
+
+use chipsim::{Masking, RecaptureRule, RecaptureTest};
+
+use super::choices::{EvaluationKind, Handoff, Research, Singular, ThinkingClock};
+use super::key::section;
+
+section! {
+    /// The `[chip]` section.
+    ChipKeys "chip" at chip {
+        /// The number of chips.
+        count: u32 = 1, 1..=4096, "chips";
+        /// The clock rate.
+        clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz";
+        /// A line with this much depth left goes to a chip; 0 sends only the capture search.
+        plies: u32 = 4, 0..=16, "plies";
+        /// A chip gives up a job of more positions, and the host splits it; 0 sets no budget.
+        job_budget: u32 = 0, 0..=1_000_000_000, "positions";
+        /// The jobs that one chip holds, the running one included.
+        queue_depth: u32 = 1, 1..=4, "jobs";
+        /// The host keeps every node with an open window for itself.
+        null_window_only: bool = false;
+        /// How the generator masks the moves already tried.
+        masking: Masking = Masking::LastMove;
+        /// A job names the host's hash move, and the chip tries it first.
+        hint: bool = false;
+        /// The chip keeps two killers a ply.
+        killers: bool = false;
+        /// The chip orders quiet moves by a history table.
+        history: bool = false;
+        /// The chip searches checks a ply deeper.
+        check_extension: bool = false;
+        /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
+        recapture: bool = false;
+        /// The chip tries a null move.
+        null_move: bool = false;
+        /// The chip prunes where the evaluation is far from the window.
+        futility: bool = false;
+        /// The chip reduces late quiet moves.
+        reductions: bool = false;
+        /// The chip skips the latest quiet moves.
+        late_move_pruning: bool = false;
+        /// The chip skips moves that lose a static exchange.
+        exchange_pruning: bool = false;
+    }
+}
+
+section! {
+    /// The evaluation units' part of `[chip.cycles]`.
+    UnitCycles "chip.cycles" at unit_cycles {
+        /// Read the sum of the placement unit.
+        placement: u32 = 1, 0..=10_000, "cycles";
+        /// Run the pawn structure unit.
+        pawn_structure: u32 = 2, 0..=10_000, "cycles";
+        /// Run the passed pawn unit.
+        passed_pawns: u32 = 2, 0..=10_000, "cycles";
+        /// Run the file unit.
+        files: u32 = 2, 0..=10_000, "cycles";
+        /// Run the mobility unit.
+        mobility: u32 = 8, 0..=10_000, "cycles";
+    }
+}
+
+section! {
+    /// The `[link]` section.
+    LinkKeys "link" at link {
+        /// The number of links; the chips are dealt out to them in turn.
+        count: u32 = 1, 1..=4096, "links";
+        /// The time that a frame takes on top of its bytes.
+        latency_us: f64 = 5.0, 0.0..=10_000_000.0, "microseconds";
+        /// The bandwidth of one link.
+        megabytes_per_second: f64 = 4.0, 0.000_1..=10_000_000.0, "MB/s";
+    }
+}
+
+section! {
+    /// The `[host]` section.
+    HostKeys "host" at host {
+        /// The number of host processors.
+        processors: u32 = 1, 1..=4096, "processors";
+        /// The time to make a move and visit the position.
+        position_us: f64 = 10.0, 0.000_001..=10_000_000.0, "microseconds";
+        /// The time of one evaluation in software.
+        evaluation_us: f64 = 2.0, 0.0..=10_000_000.0, "microseconds";
+        /// The time to write a job and read its reply.
+        job_us: f64 = 20.0, 0.0..=10_000_000.0, "microseconds";
+        /// The size of the hash table.
+        hash_mb: u32 = 16, 1..=65_536, "MB";
+    }
+}
+
+section! {
+    /// The `[search]` section.
+    SearchKeys "search" at search {
+        /// How the work is divided between host and chip.
+        handoff: Handoff = Handoff::Plies;
+        /// The clock that the machine spends when it plays.
+        clock: ThinkingClock = ThinkingClock::Simulated;
+        /// The depth of `bench` and the studies, where none is given.
+        bench_depth: u32 = 6, 1..=100, "plies";
+        /// A hash entry that is deep enough ends a node with a null window.
+        table_cutoffs: bool = true;
+        /// Checks are searched a ply deeper.
+        check_extension: bool = true;
+        /// The form of the singular extension.
+        singular: Singular = Singular::Off;
+        /// The least depth left at which a move is tested for being singular.
+        singular_depth: u32 = 5, 2..=100, "plies";
+        /// How far a singular move must stand above all others.
+        singular_margin: u32 = 66, 1..=1000, "centipawns";
+        /// Which pairs of captures are extended.
+        recapture: RecaptureRule = RecaptureRule::Off;
+        /// The test on the score that extends other pairs too.
+        recapture_test: RecaptureTest = RecaptureTest::Neither;
+        /// Late quiet moves are reduced.
+        lmr: bool = false;
+        /// The order of the searches after a reduced move has beaten alpha.
+        lmr_research: Research = Research::DepthFirst;
+        /// Reduce a ply more where the evaluation is not improving.
+        lmr_improving: bool = false;
+        /// Reduce a ply more a move with a bad history.
+        lmr_bad_history: bool = false;
+        /// Reduce a ply more where the hash move captures.
+        lmr_hash_capture: bool = false;
+        /// Reduce a ply more at a node that is expected to fail high.
+        lmr_cut_node: bool = false;
+        /// Search a ply less deep at a node with no hash move.
+        internal_reduction: bool = false;
+        /// Each iteration starts with a narrow window round the last score.
+        aspiration: bool = false;
+        /// The host tries a null move.
+        null_move: bool = false;
+        /// The host prunes where the evaluation is far from the window.
+        futility: bool = false;
+        /// The host skips the latest quiet moves.
+        late_move_pruning: bool = false;
+        /// The host keeps two killers a ply.
+        killers: bool = false;
+        /// The host orders quiet moves by their history.
+        history: bool = false;
+        /// The host tries captures that lose a static exchange last.
+        exchange_ordering: bool = false;
+        /// The host skips moves that lose a static exchange.
+        exchange_pruning: bool = false;
+    }
+}
+
+section! {
+    /// The `[evaluation]` section.
+    EvaluationKeys "evaluation" at evaluation {
+        /// The kind of evaluation.
+        kind: EvaluationKind = EvaluationKind::Linear;
+        /// A weights file, or the name of built-in weights.
+        weights: String = String::new();
+        /// Blend middlegame and endgame at every position, and not once at the root.
+        taper: bool = false;
+        /// The piece placement unit, which also counts material.
+        placement: bool = true;
+        /// The pawn structure unit.
+        pawn_structure: bool = false;
+        /// The passed pawn unit.
+        passed_pawns: bool = false;
+        /// The file structure unit.
+        files: bool = false;
+        /// The unit for mobility and threats, which no historic machine had.
+        mobility: bool = false;
+    }
+}

@@ -1,0 +1,180 @@
+//! A machine at work: the one door to the search.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use chipsim::Simulator;
+use chipsim::evaluation::Tables;
+
+use crate::audit::{self, Auditor};
+use crate::deepening::deepen;
+use crate::hardware::{Chips, Hardware};
+use crate::table::Table;
+use crate::tree::{Host, Knowledge};
+use crate::{Audit, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace};
+
+/// The stack that a thread needs to run any search.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// A machine with its hash table and its chips. What it learns in one search it keeps for the next.
+pub struct Searcher {
+    machine: Machine,
+    tables: Tables,
+    simulator: Simulator,
+    table: Arc<Table>,
+    tablebase: Option<Arc<dyn Tablebase>>,
+    /// Absent only during a search, or after one that failed.
+    parts: Option<(Box<Knowledge>, Chips)>,
+    /// Twins share the table, so only the first of them ages it.
+    is_twin: bool,
+}
+
+/// What rides along with a search to watch it.
+#[derive(Default)]
+pub(crate) struct Instruments {
+    pub max_spans: Option<usize>,
+    pub trace: Option<Trace>,
+    pub auditor: Option<Auditor>,
+}
+
+impl Searcher {
+    /// Builds a machine that evaluates with `tables`.
+    ///
+    /// # Errors
+    /// If a key is out of range, or the hash table does not fit in memory.
+    pub fn new(machine: Machine, tables: Tables, simulator: Simulator) -> Result<Searcher, SearchError> {
+        machine.validate()?;
+        let table = Arc::new(Table::new(machine.host.hash_mb)?);
+        Ok(Searcher { machine, tables, simulator, table, tablebase: None, parts: None, is_twin: false })
+    }
+
+    /// Another copy of this machine on the same hash table, to search the same position on another thread.
+    pub fn twin(&self) -> Searcher {
+        Searcher {
+            machine: self.machine.clone(),
+            tables: self.tables.clone(),
+            simulator: self.simulator,
+            table: Arc::clone(&self.table),
+            tablebase: self.tablebase.clone(),
+            parts: None,
+            is_twin: true,
+        }
+    }
+
+    /// The machine.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// The evaluation's tables.
+    pub fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// Evaluates with other tables from now on. Call [`Searcher::clear`] too, or old scores stay in use.
+    pub fn set_tables(&mut self, tables: Tables) {
+        self.tables = tables;
+    }
+
+    /// Gives the host endgame tables, or takes them away.
+    pub fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
+        self.tablebase = tablebase;
+    }
+
+    /// Forgets all earlier searches, so that the next is that of a new machine.
+    pub fn clear(&mut self) {
+        if !self.is_twin {
+            self.table.clear();
+        }
+        if let Some((knowledge, _)) = &mut self.parts {
+            knowledge.forget();
+        }
+    }
+
+    /// How full the hash table is with entries of the last search, in thousandths.
+    pub fn hash_permille(&self) -> usize {
+        self.table.permille()
+    }
+
+    /// Searches a game's present position. `on_iteration` sees each finished iteration, and may end the search.
+    ///
+    /// # Errors
+    /// If a chip's thread dies, or memory runs out. The next search starts with new chips.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
+    ) -> Result<Outcome, SearchError> {
+        self.run(game, limits, on_iteration, &mut Instruments::default())
+    }
+
+    /// Searches, and records the first `max_spans` things that the units do.
+    ///
+    /// # Errors
+    /// As [`Searcher::search`].
+    pub fn trace(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        max_spans: usize,
+    ) -> Result<(Outcome, Trace), SearchError> {
+        let mut instruments = Instruments { max_spans: Some(max_spans), ..Instruments::default() };
+        let outcome = self.run(game, limits, &mut |_| ControlFlow::Continue(()), &mut instruments)?;
+        let empty = || Trace::new(0, self.machine.chip_settings(), self.tables.clone());
+        Ok((outcome, instruments.trace.unwrap_or_else(empty)))
+    }
+
+    /// Searches from a cleared table, and searches a seeded `share` (0 to 1) of the jobs again with the rules
+    /// that the chip lacks. If a result changes, the whole search is repeated with corrected results.
+    ///
+    /// # Errors
+    /// As [`Searcher::search`].
+    pub fn audit(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        share: f64,
+        seed: u64,
+    ) -> Result<Audit, SearchError> {
+        audit::run(self, game, limits, share, seed)
+    }
+
+    /// The tables that the chips are loaded with.
+    pub(crate) fn tables_for(&self, game: &Game) -> Tables {
+        match self.machine.evaluation.taper {
+            true => self.tables.clone(),
+            false => self.tables.fixed_at(&crate::chip_board(game.position())),
+        }
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
+        instruments: &mut Instruments,
+    ) -> Result<Outcome, SearchError> {
+        let _span = tracing::info_span!("search").entered();
+        let (knowledge, chips) = match self.parts.take() {
+            Some(parts) => parts,
+            None => (Knowledge::new(&self.machine), Chips::new(&self.machine, self.simulator)?),
+        };
+        if !self.is_twin {
+            self.table.age();
+        }
+        let tables = self.tables_for(game);
+        knowledge.load(&tables);
+        let trace =
+            instruments.max_spans.map(|most| Trace::new(most, self.machine.chip_settings(), tables.clone()));
+        let hardware = Hardware::start(&self.machine, chips, &tables, limits, trace)?;
+        let host = Host::new(&self.machine, limits, knowledge, hardware)
+            .with_tables(Arc::clone(&self.table), self.tablebase.clone())
+            .with_auditor(instruments.auditor.take());
+        let (outcome, host) = deepen(host, game, limits, on_iteration)?;
+        let (knowledge, hardware, auditor) = host.into_parts();
+        let (chips, trace) = hardware.into_parts();
+        (instruments.trace, instruments.auditor, self.parts) = (trace, auditor, Some((knowledge, chips)));
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,119 @@
+//! The hand-over: what the host sends to a chip, and how far it believes the answer.
+
+use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score, State};
+use shakmaty::Move;
+
+use super::{Aim, Node, Searched, Strand};
+use crate::Handoff;
+use crate::hardware::Halt;
+use crate::table::Entry;
+use crate::translate::{legal_move, move_code};
+
+impl Strand<'_> {
+    /// Lets a chip search a node. With no score returned, the host must search it: it is not the chip's, or
+    /// is over the chip's budget, or the chip claims a mate that must be proved.
+    #[inline]
+    pub(super) fn hand_over(&mut self, node: &Node, aim: Aim, hint: MoveCode) -> Searched<Option<Score>> {
+        let machine = &self.host.machine;
+        let is_the_chips = machine.search.handoff == Handoff::Plies
+            && aim.depth <= Depth(machine.chip.plies as i32)
+            && !(machine.chip.null_window_only && aim.window.is_open());
+        if !is_the_chips {
+            return Ok(None);
+        }
+        let job = self.job(node, aim, hint);
+        let mut reply = self.run_job(job)?;
+        match reply.ending {
+            Ending::Searched => {}
+            Ending::Cancelled => return Err(Halt::Stopped),
+            Ending::OverBudget => {
+                self.host.hardware.borrow_mut().meter.statistics.split_jobs += 1;
+                return Ok(None);
+            }
+        }
+        if let Some(auditor) = &self.host.auditor {
+            auditor.borrow_mut().review(self.host, &self.path, (node, aim), &mut reply)?;
+        }
+        let Some(score) = believe(&reply, aim) else { return Ok(None) };
+        self.store(
+            node,
+            Entry { best: reply.best, score, bound: reply.bound, depth: aim.depth, evaluation: None },
+        );
+        if aim.window.is_open() {
+            self.variation.extend(legal_move(&node.position, reply.best));
+        }
+        Ok(Some(score))
+    }
+
+    #[inline]
+    fn job(&self, node: &Node, aim: Aim, hint: MoveCode) -> Job {
+        let mut job = Job::new(node.board, aim.depth, aim.window);
+        job.ply = self.path.ply();
+        job.budget = self.host.machine.chip.job_budget;
+        job.hint = hint;
+        job.exhaustive = self.host.is_exhaustive;
+        job.last_capture = node.trail.last;
+        job.horizon = self.host.iteration.get().horizon;
+        job.root_score = self.root_score_at(job.ply);
+        job.earlier = [self.path.evaluation(2), self.path.evaluation(1)];
+        job
+    }
+
+    #[inline]
+    fn run_job(&mut self, job: Job) -> Searched<Reply> {
+        self.work += self.host.costs.job;
+        self.spend_work()?;
+        if self.host.scheduler.is_some() {
+            self.wait_for_job(job)
+        } else {
+            self.host.hardware.borrow_mut().run_job(job)
+        }
+    }
+
+    /// Steps down to a child. A chip on its tester is told; castling and a pass reach it as a new position.
+    #[inline]
+    pub(super) fn enter(&mut self, played: Option<Move>, child: &Node) -> Searched<()> {
+        self.path.push(played, child.key);
+        self.tell_tester(|| match played.filter(|m| !m.is_castle()) {
+            Some(m) => (Request::Make(move_code(m)), State::Make),
+            None => (Request::SetPosition { board: child.board, is_root: false }, State::Load),
+        })
+    }
+
+    #[inline]
+    pub(super) fn leave(&mut self) -> Searched<()> {
+        self.path.pop();
+        self.tell_tester(|| (Request::Unmake, State::Unmake))
+    }
+
+    pub fn enter_root(&mut self, root: &Node) -> Searched<()> {
+        self.tell_tester(|| (Request::SetPosition { board: root.board, is_root: true }, State::Load))
+    }
+
+    #[inline]
+    fn tell_tester(&mut self, request: impl FnOnce() -> (Request, State)) -> Searched<()> {
+        if self.host.machine.search.handoff != Handoff::Moves {
+            return Ok(());
+        }
+        self.spend_work()?;
+        let (request, state) = request();
+        self.host.hardware.borrow_mut().tell(request, self.host.cycles[state])
+    }
+
+    pub(super) fn ask_for_move(&mut self, after: MoveCode, captures_only: bool) -> Searched<MoveCode> {
+        self.spend_work()?;
+        self.host.hardware.borrow_mut().next_move(after, captures_only)
+    }
+}
+
+/// The chip is blind, so its mates are never taken as mates. Where the window only asks whether the score
+/// is very good or very bad, the claim counts as the largest evaluation; otherwise it has to be proved.
+fn believe(reply: &Reply, aim: Aim) -> Option<Score> {
+    let limit = Score::EVALUATION_LIMIT;
+    match reply.bound {
+        _ if !reply.score.is_decisive() => Some(reply.score),
+        Bound::Lower if reply.score.is_win() && aim.window.beta <= limit => Some(limit),
+        Bound::Upper if reply.score.is_loss() && aim.window.alpha >= -limit => Some(-limit),
+        _ => None,
+    }
+}

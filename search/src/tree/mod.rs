@@ -1,0 +1,177 @@
+//! The host's tree search: principal variation search with all the rules of chess.
+//!
+//! A [`Strand`] follows one line. A machine with one chip has a single strand. With more, a node hands its
+//! later moves to new strands, which wait for their chips in mid-tree, each on a stack of its own.
+
+mod captures;
+mod draws;
+mod handover;
+mod history;
+mod moves;
+mod node;
+mod ordering;
+mod path;
+mod pruning;
+mod reductions;
+mod scheduler;
+mod singular;
+mod split;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use chipsim::evaluation::{Evaluator, Tables};
+use chipsim::{CycleTable, Score};
+use corosensei::Yielder;
+pub(crate) use draws::Rules;
+use history::History;
+pub(crate) use node::{Aim, Node};
+pub(crate) use path::Path;
+use scheduler::{MAIN, Scheduler};
+use shakmaty::Move;
+
+use crate::audit::Auditor;
+use crate::hardware::cluster::StrandId;
+use crate::hardware::{Costs, Halt, Hardware, job_slots};
+use crate::table::Table;
+use crate::{Limits, Machine, SimTime, Tablebase};
+
+/// `go mate` up to this many moves prunes nothing. Beyond it, a search without pruning would not finish.
+const LONGEST_EXHAUSTIVE_MATE: u32 = 5;
+
+pub(crate) type Searched<T> = Result<T, Halt>;
+
+/// What the host keeps from one search to the next, beside its hash table.
+pub(crate) struct Knowledge {
+    evaluator: RefCell<Evaluator>,
+    history: History,
+}
+
+impl Knowledge {
+    pub fn new(machine: &Machine) -> Box<Knowledge> {
+        let evaluator = RefCell::new(Evaluator::new(machine.chip_settings().units));
+        Box::new(Knowledge { evaluator, history: History::new(machine.search.history) })
+    }
+
+    pub fn load(&self, tables: &Tables) {
+        self.evaluator.borrow_mut().load(0, tables.entries());
+        self.history.forget_killers();
+    }
+
+    pub fn forget(&mut self) {
+        self.history.forget();
+    }
+}
+
+/// What the extensions need to know of the present iteration.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Iteration {
+    /// The nominal depth.
+    pub horizon: usize,
+    /// The last iteration's score.
+    pub root_score: Score,
+}
+
+/// What all strands of one search share. They run on one thread, by turns.
+pub(crate) struct Host {
+    pub machine: Machine,
+    pub hardware: RefCell<Hardware>,
+    pub iteration: Cell<Iteration>,
+    pub rules: Cell<Rules>,
+    pub is_exhaustive: bool,
+    table: Option<Arc<Table>>,
+    tablebase: Option<Arc<dyn Tablebase>>,
+    knowledge: Box<Knowledge>,
+    costs: Costs,
+    cycles: CycleTable,
+    scheduler: Option<RefCell<Scheduler>>,
+    auditor: Option<RefCell<Auditor>>,
+}
+
+impl Host {
+    pub fn new(machine: &Machine, limits: &Limits, knowledge: Box<Knowledge>, hardware: Hardware) -> Host {
+        let is_exhaustive = limits.mate.is_some_and(|moves| moves <= LONGEST_EXHAUSTIVE_MATE);
+        let mut machine = machine.clone();
+        if is_exhaustive {
+            let keys = &mut machine.search;
+            [keys.lmr, keys.internal_reduction, keys.null_move] = [false; 3];
+            [keys.futility, keys.late_move_pruning, keys.exchange_pruning] = [false; 3];
+            keys.singular = crate::Singular::Off;
+        }
+        Host {
+            scheduler: hardware.cluster.is_some().then(|| RefCell::new(Scheduler::new(job_slots(&machine)))),
+            costs: hardware.meter.costs,
+            cycles: machine.chip_settings().cycles,
+            hardware: RefCell::new(hardware),
+            iteration: Cell::default(),
+            rules: Cell::new(Rules::ALL),
+            table: None,
+            tablebase: None,
+            auditor: None,
+            machine,
+            is_exhaustive,
+            knowledge,
+        }
+    }
+
+    pub fn with_tables(self, table: Arc<Table>, tablebase: Option<Arc<dyn Tablebase>>) -> Host {
+        Host { table: Some(table), tablebase, ..self }
+    }
+
+    pub fn with_auditor(self, auditor: Option<Auditor>) -> Host {
+        Host { auditor: auditor.map(RefCell::new), ..self }
+    }
+
+    pub fn into_parts(self) -> (Box<Knowledge>, Hardware, Option<Auditor>) {
+        (self.knowledge, self.hardware.into_inner(), self.auditor.map(RefCell::into_inner))
+    }
+}
+
+/// One line of the search.
+pub(crate) struct Strand<'a> {
+    host: &'a Rc<Host>,
+    id: StrandId,
+    /// The way back to the scheduler. The main strand has none: it runs the scheduler while it waits.
+    yielder: Option<&'a Yielder<(), ()>>,
+    path: Path,
+    /// Host time that has been used, and not yet spent on a processor.
+    work: SimTime,
+    /// The best line of the principal node last searched, last move first.
+    variation: Vec<Move>,
+    /// The root's best line so far in this search of the root, first move first.
+    pub root_best: Option<(Score, Vec<Move>)>,
+}
+
+impl<'a> Strand<'a> {
+    pub fn main(host: &'a Rc<Host>, path: Path) -> Strand<'a> {
+        Strand {
+            host,
+            id: MAIN,
+            yielder: None,
+            path,
+            work: SimTime::ZERO,
+            variation: Vec::new(),
+            root_best: None,
+        }
+    }
+
+    /// The best line of the principal node last searched.
+    pub fn line(&self) -> Vec<Move> {
+        self.variation.iter().rev().copied().collect()
+    }
+
+    /// Runs the chip's evaluator in software.
+    pub fn evaluate(&mut self, node: &Node) -> Score {
+        self.work += self.host.costs.evaluation;
+        self.host.hardware.borrow_mut().meter.statistics.host_evaluations += 1;
+        self.host.knowledge.evaluator.borrow_mut().evaluate(&node.board)
+    }
+
+    fn count_position(&mut self) -> Searched<()> {
+        let work = self.work + self.host.costs.position;
+        self.host.hardware.borrow_mut().meter.count_position(self.path.ply() + 1, work)?;
+        self.work = work;
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! The search of one node, as named steps.
+
+use chipsim::{Board, Bound, CaptureTrail, Depth, MoveCode, Score, Window};
+use shakmaty::{Chess, Move, Position};
+
+use super::draws::FIFTY_MOVES;
+use super::moves::{Tally, Visit};
+use super::{Searched, Strand};
+use crate::table::Entry;
+use crate::translate::{chip_board, chip_square, hash_key, move_code, play};
+
+/// Hash keys ignore the move counter, so scores are not taken from the table this near a fifty-move draw.
+const FIFTY_MOVE_CAUTION: u32 = 10;
+const INTERNAL_REDUCTION_DEPTH: Depth = Depth(4);
+
+/// A position in the tree.
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub position: Chess,
+    pub board: Board,
+    pub key: u64,
+    pub in_check: bool,
+    /// The plies since the last capture, pawn move or null move.
+    pub reversible_plies: usize,
+    pub trail: CaptureTrail,
+    /// The singular extensions on the way here.
+    pub singular_plies: usize,
+}
+
+impl Node {
+    pub fn new(position: Chess) -> Node {
+        let (key, reversible_plies) = (hash_key(&position), position.halfmoves() as usize);
+        Node::with_key(position, key, reversible_plies, CaptureTrail::default(), 0)
+    }
+
+    #[inline]
+    fn with_key(
+        position: Chess,
+        key: u64,
+        reversible_plies: usize,
+        trail: CaptureTrail,
+        singular_plies: usize,
+    ) -> Node {
+        Node {
+            board: chip_board(&position),
+            in_check: position.is_check(),
+            position,
+            key,
+            reversible_plies,
+            trail,
+            singular_plies,
+        }
+    }
+
+    /// `on_key` is told the new key as early as it is known.
+    #[inline]
+    pub(super) fn after(&self, m: Move, on_key: impl FnOnce(u64)) -> Node {
+        let (position, key) = play(&self.position, self.key, m);
+        on_key(key);
+        let reversible_plies = if m.is_zeroing() { 0 } else { self.reversible_plies + 1 };
+        let trail = self.trail.then(m.is_capture().then(|| chip_square(m.to())));
+        Node::with_key(position, key, reversible_plies, trail, self.singular_plies)
+    }
+
+    pub(super) fn after_pass(&self) -> Option<Node> {
+        let position = self.position.clone().swap_turn().ok()?;
+        Some(Node { reversible_plies: 0, singular_plies: self.singular_plies, ..Node::new(position) })
+    }
+}
+
+/// What a search of a node is asked.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    pub depth: Depth,
+    pub window: Window,
+    /// Whether the node is expected to fail high, if the moves above it were well ordered.
+    pub expects_cutoff: bool,
+}
+
+impl Strand<'_> {
+    /// Searches the node at the end of the path.
+    pub fn search(&mut self, node: &Node, mut aim: Aim) -> Searched<Score> {
+        self.variation.clear();
+        if let Some(score) = self.known_result(node, aim.window) {
+            return Ok(score);
+        }
+        let entry = self.probe(node);
+        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, aim, entry)) {
+            return Ok(score);
+        }
+        let hash_move = entry.map_or(MoveCode::NONE, |entry| entry.best);
+        if self.host.machine.search.internal_reduction
+            && hash_move == MoveCode::NONE
+            && aim.depth >= INTERNAL_REDUCTION_DEPTH
+        {
+            // A node that no earlier iteration found worth a best move is unlikely to matter now.
+            aim.depth = aim.depth - 1;
+        }
+        if let Some(score) = self.hand_over(node, aim, hash_move)? {
+            return Ok(score);
+        }
+        if aim.depth == Depth::ZERO && !node.in_check {
+            return self.search_captures(node, aim.window, entry);
+        }
+        let mut visit = Visit::new(node, aim, entry, self.look_out(node, entry));
+        if let Some(score) = self.cut_early(&visit)? {
+            return Ok(score);
+        }
+        if let Some(score) = self.test_hash_move(&mut visit)? {
+            return Ok(score);
+        }
+        let tally = self.search_moves(&visit)?;
+        let tally = self.test_best_move(&mut visit, tally)?;
+        Ok(self.conclude(&visit, tally))
+    }
+
+    /// Searches some of the root's moves, `first` first.
+    pub fn search_root(
+        &mut self,
+        root: &Node,
+        aim: Aim,
+        moves: &[Move],
+        first: Option<Move>,
+    ) -> Searched<Score> {
+        self.root_best = None;
+        let entry = self.probe(root);
+        let mut visit = Visit::new(root, aim, entry, self.look_out(root, entry));
+        visit.hash_move = first.map_or(visit.hash_move, move_code);
+        visit.only = Some(moves);
+        let tally = self.search_moves(&visit)?;
+        // A score for some of the moves is no score for the position.
+        let is_whole = moves.len() == root.position.legal_moves().len();
+        Ok(if is_whole { self.conclude(&visit, tally) } else { tally.best })
+    }
+
+    pub(super) fn conclude(&mut self, visit: &Visit, tally: Tally) -> Score {
+        let entry = Entry {
+            best: tally.best_move.map_or(MoveCode::NONE, move_code),
+            score: tally.best,
+            bound: visit.aim.window.bound(tally.best),
+            depth: visit.aim.depth,
+            evaluation: visit.outlook.map(|outlook| outlook.evaluation),
+        };
+        self.store(visit.node, entry);
+        self.variation = tally.variation;
+        tally.best
+    }
+
+    #[inline]
+    fn probe(&self, node: &Node) -> Option<Entry> {
+        self.host.table.as_ref()?.probe(node.key, self.path.ply())
+    }
+
+    #[inline]
+    pub(super) fn store(&self, node: &Node, entry: Entry) {
+        if let Some(table) = &self.host.table {
+            table.store(node.key, self.path.ply(), entry);
+        }
+    }
+
+    /// Principal nodes are always searched, so that their lines are whole.
+    #[inline]
+    fn table_cutoff(&self, node: &Node, aim: Aim, entry: Entry) -> Option<Score> {
+        let plies_to_mate =
+            entry.score.mate_ply().map_or(0, |ply| ply.saturating_sub(self.path.ply()) as u32);
+        let is_near_draw =
+            node.position.halfmoves().saturating_add(plies_to_mate.max(FIFTY_MOVE_CAUTION)) > FIFTY_MOVES;
+        let settles = entry.bound == Bound::Exact || entry.bound == aim.window.bound(entry.score);
+        let is_usable =
+            self.host.machine.search.table_cutoffs && !aim.window.is_open() && entry.depth >= aim.depth;
+        (is_usable && settles && !is_near_draw).then_some(entry.score)
+    }
+}

@@ -1,0 +1,141 @@
+//! The order of a node's moves: the hash move, captures by victim and aggressor, killers, and quiet moves
+//! by their history. With `handoff = "moves"` the chip chooses all but the first, and the host adds castling.
+
+use arrayvec::ArrayVec;
+use chipsim::{MoveCode, exchange_gains};
+use shakmaty::{Chess, Move, MoveList, Position, Rank, Role};
+
+use super::moves::Visit;
+use super::{Host, Searched, Strand};
+use crate::Handoff;
+use crate::translate::{is_quiet, move_code};
+
+/// No less than a [`MoveList`] holds.
+const MOST_MOVES: usize = 288;
+const CAPTURE: i32 = 3 << 20;
+const KILLER: i32 = 2 << 20;
+const LOSING_CAPTURE: i32 = -(1 << 20);
+
+#[derive(Clone, Copy)]
+enum Stage {
+    HashMove,
+    /// The last move that the chip gave.
+    Chip(MoveCode),
+    Unranked,
+    Ranked,
+}
+
+pub(super) struct Picker {
+    moves: MoveList,
+    ranks: ArrayVec<i32, MOST_MOVES>,
+    stage: Stage,
+    captures_only: bool,
+    killers: [MoveCode; 2],
+    pub skips_quiets: bool,
+    pub hash_move_captures: bool,
+}
+
+fn captures_and_queenings(position: &Chess) -> MoveList {
+    let seventh = position.turn().relative_rank(Rank::Seventh);
+    let mut moves = if (position.our(Role::Pawn) & seventh).any() {
+        position.legal_moves()
+    } else {
+        position.capture_moves()
+    };
+    moves.retain(|m| m.promotion().map_or(m.is_capture(), |role| role == Role::Queen));
+    moves
+}
+
+impl Picker {
+    #[inline]
+    pub fn new(visit: &Visit, captures_only: bool, host: &Host) -> Picker {
+        let position = &visit.node.position;
+        let mut moves = if captures_only { captures_and_queenings(position) } else { position.legal_moves() };
+        let castles = host.rules.get().castling;
+        if !castles || visit.only.is_some() || visit.excluded != MoveCode::NONE {
+            let is_allowed =
+                |m: Move| visit.only.is_none_or(|only| only.contains(&m)) && (castles || !m.is_castle());
+            moves.retain(|&mut m| is_allowed(m) && move_code(m) != visit.excluded);
+        }
+        Picker {
+            moves,
+            ranks: ArrayVec::new(),
+            stage: Stage::HashMove,
+            captures_only,
+            killers: [MoveCode::NONE; 2],
+            skips_quiets: false,
+            hash_move_captures: false,
+        }
+    }
+
+    pub fn is_killer(&self, m: Move) -> bool {
+        self.killers.contains(&move_code(m))
+    }
+
+    pub fn next(&mut self, strand: &mut Strand, visit: &Visit) -> Searched<Option<Move>> {
+        loop {
+            match self.stage {
+                Stage::HashMove => {
+                    let asks_chip = strand.host.machine.search.handoff == Handoff::Moves;
+                    self.stage = if asks_chip { Stage::Chip(MoveCode::NONE) } else { Stage::Unranked };
+                    if let Some(m) = self.take(visit.hash_move) {
+                        self.hash_move_captures = m.is_capture();
+                        return Ok(Some(m));
+                    }
+                }
+                Stage::Chip(after) => match strand.ask_for_move(after, self.captures_only)? {
+                    MoveCode::NONE => {
+                        debug_assert!(self.moves.iter().all(|m| m.is_castle()));
+                        self.stage = Stage::Unranked;
+                    }
+                    code => {
+                        self.stage = Stage::Chip(code);
+                        if let Some(m) = self.take(code).filter(|&m| !(self.skips_quiets && is_quiet(m))) {
+                            return Ok(Some(m));
+                        }
+                    }
+                },
+                Stage::Unranked => {
+                    self.killers = strand.host.knowledge.history.killers(strand.path.ply());
+                    self.ranks = self.moves.iter().map(|&m| self.rank(strand, visit, m)).collect();
+                    self.stage = Stage::Ranked;
+                }
+                Stage::Ranked => return Ok(self.take_best()),
+            }
+        }
+    }
+
+    fn take(&mut self, code: MoveCode) -> Option<Move> {
+        let index =
+            (code != MoveCode::NONE).then(|| self.moves.iter().position(|&m| move_code(m) == code))??;
+        Some(self.moves.swap_remove(index))
+    }
+
+    fn take_best(&mut self) -> Option<Move> {
+        let is_wanted = |&index: &usize| !(self.skips_quiets && is_quiet(self.moves[index]));
+        let index = (0..self.ranks.len()).filter(is_wanted).max_by_key(|&index| self.ranks[index])?;
+        self.ranks.swap_remove(index);
+        Some(self.moves.swap_remove(index))
+    }
+
+    #[inline]
+    fn rank(&self, strand: &Strand, visit: &Visit, m: Move) -> i32 {
+        if is_quiet(m) {
+            return match self.killers.iter().position(|&killer| killer == move_code(m)) {
+                Some(slot) => KILLER - slot as i32,
+                // As on the chip, ties go to the centre.
+                None => {
+                    strand.history_of(visit.node, m)
+                        - m.to().distance(shakmaty::Square::D4).max(m.to().distance(shakmaty::Square::E5))
+                            as i32
+                }
+            };
+        }
+        let gain = m.capture().map_or(0, |role| role as i32)
+            + if m.promotion() == Some(Role::Queen) { 4 } else { 0 };
+        let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
+        let is_losing = m.promotion().is_some_and(|role| role != Role::Queen)
+            || sorts_exchanges && !exchange_gains(&visit.node.board, move_code(m), 0);
+        8 * gain - m.role() as i32 + if is_losing { LOSING_CAPTURE } else { CAPTURE }
+    }
+}

@@ -1,0 +1,110 @@
+//! The host's pruning: futility, the null move, late moves and losing exchanges.
+//!
+//! Most positions in a tree are lopsided, and a look at the evaluation settles them. The margins are the
+//! chip's, from [`chipsim::selective`].
+
+use chipsim::{Depth, Score, exchange_gains, selective};
+use shakmaty::{Move, Position};
+
+use super::moves::{Tally, Visit};
+use super::ordering::Picker;
+use super::{Aim, Node, Searched, Strand};
+use crate::table::Entry;
+use crate::translate::{is_quiet, move_code};
+
+/// The evaluation of a node that may prune.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    pub evaluation: Score,
+    /// Whether it is above the mover's evaluation two plies ago.
+    pub improving: bool,
+}
+
+impl Strand<'_> {
+    /// Evaluates an inner node, on a machine that has a use for it.
+    pub(super) fn look_out(&mut self, node: &Node, entry: Option<Entry>) -> Option<Outlook> {
+        let keys = &self.host.machine.search;
+        if node.in_check || !(keys.futility || keys.null_move || keys.late_move_pruning || keys.lmr_improving)
+        {
+            return None;
+        }
+        let evaluation = self.evaluation(node, entry);
+        self.path.set_evaluation(evaluation);
+        Some(Outlook { evaluation, improving: evaluation > self.path.evaluation(2) })
+    }
+
+    /// A stored evaluation holds only if the tables are the same in every search.
+    pub(super) fn evaluation(&mut self, node: &Node, entry: Option<Entry>) -> Score {
+        let stored = entry.and_then(|entry| entry.evaluation).filter(|_| self.host.machine.evaluation.taper);
+        stored.unwrap_or_else(|| self.evaluate(node))
+    }
+
+    /// A score that ends the node before any move is made.
+    pub(super) fn cut_early(&mut self, visit: &Visit) -> Searched<Option<Score>> {
+        let (keys, Aim { depth, window, .. }) = (&self.host.machine.search, visit.aim);
+        let Some(Outlook { evaluation, improving }) = visit.outlook else { return Ok(None) };
+        // What a shallower search found is a better guess than the evaluation.
+        let estimate = match visit.entry {
+            Some(entry)
+                if !entry.score.is_decisive()
+                    && (entry.reaches(evaluation) || entry.stays_within(evaluation)) =>
+            {
+                entry.score
+            }
+            _ => evaluation,
+        };
+        if window.is_open() || window.beta.is_decisive() || estimate < window.beta {
+            return Ok(None);
+        }
+        if keys.futility && selective::is_safely_above(estimate, window.beta, depth, improving) {
+            return Ok(Some(estimate));
+        }
+        if keys.null_move && depth >= selective::NULL_MOVE_DEPTH {
+            self.try_null_move(visit, estimate)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// If a pass keeps the score above beta, a move surely would. With only pawns to move that is untrue.
+    fn try_null_move(&mut self, visit: &Visit, estimate: Score) -> Searched<Option<Score>> {
+        let (position, Aim { depth, window, .. }) = (&visit.node.position, visit.aim);
+        let has_pieces = (position.us() & !position.board().pawns()).more_than_one();
+        if !has_pieces || self.path.played(0).is_none() {
+            return Ok(None);
+        }
+        let Some(child) = visit.node.after_pass() else { return Ok(None) };
+        self.count_position()?;
+        self.enter(None, &child)?;
+        let depth = selective::null_move_depth(depth, estimate, window.beta);
+        let score = -self.search(&child, Aim { depth, window: -window, expects_cutoff: false })?;
+        self.leave()?;
+        Ok((score >= window.beta).then_some(if score.is_win() { window.beta } else { score }))
+    }
+
+    /// Whether to pass over a move without making it. It may also call off all further quiet moves.
+    pub(super) fn skips(&self, m: Move, visit: &Visit, tally: &Tally, picker: &mut Picker) -> bool {
+        let (keys, depth) = (&self.host.machine.search, visit.aim.depth);
+        // Until a move has escaped mate, none is skipped: so a mate that the host finds is forced.
+        if visit.only.is_some() || tally.best.is_loss() {
+            return false;
+        }
+        if is_quiet(m) {
+            picker.skips_quiets = match visit.outlook {
+                Some(Outlook { evaluation, improving }) => {
+                    keys.futility && selective::quiet_is_futile(evaluation, tally.window.alpha, depth)
+                        || keys.late_move_pruning
+                            && selective::quiet_is_too_late(tally.attempts, depth, improving)
+                }
+                // In the capture search, one escape from check is enough.
+                None => keys.late_move_pruning && depth == Depth::ZERO,
+            };
+            if picker.skips_quiets {
+                return true;
+            }
+        }
+        keys.exchange_pruning
+            && depth <= selective::PRUNING_DEPTH
+            && !exchange_gains(&visit.node.board, move_code(m), selective::least_exchange(depth, is_quiet(m)))
+    }
+}

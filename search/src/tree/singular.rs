@@ -1,0 +1,82 @@
+//! Singular extensions.
+//!
+//! A move that is far better than all its brothers is forced, and the node's score hangs on it alone. It
+//! gets another ply, so that forcing lines are followed past the horizon whatever kind of move they are.
+
+use chipsim::{Bound, Depth, MoveCode, Score, Window};
+
+use super::moves::{Tally, Visit};
+use super::{Aim, Searched, Strand};
+use crate::Singular;
+use crate::translate::move_code;
+
+/// How much shallower than the node an entry may be, for its move to be tested.
+const STALEST_ENTRY: i32 = 3;
+/// How much shallower the test is at a node that has failed high.
+const FAIL_HIGH_REDUCTION: i32 = 2;
+
+impl Strand<'_> {
+    /// Today's form: before the hash move is searched, test it at half depth against its stored score. If
+    /// another move reaches beta too, the node is all but sure to fail high, and that score is returned.
+    pub(super) fn test_hash_move(&mut self, visit: &mut Visit) -> Searched<Option<Score>> {
+        let depth = visit.aim.depth;
+        let Some(entry) = visit.entry.filter(|_| self.may_test(visit, Singular::HashMove)) else {
+            return Ok(None);
+        };
+        if entry.best == MoveCode::NONE
+            || entry.bound == Bound::Upper
+            || entry.depth < depth - STALEST_ENTRY
+            || entry.score.is_decisive()
+        {
+            return Ok(None);
+        }
+        let bar = entry.score - self.margin();
+        if self.all_others_fall_below(visit, entry.best, bar, Depth(depth.0 / 2))? {
+            visit.singular = entry.best;
+            return Ok(None);
+        }
+        Ok((bar >= visit.aim.window.beta && !visit.aim.window.is_open()).then_some(bar))
+    }
+
+    /// Deep Thought's form: after the node has been searched, test its best move, and if that is singular
+    /// search the node again with the move a ply deeper.
+    pub(super) fn test_best_move(&mut self, visit: &mut Visit, tally: Tally) -> Searched<Tally> {
+        let Some(best) = tally.best_move.filter(|_| self.may_test(visit, Singular::DeepThought)) else {
+            return Ok(tally);
+        };
+        let depth = if tally.is_cut_off() { visit.aim.depth - FAIL_HIGH_REDUCTION } else { visit.aim.depth };
+        // Past beta, only how the others compare with beta can change what the node returns.
+        let bar = tally.best.min(visit.aim.window.beta) - self.margin();
+        if tally.best.is_decisive()
+            || bar.is_decisive()
+            || !self.all_others_fall_below(visit, move_code(best), bar, depth.max(Depth(1)))?
+        {
+            return Ok(tally);
+        }
+        (visit.hash_move, visit.singular) = (move_code(best), move_code(best));
+        self.search_moves(visit)
+    }
+
+    /// A line gains at most half the iteration's depth this way, or forced lines would never end.
+    fn may_test(&self, visit: &Visit, form: Singular) -> bool {
+        let keys = &self.host.machine.search;
+        keys.singular == form
+            && visit.aim.depth >= Depth(keys.singular_depth as i32)
+            && 2 * visit.node.singular_plies < self.host.iteration.get().horizon
+    }
+
+    fn margin(&self) -> i32 {
+        self.host.machine.search.singular_margin as i32
+    }
+
+    fn all_others_fall_below(
+        &mut self,
+        visit: &Visit,
+        excluded: MoveCode,
+        bar: Score,
+        depth: Depth,
+    ) -> Searched<bool> {
+        let aim = Aim { depth, window: Window::above(bar - 1), expects_cutoff: visit.aim.expects_cutoff };
+        Ok(self.search_moves(&Visit { aim, excluded, entry: None, ..*visit })?.best < bar)
+    }
+}
