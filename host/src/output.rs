@@ -1,0 +1,100 @@
+//! What a command prints: its result on standard output, as JSON or as text, and the rest on standard error.
+//!
+//! Nothing here panics when a pipe is closed or a disk is full, as `println!` does.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use anyhow::{Context, Result};
+use comfy_table::{CellAlignment, Row, Table, presets};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// The version of the JSON that commands print. It changes only when a field changes its meaning.
+pub const FORMAT: u32 = 1;
+
+/// Standard output was closed, as by `| head`. That ends the program, and is no failure.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output was closed")]
+pub struct ReaderGone;
+
+/// The form in which the user asked for a command's result.
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    /// One JSON object in place of text.
+    pub json: bool,
+}
+
+/// An object's own fields, after `format`.
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    format: u32,
+    #[serde(flatten)]
+    fields: &'a T,
+}
+
+impl Output {
+    /// Prints a command's result: `fields` beside `format` as one JSON object, or else the text.
+    pub fn print<T: Display>(self, fields: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
+        if self.json { print(json(fields)?) } else { print(text()) }
+    }
+}
+
+/// `fields` beside `format`, as the text of one JSON object.
+pub fn json(fields: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, fields })?)
+}
+
+/// Writes to standard output, and ends with exactly one newline.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match writeln!(stdout, "{}", text.to_string().trim_end_matches('\n')).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(ReaderGone.into()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Writes a line to standard error.
+pub fn note(text: impl Display) {
+    // A remark that cannot be delivered is no reason to stop the work.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A progress bar on standard error. It shows only on a terminal, and vanishes when dropped.
+pub fn progress(steps: u64, what: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {elapsed} {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps).with_style(style).with_prefix(what.to_owned()).with_finish(ProgressFinish::AndClear)
+}
+
+/// A table without rules. The first `text_columns` are aligned left, and the rest, figures, right.
+pub fn table(
+    header: impl Into<Row>,
+    rows: impl IntoIterator<Item = impl Into<Row>>,
+    text_columns: usize,
+) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if index >= text_columns {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// A figure rounded to a whole number, with commas between its thousands.
+pub fn grouped(figure: f64) -> String {
+    indicatif::HumanCount(figure.round() as u64).to_string()
+}
+
+/// A share of one, in percent.
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// A quotient, or zero where there is nothing to divide by: JSON has no NaN.
+pub fn ratio(amount: f64, per: f64) -> f64 {
+    if per > 0.0 { amount / per } else { 0.0 }
+}

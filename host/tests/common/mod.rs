@@ -1,0 +1,100 @@
+//! Runs the program as a user does.
+
+// Each test file is a crate of its own, and uses only some of these.
+#![allow(dead_code)]
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// The program's path.
+pub const PLYWIRE: &str = env!("CARGO_BIN_EXE_plywire");
+
+/// The position before the first move.
+pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+/// A middlegame in which either side may castle either way.
+pub const MIDDLEGAME: &str = "r3k2r/ppq2ppp/2nbpn2/3p1b2/3P1B2/2NBPN2/PPQ2PPP/R3K2R w KQkq - 4 10";
+
+/// The program with these arguments, not yet started.
+pub fn plywire(args: &[&str]) -> Command {
+    let mut command = Command::new(PLYWIRE);
+    command.args(args).env_remove("PLYWIRE_LOG").stdin(Stdio::null());
+    command
+}
+
+/// What a command that must succeed prints.
+#[track_caller]
+pub fn text(args: &[&str]) -> String {
+    let output = plywire(args).output().unwrap();
+    assert!(output.status.success(), "{args:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The one object that a command prints with `--json`.
+#[track_caller]
+pub fn json(args: &[&str]) -> Value {
+    let object: Value = serde_json::from_str(&text(&[args, &["--json"]].concat())).unwrap();
+    assert_eq!(object["format"], 1, "{args:?}");
+    object
+}
+
+/// The message of a command that must fail, without a panic and without a result.
+#[track_caller]
+pub fn refusal(args: &[&str]) -> String {
+    let output = plywire(args).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{args:?} ended with {}: {message}", output.status);
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "", "{args:?}");
+    message
+}
+
+/// Asserts that a command fails with a message that holds each of the phrases.
+#[track_caller]
+pub fn assert_refused(args: &[&str], phrases: &[&str]) {
+    let message = refusal(args);
+    for phrase in phrases {
+        assert!(message.contains(phrase), "{args:?} did not say {phrase:?}: {message}");
+    }
+}
+
+/// A result without its `wall_` fields, at any depth: the part that must repeat exactly.
+pub fn repeatable(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => fields
+            .into_iter()
+            .filter(|(name, _)| !name.starts_with("wall_"))
+            .map(|(name, field)| (name, repeatable(field)))
+            .collect(),
+        Value::Array(items) => items.into_iter().map(repeatable).collect(),
+        other => other,
+    }
+}
+
+/// A temporary folder, removed when dropped.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    /// The path of a file in the folder, as an argument.
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    /// Writes a file, with any folders that it needs, and gives its path.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        fs::create_dir_all(self.0.path().join(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+
+    /// The text of a file in the folder.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+}
