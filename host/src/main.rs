@@ -1,11 +1,16 @@
 //! The `plywire` program: UCI, commands, file formats, studies and tuning.
 
 mod commands;
+mod formats;
+mod machine;
 mod output;
+mod run;
+mod weights;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
+use std::{io, panic, thread};
 
+use anyhow::{Context, Result};
 use clap::Parser;
 use tracing_subscriber::EnvFilter;
 
@@ -15,15 +20,21 @@ const LOG_VARIABLE: &str = "PLYWIRE_LOG";
 fn main() -> ExitCode {
     let command_line = commands::CommandLine::parse();
     start_logs();
-    match command_line.run() {
+    match with_deep_stack(command_line) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ReaderGone>() => ExitCode::SUCCESS,
         Err(error) => {
-            // With standard error gone too, the exit code is all that is left to say.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            output::note(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+/// The main thread's stack is too small for the deepest search on some systems.
+fn with_deep_stack(command_line: commands::CommandLine) -> Result<()> {
+    let builder = thread::Builder::new().name("host".into()).stack_size(search::STACK_BYTES);
+    let host = builder.spawn(move || command_line.run()).context("cannot start a thread")?;
+    host.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
 }
 
 fn start_logs() {

@@ -1,8 +1,13 @@
 //! The command line. Each command parses its arguments, calls one function and prints.
 
+mod analyse;
+mod bench;
 mod completions;
+mod machines;
+mod options;
+mod perft;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::output::Output;
@@ -16,11 +21,17 @@ pub struct CommandLine {
     /// Print one JSON object in place of text
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    machine: options::MachineOptions,
 }
 
 /// Each command's help is the comment on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Bench(bench::Args),
+    Analyse(analyse::Args),
+    Perft(perft::Args),
+    Machines(machines::Args),
     Completions(completions::Args),
 }
 
@@ -31,7 +42,12 @@ impl CommandLine {
         let Some(command) = self.command else {
             anyhow::bail!("no command was given");
         };
+        ensure!(self.machine == CommandLine::parse_from(["plywire"]).machine, "put the flags after the command");
         match command {
+            Command::Bench(args) => bench::run(args, output),
+            Command::Analyse(args) => analyse::run(args, output),
+            Command::Perft(args) => perft::run(args, output),
+            Command::Machines(args) => machines::run(args, output),
             Command::Completions(args) => completions::run(args, output),
         }
     }

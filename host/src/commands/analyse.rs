@@ -1,0 +1,25 @@
+//! `plywire analyse`.
+
+use anyhow::Result;
+
+use super::options::{LimitOptions, MachineOptions, PositionOptions};
+use crate::output::Output;
+use crate::run::{self, Run};
+
+/// Search one position
+#[derive(clap::Args)]
+#[command(alias = "analyze", after_help = "Example:\n  plywire analyse --machine deep-thought --moves e4 c5 Nf3 --seconds 10")]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionOptions,
+    #[command(flatten)]
+    limit: LimitOptions,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn run(args: Args, output: Output) -> Result<()> {
+    let game = args.position.game()?;
+    let run = Run::measure(&mut args.machine.searcher()?, [&game], &args.limit.limits())?;
+    output.print(&run, || format!("{}\n\n{}", run.results[0], run::side_by_side(&[(&args.machine.machine, &run)])))
+}

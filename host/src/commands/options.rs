@@ -1,0 +1,161 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use chipsim::{Depth, Model, Simulator};
+use clap::ValueEnum;
+use clap::builder::{RangedI64ValueParser, TypedValueParser};
+use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
+
+use crate::formats::positions::{self, Plies};
+use crate::formats::{fen, moves};
+use crate::{machine, run};
+
+const MAX_THREADS: i64 = 256;
+const MAX_SECONDS: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum ModelName {
+    /// Bitboards
+    Fast,
+    /// 64 cells and an arbiter tree
+    Cells,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum LinkName {
+    /// The host's thread runs the chips
+    Inline,
+    /// The chips run on threads of their own
+    Threads,
+}
+
+// A doc comment on any of these structs would become the help of each command that has none of its own.
+
+#[derive(Clone, Debug, PartialEq, clap::Args)]
+pub struct SimulatorOptions {
+    /// The model of the chip's array; no result depends on it
+    #[arg(long, value_enum, default_value = "fast")]
+    model: ModelName,
+    /// Where the chips are simulated; no result depends on it [default: inline]
+    #[arg(long, value_enum)]
+    link: Option<LinkName>,
+    /// Simulator threads; more than one puts the chips on threads
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: u16,
+}
+
+impl SimulatorOptions {
+    pub fn simulator(&self) -> Result<Simulator> {
+        ensure!(self.link != Some(LinkName::Inline) || self.threads == 1, "--link inline runs on one thread, so it cannot go with --threads {}", self.threads);
+        let model = match self.model {
+            ModelName::Fast => Model::Fast,
+            ModelName::Cells => Model::Cells,
+        };
+        let is_inline = self.link != Some(LinkName::Threads) && self.threads == 1;
+        Ok(Simulator::new(model, if is_inline { 0 } else { self.threads.into() }))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, clap::Args)]
+pub struct MachineOptions {
+    /// A preset or a machine file
+    #[arg(long, value_name = "NAME|FILE", default_value = machine::DEFAULT)]
+    pub machine: String,
+    /// Change one key of the machine; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub settings: Vec<String>,
+    #[command(flatten)]
+    pub simulation: SimulatorOptions,
+}
+
+impl MachineOptions {
+    pub fn load(&self) -> Result<Machine> {
+        machine::load(&self.machine, &self.settings)
+    }
+
+    pub fn simulator(&self) -> Result<Simulator> {
+        self.simulation.simulator()
+    }
+
+    pub fn searcher(&self) -> Result<Searcher> {
+        machine::searcher(&self.load()?, self.simulator()?)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct PositionOptions {
+    /// The position [default: the start of a game]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves played from there, in UCI's notation or SAN; they count for repetition
+    #[arg(long, value_name = "MOVE", num_args = 1..)]
+    moves: Vec<String>,
+}
+
+impl PositionOptions {
+    pub fn game(&self) -> Result<Game> {
+        let mut game = match self.fen.as_deref() {
+            None | Some("startpos") => Game::default(),
+            Some(text) => Game::new(fen::parse(text).context("--fen")?),
+        };
+        let words = self.moves.iter().flat_map(|moves| moves.split([' ', '\t', '\n', '\r', ','])).filter(|word| !word.is_empty());
+        for (index, word) in words.enumerate() {
+            game.play(moves::parse(game.position(), word).with_context(|| format!("move {} of --moves", index + 1))?);
+        }
+        Ok(game)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(required = true, multiple = true)]
+pub struct LimitOptions {
+    /// Search to this many plies
+    #[arg(long, value_name = "N", value_parser = depth())]
+    depth: Option<Depth>,
+    /// Search for this many simulated seconds
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<f64>,
+}
+
+impl LimitOptions {
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.depth = self.depth;
+        limits.simulated = self.seconds.map(SimTime::from_seconds);
+        limits
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct BenchOptions {
+    /// Search to this many plies [default: the machine's search.bench_depth]
+    #[arg(long, value_name = "N", value_parser = depth())]
+    pub depth: Option<Depth>,
+    /// An EPD, FEN or PGN file, or - for standard input [default: built-in positions]
+    #[arg(long, value_name = "FILE")]
+    pub positions: Option<PathBuf>,
+}
+
+impl BenchOptions {
+    pub fn games(&self) -> Result<Vec<Game>> {
+        let Some(path) = &self.positions else { return run::built_in() };
+        Ok(positions::read(path, Plies::Last)?.into_iter().map(|named| named.game).collect())
+    }
+
+    pub fn limits(&self, machine: &Machine) -> Limits {
+        Limits::depth(self.depth.unwrap_or(run::bench_depth(machine)))
+    }
+}
+
+/// Parses a depth of search.
+pub fn depth() -> impl TypedValueParser<Value = Depth> {
+    RangedI64ValueParser::<i32>::new().range(1..=MAX_DEPTH.0.into()).map(Depth)
+}
+
+/// Parses a span of time.
+pub fn seconds(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
+    number.ok_or_else(|| format!("seconds must be a number above 0 and at most {MAX_SECONDS}"))
+}

@@ -1,0 +1,77 @@
+//! Following a machine's chain of bases.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use search::{Machine, Value};
+
+use super::PRESETS;
+use super::file::{Entry, MachineFile};
+use crate::formats::text;
+
+/// The most files in one chain of bases.
+const MAX_CHAIN: usize = 16;
+
+/// A machine, and where its figures come from.
+#[derive(Debug, Default)]
+pub struct Description {
+    pub machine: Machine,
+    /// By key, the comment on the line that set it last.
+    pub remarks: BTreeMap<String, String>,
+}
+
+impl Description {
+    /// Looks for a preset, then for a file in `folder`. `chain` holds the files that lead here.
+    pub(super) fn find(name: &str, folder: &Path, chain: &mut Vec<PathBuf>) -> Result<Description> {
+        if let Some(preset) = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name)) {
+            return Description::of_text(&format!("preset {}", preset.name), preset.text, None, chain);
+        }
+        let path = if name == "-" { PathBuf::from(name) } else { folder.join(name) };
+        if name != "-" && is_bare_name(name) && !path.is_file() {
+            let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name).collect();
+            bail!("there is no preset or file named `{name}`; the presets are {}", names.join(", "));
+        }
+        Description::of_file(&path, &text::read(&path)?, chain)
+    }
+
+    pub(super) fn of_file(path: &Path, text: &str, chain: &mut Vec<PathBuf>) -> Result<Description> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        ensure!(!chain.contains(&identity), "{} is its own base", path.display());
+        ensure!(chain.len() < MAX_CHAIN, "a chain of bases may hold at most {MAX_CHAIN} files");
+        chain.push(identity);
+        Description::of_text(&path.display().to_string(), text, path.parent(), chain)
+    }
+
+    /// A preset has no `folder`.
+    fn of_text(source: &str, text: &str, folder: Option<&Path>, chain: &mut Vec<PathBuf>) -> Result<Description> {
+        let file = MachineFile::parse(source, text)?;
+        let place = |entry: &Entry| format!("{source}, line {}", entry.line);
+        let mut description = match &file.base {
+            Some(base) => {
+                Description::find(&base.value, folder.unwrap_or(Path::new("")), chain).with_context(|| place(base))?
+            }
+            None => Description::default(),
+        };
+        for entry in file.entries {
+            let value = match folder {
+                Some(folder) if entry.key == "evaluation.weights" => weights_beside(folder, &entry.value),
+                _ => entry.value.clone(),
+            };
+            description.machine.set(&entry.key, &Value::Text(value)).with_context(|| place(&entry))?;
+            description.remarks.insert(entry.key, entry.remark);
+        }
+        description.remarks.retain(|_, remark| !remark.is_empty());
+        Ok(description)
+    }
+}
+
+/// A path in a machine file starts from the file's folder. The name of built-in weights stays as it is.
+fn weights_beside(folder: &Path, name: &str) -> String {
+    let path = folder.join(name);
+    if is_bare_name(name) && !path.is_file() { name.to_owned() } else { path.display().to_string() }
+}
+
+fn is_bare_name(name: &str) -> bool {
+    !name.contains(['.', '/', '\\'])
+}

@@ -1,0 +1,52 @@
+//! Machines by name or from files, and the searchers built from them.
+
+mod chain;
+mod file;
+mod presets;
+mod render;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+pub use chain::Description;
+use chipsim::Simulator;
+pub use presets::{DEFAULT, PRESETS};
+pub use render::{to_json, to_toml};
+use search::{Machine, Searcher, Value};
+
+use crate::weights;
+
+/// A preset or a file, changed by settings of the form `KEY=VALUE`.
+pub fn load(name_or_file: &str, settings: &[String]) -> Result<Machine> {
+    Ok(describe(name_or_file, settings)?.machine)
+}
+
+/// As [`load`], with what the files remark on each key.
+pub fn describe(name_or_file: &str, settings: &[String]) -> Result<Description> {
+    let mut description = Description::find(name_or_file, Path::new(""), &mut Vec::new())?;
+    for setting in settings {
+        let key = apply(&mut description.machine, setting)?;
+        description.remarks.remove(key);
+    }
+    Ok(description)
+}
+
+/// The machine that `text` describes, which has been read from `path`.
+pub fn from_text(path: &Path, text: &str) -> Result<Machine> {
+    Ok(Description::of_file(path, text, &mut Vec::new())?.machine)
+}
+
+/// Changes a machine by one setting of the form `KEY=VALUE`, and returns the key.
+pub fn apply<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
+    let (key, value) = setting.split_once('=').with_context(|| format!("`{setting}` is not of the form KEY=VALUE"))?;
+    let (key, value) = (key.trim(), value.trim());
+    // A value copied from a machine file comes with its quotes.
+    let unquoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+    machine.set(key, &Value::Text(unquoted.unwrap_or(value).to_owned()))?;
+    Ok(key)
+}
+
+/// Builds a machine, with the weights that it names.
+pub fn searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
+    Ok(Searcher::new(machine.clone(), weights::load(&machine.evaluation.weights)?, simulator)?)
+}

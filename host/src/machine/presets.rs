@@ -1,0 +1,37 @@
+//! The machines that are built in.
+
+/// The preset that is used where none is named.
+pub const DEFAULT: &str = "modern";
+
+/// A built-in machine file.
+pub struct Preset {
+    pub name: &'static str,
+    pub(super) text: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(Preset { name: $name, text: include_str!(concat!("../../presets/", $name, ".toml")) }),*]
+    };
+}
+
+/// The default, the line from the first chip to the planned machine, and their rivals.
+pub const PRESETS: &[Preset] = presets![
+    "modern",
+    "tester-1986",
+    "chiptest",
+    "deep-thought",
+    "deep-thought-6",
+    "next-generation",
+    "belle",
+    "hitech",
+    "cray-blitz"
+];
+
+impl Preset {
+    /// The first sentence of the file's opening comment.
+    pub fn about(&self) -> String {
+        let comment: Vec<&str> = self.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).collect();
+        comment.join(" ").split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
+    }
+}
