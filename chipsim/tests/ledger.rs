@@ -1,0 +1,77 @@
+//! On tiny positions, the ledger holds the states that one counts by hand.
+//!
+//! Every job is loaded, enters its root with a find-victim and a check test, and replies. A move that is
+//! searched costs a find-aggressor, make, find-victim (the king flag), check test, unmake and decide. A victim
+//! that is used up costs one more find-aggressor, which finds none, and the find-victim for the next.
+
+mod common;
+
+use chipsim::State::{CheckTest, Decide, Evaluate, FindAggressor, FindVictim, Load, Make, Reply, Unmake};
+use chipsim::evaluation::Tables;
+use chipsim::{Cycles, Depth, Job, Score, Settings, State, Window};
+use common::{MODELS, board, chip, position, run};
+
+const KINGS_IN_CORNERS: &str = "7k/8/8/8/8/8/8/K7 w - - 0 1";
+
+/// `visits` leaves out the one load and the one reply.
+#[track_caller]
+fn assert_counted(fen: &str, depth: i32, window: Window, positions: u64, visits: &[(State, u64)]) {
+    // Each state has a cost of its own, so that one charged for another shows.
+    let mut settings = Settings::default();
+    State::ALL.iter().zip(2..).for_each(|(&state, cost)| settings.cycles[state] = Cycles(cost));
+    let visits = [visits, &[(Load, 1), (Reply, 1)]].concat();
+    let expected = |state| {
+        visits.iter().find(|visit| visit.0 == state).map_or(0, |visit| visit.1) * settings.cycles[state].0
+    };
+    for model in MODELS {
+        let mut chip = chip(settings, model, &Tables::material());
+        let reply = run(&mut chip, Job::new(board(&position(fen)), Depth(depth), window));
+        let counters = chip.take_counters();
+        for &state in State::ALL {
+            assert_eq!(counters.ledger[state].0, expected(state), "{state:?}");
+        }
+        assert_eq!(reply.cycles, counters.ledger.total());
+        assert_eq!((reply.positions, counters.positions()), (positions, positions));
+    }
+}
+
+#[test]
+fn a_quiet_leaf() {
+    assert_counted(KINGS_IN_CORNERS, 0, Window::FULL, 0, &[(FindVictim, 1), (CheckTest, 1), (Evaluate, 1)]);
+}
+
+#[test]
+fn three_king_moves() {
+    let look_ups = [(FindVictim, 1 + 3 + 3), (FindAggressor, 3 + 3), (CheckTest, 1 + 3)];
+    let moves = [(Make, 3), (Evaluate, 3), (Unmake, 3), (Decide, 3)];
+    assert_counted(KINGS_IN_CORNERS, 1, Window::FULL, 3, &[&look_ups[..], &moves].concat());
+}
+
+#[test]
+fn a_cutoff_ends_the_look_ups() {
+    let look_ups = [(FindVictim, 1 + 1), (FindAggressor, 1), (CheckTest, 1 + 1)];
+    let moves = [(Make, 1), (Evaluate, 1), (Unmake, 1), (Decide, 1)];
+    assert_counted(KINGS_IN_CORNERS, 1, Window::above(Score(-50)), 1, &[&look_ups[..], &moves].concat());
+}
+
+#[test]
+fn one_capture_after_standing_pat() {
+    let look_ups = [(FindVictim, 1 + 1 + 1), (FindAggressor, 1 + 1), (CheckTest, 1 + 1)];
+    let moves = [(Make, 1), (Evaluate, 1 + 1), (Unmake, 1), (Decide, 1)];
+    assert_counted("7k/8/8/3p4/4P3/8/8/K7 w - - 0 1", 0, Window::FULL, 1, &[&look_ups[..], &moves].concat());
+}
+
+#[test]
+fn four_promotions_share_a_victim() {
+    // Seven moves to four squares.
+    let look_ups = [(FindVictim, 1 + 7 + 4), (FindAggressor, 7 + 4), (CheckTest, 1 + 7)];
+    let moves = [(Make, 7), (Evaluate, 7), (Unmake, 7), (Decide, 7)];
+    assert_counted("8/P7/8/7k/8/8/8/K7 w - - 0 1", 1, Window::FULL, 7, &[&look_ups[..], &moves].concat());
+}
+
+#[test]
+fn illegal_moves_cost_cycles_and_are_no_positions() {
+    // The mated king tries three squares, and the king flag sends each move back.
+    let visits = [(FindVictim, 1 + 3 + 3), (FindAggressor, 3 + 3), (CheckTest, 1), (Make, 3), (Unmake, 3)];
+    assert_counted("7k/6Q1/5K2/8/8/8/8/8 b - - 0 1", 0, Window::FULL, 0, &visits);
+}

@@ -1,0 +1,43 @@
+//! The generator gives every legal move once: dearest victim first, and for each the cheapest aggressor.
+
+mod common;
+
+use std::cmp::Reverse;
+
+use chipsim::{Chip, Model, MoveCode, Settings};
+use common::{MODELS, code, fen, is_tactical, moves, position, random_position};
+use shakmaty::{Move, Position};
+
+#[test]
+fn a_small_position_in_full() {
+    let position = position("7k/1P6/8/2q1p3/3P4/1N6/8/K7 w - - 0 1");
+    let captures = "d4c5 b3c5 d4e5 b7b8q b7b8r b7b8b b7b8n";
+    let from_the_centre_outwards = "d4d5 a1b2 b3d2 a1b1 b3c1 a1a2 b3a5";
+    for model in MODELS {
+        let given = moves(&mut Chip::new(Settings::default(), model), &position, false);
+        let given: Vec<String> = given.iter().map(MoveCode::to_string).collect();
+        assert_eq!(given.join(" "), format!("{captures} {from_the_centre_outwards}"));
+    }
+}
+
+#[test]
+fn random_positions() {
+    let mut chip = Chip::new(Settings::default(), Model::Fast);
+    for position in (0..1000).map(random_position) {
+        let legal = position.legal_moves();
+        let given = moves(&mut chip, &position, false);
+        let places =
+            legal.iter().map(|&m| given.iter().position(|&given| given == code(m)).map(|place| (place, m)));
+        let mut placed: Vec<(usize, Move)> = places.collect::<Option<_>>().unwrap_or_default();
+        assert_eq!((placed.len(), given.len()), (legal.len(), legal.len()), "{}", fen(&position));
+        placed.sort_by_key(|&(place, _)| place);
+        let in_order: Vec<Move> = placed.into_iter().map(|(_, m)| m).collect();
+
+        assert!(in_order.is_sorted_by_key(|m| Reverse(m.capture())), "{}", fen(&position));
+        for same_victim in in_order.chunk_by(|a, b| (a.to(), a.capture()) == (b.to(), b.capture())) {
+            assert!(same_victim.is_sorted_by_key(|m| m.role()), "{}", fen(&position));
+        }
+        let tactical: Vec<MoveCode> = in_order.into_iter().filter(|&m| is_tactical(m)).map(code).collect();
+        assert_eq!(moves(&mut chip, &position, true), tactical, "{}", fen(&position));
+    }
+}
