@@ -64,7 +64,10 @@ pub fn note(text: impl Display) {
 pub fn progress(steps: u64, what: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {elapsed} {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(steps).with_style(style).with_prefix(what.to_owned()).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(steps)
+        .with_style(style)
+        .with_prefix(what.to_owned())
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// A table without rules. The first `text_columns` are aligned left, and the rest, figures, right.

@@ -28,12 +28,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
-    let machines: Vec<_> = args.machines.iter().map(|name| machine::load(name, &args.settings)).collect::<Result<_>>()?;
+    let machines: Vec<_> =
+        args.machines.iter().map(|name| machine::load(name, &args.settings)).collect::<Result<_>>()?;
     let (games, simulator) = (args.bench.games()?, args.simulation.simulator()?);
     let mut runs = Vec::new();
     for (machine, name) in machines.iter().zip(&args.machines) {
         let games = games.iter().progress_with(output::progress(games.len() as u64, name));
-        runs.push(Run::measure(&mut machine::searcher(machine, simulator)?, games, &args.bench.limits(machine))?);
+        runs.push(Run::measure(
+            &mut machine::searcher(machine, simulator)?,
+            games,
+            &args.bench.limits(machine),
+        )?);
     }
     let fields = if let [run] = &runs[..] { run.to_json() } else { json!({ "runs": runs }) };
     output.print(&fields, || text(&args.machines, &runs))

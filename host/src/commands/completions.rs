@@ -10,7 +10,9 @@ use crate::output::Output;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  plywire completions bash > ~/.local/share/bash-completion/completions/plywire")]
+#[command(
+    after_help = "Example:\n  plywire completions bash > ~/.local/share/bash-completion/completions/plywire"
+)]
 pub struct Args {
     /// The shell
     shell: Shell,

@@ -22,7 +22,8 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let Some(name) = args.name else {
         let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name).collect();
         let rows = PRESETS.iter().map(|preset| [preset.name.to_owned(), preset.about()]);
-        return output.print(&json!({ "machines": names }), || output::table(["preset", "what it is"], rows, 2));
+        return output
+            .print(&json!({ "machines": names }), || output::table(["preset", "what it is"], rows, 2));
     };
     let description = machine::describe(&name, &args.settings)?;
     let fields = json!({ "machine": machine::to_json(&description.machine), "remarks": description.remarks });

@@ -42,7 +42,10 @@ impl CommandLine {
         let Some(command) = self.command else {
             anyhow::bail!("no command was given");
         };
-        ensure!(self.machine == CommandLine::parse_from(["plywire"]).machine, "put the flags after the command");
+        ensure!(
+            self.machine == CommandLine::parse_from(["plywire"]).machine,
+            "put the flags after the command"
+        );
         match command {
             Command::Bench(args) => bench::run(args, output),
             Command::Analyse(args) => analyse::run(args, output),

@@ -48,7 +48,11 @@ pub struct SimulatorOptions {
 
 impl SimulatorOptions {
     pub fn simulator(&self) -> Result<Simulator> {
-        ensure!(self.link != Some(LinkName::Inline) || self.threads == 1, "--link inline runs on one thread, so it cannot go with --threads {}", self.threads);
+        ensure!(
+            self.link != Some(LinkName::Inline) || self.threads == 1,
+            "--link inline runs on one thread, so it cannot go with --threads {}",
+            self.threads
+        );
         let model = match self.model {
             ModelName::Fast => Model::Fast,
             ModelName::Cells => Model::Cells,
@@ -100,9 +104,16 @@ impl PositionOptions {
             None | Some("startpos") => Game::default(),
             Some(text) => Game::new(fen::parse(text).context("--fen")?),
         };
-        let words = self.moves.iter().flat_map(|moves| moves.split([' ', '\t', '\n', '\r', ','])).filter(|word| !word.is_empty());
+        let words = self
+            .moves
+            .iter()
+            .flat_map(|moves| moves.split([' ', '\t', '\n', '\r', ',']))
+            .filter(|word| !word.is_empty());
         for (index, word) in words.enumerate() {
-            game.play(moves::parse(game.position(), word).with_context(|| format!("move {} of --moves", index + 1))?);
+            game.play(
+                moves::parse(game.position(), word)
+                    .with_context(|| format!("move {} of --moves", index + 1))?,
+            );
         }
         Ok(game)
     }
@@ -158,4 +169,20 @@ pub fn depth() -> impl TypedValueParser<Value = Depth> {
 pub fn seconds(text: &str) -> Result<f64, String> {
     let number = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
     number.ok_or_else(|| format!("seconds must be a number above 0 and at most {MAX_SECONDS}"))
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct ConcurrencyOptions {
+    /// How many searches run at once; no result depends on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    concurrency: Option<u16>,
+}
+
+impl ConcurrencyOptions {
+    pub fn workers(&self) -> usize {
+        // Each search has a hash table of its own, so a computer with very many cores does not use them all.
+        const MOST_BY_DEFAULT: usize = 16;
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MOST_BY_DEFAULT);
+        self.concurrency.map_or_else(cores, usize::from)
+    }
 }

@@ -44,5 +44,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         Counter::Chip => chip.perft(&chip_board(game.position()), Depth(args.depth.into())),
     };
     let seconds = start.elapsed().as_secs_f64();
-    output.print(&json!({ "nodes": nodes, "wall_seconds": seconds }), || format!("{nodes} lines in {seconds:.3} wall seconds"))
+    output.print(&json!({ "nodes": nodes, "wall_seconds": seconds }), || {
+        format!("{nodes} lines in {seconds:.3} wall seconds")
+    })
 }

@@ -44,13 +44,17 @@ impl Description {
     }
 
     /// A preset has no `folder`.
-    fn of_text(source: &str, text: &str, folder: Option<&Path>, chain: &mut Vec<PathBuf>) -> Result<Description> {
+    fn of_text(
+        source: &str,
+        text: &str,
+        folder: Option<&Path>,
+        chain: &mut Vec<PathBuf>,
+    ) -> Result<Description> {
         let file = MachineFile::parse(source, text)?;
         let place = |entry: &Entry| format!("{source}, line {}", entry.line);
         let mut description = match &file.base {
-            Some(base) => {
-                Description::find(&base.value, folder.unwrap_or(Path::new("")), chain).with_context(|| place(base))?
-            }
+            Some(base) => Description::find(&base.value, folder.unwrap_or(Path::new("")), chain)
+                .with_context(|| place(base))?,
             None => Description::default(),
         };
         for entry in file.entries {

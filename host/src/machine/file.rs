@@ -29,6 +29,13 @@ impl MachineFile {
     /// Reads TOML. Errors name `source` and the line.
     pub fn parse(source: &str, text: &str) -> Result<MachineFile> {
         let table = DeTable::parse(text).map_err(|error| syntax_error(source, text, &error))?;
+        if let Some(format) = table.get_ref().get("format") {
+            let (line, written) = (line_at(text, format.span().start), &text[format.span()]);
+            ensure!(
+                written == FORMAT.to_string(),
+                "{source}, line {line}: this version of Plywire reads machine files of format {FORMAT}, not {written}"
+            );
+        }
         let mut entries = Vec::new();
         flatten(source, text, "", table.get_ref(), &mut entries)?;
         entries.sort_by_key(|entry| entry.line);
@@ -36,12 +43,10 @@ impl MachineFile {
         for entry in entries {
             match entry.key.as_str() {
                 "base" => file.base = Some(entry),
-                "format" => ensure!(
-                    entry.value == FORMAT.to_string(),
-                    "{source}, line {}: this version of Plywire reads machine files of format {FORMAT}, not {}",
-                    entry.line,
-                    entry.value
-                ),
+                "format" => {}
+                key if key.ends_with(".base") => {
+                    bail!("{source}, line {}: `base` must stand above the first table", entry.line)
+                }
                 _ => file.entries.push(entry),
             }
         }
@@ -49,7 +54,8 @@ impl MachineFile {
     }
 }
 
-const SINGLE_QUOTES: &str = r"write a path with backslashes in single quotes, as in 'C:\Users\me\weights.toml'";
+const SINGLE_QUOTES: &str =
+    r"write a path with backslashes in single quotes, as in 'C:\Users\me\weights.toml'";
 
 fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mut Vec<Entry>) -> Result<()> {
     for (name, spanned) in table {
@@ -69,7 +75,9 @@ fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mu
                 .map_or_else(|_| integer.to_string(), |number| number.to_string()),
             DeValue::Float(float) => float.as_str().to_owned(),
             DeValue::Boolean(switch) => switch.to_string(),
-            other => bail!("{source}, line {line}: {key} takes a single value, not this {}", other.type_str()),
+            other => {
+                bail!("{source}, line {line}: {key} takes a single value, not this {}", other.type_str())
+            }
         };
         let rest_of_line = text[spanned.span().end..].lines().next().unwrap_or_default();
         let remark = rest_of_line.trim().strip_prefix('#').unwrap_or_default().trim().to_owned();
@@ -80,7 +88,8 @@ fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mu
 
 fn syntax_error(source: &str, text: &str, error: &toml::de::Error) -> anyhow::Error {
     let line = line_at(text, error.span().map_or(0, |span| span.start));
-    let has_escapes = text.lines().nth(line - 1).is_some_and(|line| line.contains('\\') && line.contains('"'));
+    let has_escapes =
+        text.lines().nth(line - 1).is_some_and(|line| line.contains('\\') && line.contains('"'));
     let hint = if has_escapes { format!("; {SINGLE_QUOTES}") } else { String::new() };
     anyhow!("{source}, line {line}: {}{hint}", error.message())
 }

@@ -38,7 +38,8 @@ pub fn from_text(path: &Path, text: &str) -> Result<Machine> {
 
 /// Changes a machine by one setting of the form `KEY=VALUE`, and returns the key.
 pub fn apply<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
-    let (key, value) = setting.split_once('=').with_context(|| format!("`{setting}` is not of the form KEY=VALUE"))?;
+    let (key, value) =
+        setting.split_once('=').with_context(|| format!("`{setting}` is not of the form KEY=VALUE"))?;
     let (key, value) = (key.trim(), value.trim());
     // A value copied from a machine file comes with its quotes.
     let unquoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));

@@ -31,7 +31,8 @@ pub const PRESETS: &[Preset] = presets![
 impl Preset {
     /// The first sentence of the file's opening comment.
     pub fn about(&self) -> String {
-        let comment: Vec<&str> = self.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).collect();
+        let comment: Vec<&str> =
+            self.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).collect();
         comment.join(" ").split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
     }
 }

@@ -15,7 +15,8 @@ impl Run {
         let ledger = &statistics.chips.ledger;
         let cycles: Value = State::ALL.iter().map(|&state| (state.name(), ledger[state].0)).collect();
         let parts = [Part::Host, Part::Link, Part::Chip];
-        let utilisation: Value = parts.map(|part| (part.name(), statistics.utilisation(machine, part))).into_iter().collect();
+        let utilisation: Value =
+            parts.map(|part| (part.name(), statistics.utilisation(machine, part))).into_iter().collect();
         let [for_work, for_link, for_host] = self.chip_waiting();
         json!({
             "version": env!("CARGO_PKG_VERSION"),

@@ -82,12 +82,23 @@ impl Run {
         self.wall += wall;
     }
 
+    /// Enters the searches of another run of the same machine.
+    pub fn extend(&mut self, other: Run) {
+        self.statistics += &other.statistics;
+        self.results.extend(other.results);
+        self.wall += other.wall;
+    }
+
     /// The shares of the chips' time in which they waited for work, for a link and for the host.
     pub fn chip_waiting(&self) -> [f64; 3] {
         let Run { machine, statistics, .. } = self;
         let available = statistics.elapsed * machine.units(Part::Chip);
-        [statistics.chip_waiting_for_work(machine), statistics.chip_waiting_for_link, statistics.chip_waiting_for_host]
-            .map(|waiting| ratio(waiting.seconds(), available.seconds()))
+        [
+            statistics.chip_waiting_for_work(machine),
+            statistics.chip_waiting_for_link,
+            statistics.chip_waiting_for_host,
+        ]
+        .map(|waiting| ratio(waiting.seconds(), available.seconds()))
     }
 
     /// The speed of the simulation, not of the machine.

@@ -26,11 +26,13 @@ struct Sheet<'a> {
 
 impl Sheet<'_> {
     fn row(&mut self, label: &str, cell: impl Fn(&Run) -> String) {
-        self.rows.push([label.to_owned()].into_iter().chain(self.runs.iter().map(|(_, run)| cell(run))).collect());
+        self.rows
+            .push([label.to_owned()].into_iter().chain(self.runs.iter().map(|(_, run)| cell(run))).collect());
     }
 
     fn work(&mut self) {
-        let share = |positions: u64, run: &Run| percent(ratio(positions as f64, run.statistics.positions() as f64));
+        let share =
+            |positions: u64, run: &Run| percent(ratio(positions as f64, run.statistics.positions() as f64));
         self.row("simulated positions/s", |run| grouped(run.statistics.positions_per_second()));
         self.row("simulated seconds", |run| format!("{:.3}", run.statistics.elapsed.seconds()));
         self.row("depth", |run| run.results.iter().map(|result| result.depth).max().unwrap_or(0).to_string());
@@ -58,7 +60,9 @@ impl Sheet<'_> {
 
     fn utilisation(&mut self) {
         for part in [Part::Host, Part::Link, Part::Chip] {
-            self.row(&format!("{} busy", part.name()), |run| percent(run.statistics.utilisation(&run.machine, part)));
+            self.row(&format!("{} busy", part.name()), |run| {
+                percent(run.statistics.utilisation(&run.machine, part))
+            });
         }
         self.row("bottleneck", |run| run.statistics.bottleneck(&run.machine).name().to_owned());
     }
