@@ -4,7 +4,9 @@ mod commands;
 mod formats;
 mod machine;
 mod output;
+mod player;
 mod run;
+mod uci;
 mod weights;
 
 use std::process::ExitCode;

@@ -40,7 +40,8 @@ impl CommandLine {
     pub fn run(self) -> Result<()> {
         let output = Output { json: self.json };
         let Some(command) = self.command else {
-            anyhow::bail!("no command was given");
+            let options = self.machine;
+            return crate::uci::run(&options.machine, &options.settings, options.simulator()?);
         };
         ensure!(
             self.machine == CommandLine::parse_from(["plywire"]).machine,

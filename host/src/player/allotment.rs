@@ -1,0 +1,144 @@
+//! How much of a clock one move may use. The same rules serve the wall clock and the simulated one.
+
+use std::time::Duration;
+
+/// Without a control ahead, the time in hand is spread over this many moves.
+const HORIZON: u32 = 22;
+/// A control further off than this is planned for as if it were this near: early moves decide more games.
+const FURTHEST_CONTROL: u32 = 30;
+/// A move that is in trouble may take this many times its target.
+const STRETCH: u32 = 4;
+/// The largest share of the clock that one move may take, and the same for the last move before a control.
+const LARGEST_SHARE: f64 = 0.5;
+const LAST_MOVE_SHARE: f64 = 0.8;
+/// Even when the overhead of the moves ahead would use the whole clock, a move gets this share of it.
+const SMALLEST_SHARE: f64 = 0.01;
+/// The shares of a clock and of a fixed time that no overhead takes away: an unsearched move loses too.
+const CLOCK_FLOOR: f64 = 0.02;
+const FIXED_TIME_FLOOR: f64 = 0.5;
+/// Longer clocks count as this long, so that no arithmetic on them overflows.
+const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
+
+/// The mover's chess clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GameClock {
+    /// Time left.
+    pub remaining: Duration,
+    /// Time added after each move.
+    pub increment: Duration,
+    /// Moves up to the next control, this one included.
+    pub moves_to_go: Option<u32>,
+}
+
+/// The time given to one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allotment {
+    /// What an ordinary move should take. A fixed time for each move has no target and is used in full.
+    pub target: Option<Duration>,
+    /// When the search is cut off, finished or not.
+    pub limit: Duration,
+}
+
+impl Allotment {
+    /// The allotment under a clock, a fixed time for the move, or both. Every move loses `overhead`.
+    pub fn new(
+        clock: Option<GameClock>,
+        move_time: Option<Duration>,
+        overhead: Duration,
+    ) -> Option<Allotment> {
+        let fixed = move_time.map(|time| usable(time, overhead, FIXED_TIME_FLOOR));
+        match clock.map(|clock| Allotment::from_clock(clock, overhead)) {
+            Some(share) => Some(Allotment { limit: share.limit.min(fixed.unwrap_or(LONGEST)), ..share }),
+            None => fixed.map(|limit| Allotment { target: None, limit }),
+        }
+    }
+
+    fn from_clock(clock: GameClock, overhead: Duration) -> Allotment {
+        let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+        let moves = moves_to_go.map_or(HORIZON, |moves| moves.min(FURTHEST_CONTROL));
+        let usable = usable(clock.remaining, overhead, CLOCK_FLOOR);
+        // This move's increment comes only after it, so just the later ones count.
+        let income = clock.increment.min(LONGEST) * (moves - 1);
+        let pool = (usable + income).saturating_sub(overhead.saturating_mul(moves - 1));
+        let target = (pool / moves).max(usable.mul_f64(SMALLEST_SHARE));
+        let most = usable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { LARGEST_SHARE });
+        Allotment { target: Some(target.min(most)), limit: (target * STRETCH).min(most) }
+    }
+}
+
+fn usable(time: Duration, overhead: Duration, floor: f64) -> Duration {
+    let time = time.min(LONGEST);
+    time.saturating_sub(overhead).max(time.mul_f64(floor))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
+    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> GameClock {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        GameClock { remaining, increment, moves_to_go }
+    }
+
+    #[test]
+    fn spreads_clock_and_increments_over_the_horizon() {
+        let allotment = Allotment::from_clock(clock(23_000, 1_000, None), Duration::ZERO);
+        assert_eq!(
+            allotment,
+            Allotment { target: Some(Duration::from_secs(2)), limit: Duration::from_secs(8) }
+        );
+    }
+
+    #[test]
+    fn the_last_move_before_a_control_gets_most_of_the_clock() {
+        assert_eq!(Allotment::from_clock(clock(210, 0, Some(1)), OVERHEAD).limit.as_millis(), 160);
+    }
+
+    #[test]
+    fn an_increment_is_not_spent_before_it_is_earned() {
+        assert_eq!(Allotment::from_clock(clock(0, 5_000, None), OVERHEAD).limit, Duration::ZERO);
+    }
+
+    #[test]
+    fn a_fixed_time_is_used_in_full_unless_the_clock_is_shorter() {
+        let second = Some(Duration::from_secs(1));
+        let alone = Allotment::new(None, second, OVERHEAD).unwrap();
+        assert_eq!(alone, Allotment { target: None, limit: Duration::from_millis(990) });
+        assert!(Allotment::new(Some(clock(300, 0, None)), second, OVERHEAD).unwrap().limit.as_millis() < 300);
+        assert_eq!(Allotment::new(None, None, OVERHEAD), None);
+    }
+
+    #[test]
+    fn an_overhead_longer_than_the_time_still_leaves_a_search() {
+        let (time, overhead) = (Duration::from_secs(1), Duration::from_secs(2));
+        assert_eq!(Allotment::new(None, Some(time), overhead).unwrap().limit.as_millis(), 500);
+        assert_eq!(Allotment::from_clock(clock(1_000, 0, Some(1)), overhead).limit.as_millis(), 16);
+    }
+
+    #[test]
+    fn a_bullet_clock_survives_every_move_running_to_its_limit() {
+        let mut clock = clock(1_000, 10, None);
+        for _ in 0..500 {
+            let spent = Allotment::from_clock(clock, OVERHEAD).limit + OVERHEAD * 9 / 10;
+            clock.remaining = clock.remaining.checked_sub(spent).expect("time is left") + clock.increment;
+        }
+        assert!(clock.remaining >= OVERHEAD);
+    }
+
+    proptest! {
+        #[test]
+        fn never_allots_more_than_is_left(
+            (remaining, increment, moves_to_go) in any::<(u64, u64, Option<u32>)>(),
+            shifts in (0..64u32, 0..64u32, 0..32u32),
+        ) {
+            let clock = clock(remaining >> shifts.0, increment >> shifts.1, moves_to_go.map(|n| n >> shifts.2));
+            let allotment = Allotment::from_clock(clock, OVERHEAD);
+            prop_assert!(allotment.limit <= clock.remaining.saturating_sub(OVERHEAD).max(clock.remaining / 50));
+            prop_assert!(allotment.target.unwrap() <= allotment.limit);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The choice of a move when the root itself is in the endgame tables.
+//!
+//! Knowing which moves win is not enough, since a winner could shuffle among them for ever. The winner
+//! takes the shortest way to the next capture, pawn move or mate, and the loser the longest. The search
+//! chooses among the moves that are equal in this.
+
+use std::cmp::Reverse;
+
+use chipsim::Score;
+use search::{Game, Outcome, Verdict};
+use shakmaty::{Chess, Move, Position};
+use shakmaty_syzygy::Dtz;
+
+use super::Syzygy;
+
+/// The plies without a capture or pawn move after which a game is drawn.
+const FIFTY_MOVES: u32 = 100;
+/// The score of a win that the tables know but the search has not yet seen.
+const KNOWN_WIN: Score = Score(Score::EVALUATION_LIMIT.0 + 1);
+
+/// Root moves with what the tables say of them, best first.
+pub struct Ranking(Vec<Ranked>);
+
+#[derive(Clone, Copy)]
+struct Ranked {
+    candidate: Move,
+    verdict: Verdict,
+    /// Higher is better.
+    merit: i32,
+}
+
+impl Ranking {
+    /// Ranks `candidates`, if the tables know them all. Without distance tables it goes by result alone.
+    pub fn new(tables: &Syzygy, game: &Game, candidates: &[Move]) -> Option<Ranking> {
+        if !tables.covers(game.position()) {
+            return None;
+        }
+        let result = |position: &Chess| tables.result(position).map(Dtz::before_zeroing);
+        let distance = |position: &Chess| Some(tables.distance(position)?.add_plies_saturating(1));
+        let with_distances = |position: &Chess| match position.halfmoves() {
+            0 => result(position),
+            _ => distance(position),
+        };
+        Ranking::by(with_distances, game, candidates).or_else(|| Ranking::by(result, game, candidates))
+    }
+
+    /// `probe` gives the opponent's distance after a move, counting that move.
+    fn by(probe: impl Fn(&Chess) -> Option<Dtz>, game: &Game, candidates: &[Move]) -> Option<Ranking> {
+        let mut ranked: Vec<Ranked> =
+            candidates.iter().map(|&candidate| rank(&probe, game, candidate)).collect::<Option<_>>()?;
+        ranked.sort_by_key(|entry| Reverse(entry.merit));
+        Some(Ranking(ranked))
+    }
+
+    /// The best `count` moves, and any that are as good as the last of them.
+    pub fn best(&self, count: usize) -> Vec<Move> {
+        let least = self.0.iter().take(count.max(1)).map(|entry| entry.merit).min();
+        self.0.iter().take_while(|entry| Some(entry.merit) >= least).map(|entry| entry.candidate).collect()
+    }
+
+    /// Gives the search's lines the tables' scores and order. A mate that the search has proved stays.
+    pub fn correct(&self, outcome: &mut Outcome) {
+        let entry = |moves: &[Move]| self.0.iter().find(|entry| Some(&entry.candidate) == moves.first());
+        for line in outcome.lines.iter_mut().filter(|line| line.mate_in().is_none()) {
+            line.score = match entry(&line.moves).map(|entry| entry.verdict) {
+                Some(Verdict::Win) => KNOWN_WIN,
+                Some(Verdict::Draw) => Score::DRAW,
+                Some(Verdict::Loss) => -KNOWN_WIN,
+                None => line.score,
+            };
+        }
+        outcome.lines.sort_by_key(|line| Reverse(entry(&line.moves).map(|entry| entry.merit)));
+    }
+}
+
+fn rank(probe: impl Fn(&Chess) -> Option<Dtz>, game: &Game, candidate: Move) -> Option<Ranked> {
+    let mut after = game.clone();
+    after.play(candidate);
+    let position = after.position();
+    if position.is_checkmate() {
+        return Some(Ranked { candidate, verdict: Verdict::Win, merit: i32::MAX });
+    }
+    let is_drawn = after.occurrences() >= 3 || position.halfmoves() >= FIFTY_MOVES;
+    let distance = if is_drawn { 0 } else { -probe(position)?.0 };
+    let is_in_time = distance.unsigned_abs() + position.halfmoves().saturating_sub(1) <= FIFTY_MOVES;
+    let verdict = match distance.signum() {
+        1 if is_in_time => Verdict::Win,
+        -1 if is_in_time => Verdict::Loss,
+        _ => Verdict::Draw,
+    };
+    Some(Ranked { candidate, verdict, merit: distance.signum() * (i32::MAX - distance.abs()) })
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::*;
+    use crate::formats::{fen, moves};
+
+    /// Ranks a rook's moves by made-up distances, which depend on the square that it reaches.
+    fn ranked(halfmoves: u32, played: &[&str], distances: &[(Square, i32)]) -> Vec<(Square, Verdict)> {
+        let mut game = Game::new(fen::parse(&format!("6k1/8/6K1/8/8/8/8/R7 w - - {halfmoves} 90")).unwrap());
+        for text in played {
+            game.play(moves::parse(game.position(), text).unwrap());
+        }
+        let distance = |square| distances.iter().find(|entry| entry.0 == square).map(|entry| Dtz(-entry.1));
+        let mut candidates = game.position().legal_moves();
+        candidates.retain(|candidate| distance(candidate.to()).is_some());
+        let ranking =
+            Ranking::by(|after| distance(after.board().rooks().first()?), &game, &candidates).unwrap();
+        assert_eq!(ranking.best(1), [ranking.0[0].candidate]);
+        ranking.0.iter().map(|entry| (entry.candidate.to(), entry.verdict)).collect()
+    }
+
+    #[test]
+    fn mates_then_short_wins_then_draws_then_long_losses() {
+        use Square::*;
+        let order = ranked(0, &[], &[(A2, -4), (A3, 9), (A4, 0), (A5, -20), (A6, 3), (A8, 2)]);
+        assert_eq!(order.iter().map(|entry| entry.0).collect::<Vec<_>>(), [A8, A6, A3, A4, A5, A2]);
+    }
+
+    #[test]
+    fn a_result_beyond_the_fiftieth_move_is_a_draw() {
+        use Square::*;
+        let order = ranked(90, &[], &[(A2, 10), (A3, 11), (A4, -11), (A5, -10)]);
+        assert_eq!(
+            order,
+            [(A2, Verdict::Win), (A3, Verdict::Draw), (A4, Verdict::Draw), (A5, Verdict::Loss)]
+        );
+    }
+
+    #[test]
+    fn a_third_repetition_is_a_draw_whatever_the_tables_say() {
+        let played = ["Ra2", "Kh8", "Ra1", "Kg8", "Ra2", "Kh8", "Ra1", "Kg8"];
+        let order = ranked(0, &played, &[(Square::A2, 3), (Square::A3, 9)]);
+        assert_eq!(order, [(Square::A3, Verdict::Win), (Square::A2, Verdict::Draw)]);
+    }
+}

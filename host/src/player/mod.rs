@@ -1,0 +1,226 @@
+//! A machine that plays: time control, book, endgame tables and threads around a [`Searcher`].
+
+mod allotment;
+mod book;
+mod copies;
+mod ending;
+mod pace;
+mod request;
+mod shadow;
+mod signals;
+mod syzygy;
+mod timer;
+
+use std::hash::{BuildHasher, RandomState};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use search::{Game, Outcome, Searcher};
+use shakmaty::{Chess, Move, Position};
+
+use allotment::Allotment;
+pub use allotment::GameClock;
+pub use book::Book;
+use ending::Ranking;
+pub use request::{Decision, Request, Thought};
+use shadow::ShadowClock;
+pub use signals::{Release, Signals};
+pub use syzygy::Syzygy;
+use timer::Timer;
+
+/// The wall time that a move is expected to lose outside the search, unless the user knows better.
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
+/// A search shorter than this says little about the computer's speed.
+const TELLING_WALL_TIME: Duration = Duration::from_millis(20);
+
+/// Which time a player's clock measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timekeeping {
+    /// The computer's.
+    Wall,
+    /// The machine's alone. No wall deadline applies, so every move is repeatable.
+    Simulated,
+    /// The machine's, while the clock that is shown runs on wall time and must not be overstepped.
+    Shadowed,
+}
+
+/// One side of a game. Its searches need a thread with [`search::STACK_BYTES`] of stack.
+pub struct Player {
+    pub timekeeping: Timekeeping,
+    /// The wall time that each move loses outside the search.
+    pub overhead: Duration,
+    /// Copies of the machine. More than one think on the wall clock.
+    pub threads: usize,
+    pub book: Option<Book>,
+    searcher: Searcher,
+    twins: Vec<Searcher>,
+    syzygy: Option<Arc<Syzygy>>,
+    shadow: ShadowClock,
+    notices: Vec<String>,
+}
+
+impl Player {
+    /// A player on one thread, with no book or endgame tables.
+    pub fn new(searcher: Searcher, timekeeping: Timekeeping) -> Player {
+        Player {
+            timekeeping,
+            overhead: DEFAULT_OVERHEAD,
+            threads: 1,
+            book: None,
+            searcher,
+            twins: Vec::new(),
+            syzygy: None,
+            shadow: ShadowClock::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn searcher(&self) -> &Searcher {
+        &self.searcher
+    }
+
+    /// Plays on with another machine.
+    pub fn set_searcher(&mut self, searcher: Searcher) {
+        self.searcher = searcher;
+        let syzygy = self.syzygy.take();
+        self.set_syzygy(syzygy);
+    }
+
+    pub fn set_syzygy(&mut self, syzygy: Option<Arc<Syzygy>>) {
+        self.searcher.set_tablebase(syzygy.clone().map(|tables| tables as _));
+        self.syzygy = syzygy;
+        self.twins.clear();
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear_hash(&mut self) {
+        self.searcher.clear();
+        self.twins.iter_mut().for_each(Searcher::clear);
+    }
+
+    /// Makes the next move that of a new player.
+    pub fn new_game(&mut self) {
+        self.clear_hash();
+        self.shadow = ShadowClock::default();
+    }
+
+    /// What the user should hear of since the last call: a damaged book or table, or too slow a computer.
+    pub fn take_notices(&mut self) -> Vec<String> {
+        let faults = self.syzygy.iter().flat_map(|syzygy| syzygy.take_faults());
+        self.notices.drain(..).chain(faults).collect()
+    }
+
+    /// Searches for a move, with nobody watching.
+    pub fn play(&mut self, game: &Game, request: &Request) -> Result<Outcome> {
+        Ok(self.search(game, request, &Signals::new(Release::AtLimit, Instant::now()), &mut |_| ())?.outcome)
+    }
+
+    /// Finds a move in the book or by search, and returns when `signals` release it.
+    ///
+    /// `on_iteration` sees the state of the search after each iteration.
+    pub fn think(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        signals: &Signals,
+        on_iteration: &mut dyn FnMut(&Thought),
+    ) -> Result<Decision> {
+        let wants_a_search = request.is_analysis() || signals.release() == Release::AfterStop;
+        if !wants_a_search && let Some(found) = self.book_move(game.position()) {
+            signals.wait_for_release();
+            return Ok(Decision::Book(found));
+        }
+        self.search(game, request, signals, on_iteration).map(|thought| Decision::Search(Box::new(thought)))
+    }
+
+    fn book_move(&mut self, position: &Chess) -> Option<Move> {
+        let mut random = ChaCha8Rng::seed_from_u64(RandomState::new().hash_one(()));
+        self.book.as_mut()?.choose(position, &mut random).unwrap_or_else(|error| {
+            self.notices.push(format!("the book is closed, since it cannot be read: {error}"));
+            self.book = None;
+            None
+        })
+    }
+
+    fn search(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        signals: &Signals,
+        on_iteration: &mut dyn FnMut(&Thought),
+    ) -> Result<Thought> {
+        let (position, started) = (game.position(), signals.clock_start());
+        let mut limits = request.limits();
+        if limits.root_moves.is_empty() {
+            limits.root_moves = position.legal_moves().to_vec();
+        }
+        // The shortest way to a capture is seldom the shortest to mate.
+        let tables = self.syzygy.as_ref().filter(|_| request.mate.is_none());
+        let ranking = tables.and_then(|tables| Ranking::new(tables, game, &limits.root_moves));
+        if let Some(ranking) = &ranking {
+            limits.root_moves = ranking.best(request.lines);
+        }
+        let allotments = self.allot(position, request);
+        let mut timer = Timer::start(allotments, limits.root_moves.len() == 1, &mut limits, signals);
+        // The searcher is busy while it reports, so a twin reads how full their table is.
+        let gauge = self.searcher.twin();
+        let to_thought = |mut outcome: Outcome, positions| {
+            if let Some(ranking) = &ranking {
+                ranking.correct(&mut outcome);
+            }
+            Thought { outcome, positions, hash_permille: gauge.hash_permille(), wall_time: started.elapsed() }
+        };
+
+        self.twins.resize_with(self.threads.saturating_sub(1), || self.searcher.twin());
+        let searched =
+            copies::search(&mut self.searcher, &mut self.twins, game, &limits, &mut |outcome, positions| {
+                on_iteration(&to_thought(outcome.clone(), positions));
+                if timer.has_had_enough(outcome) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        let thought = searched.map(|(outcome, positions)| to_thought(outcome, positions));
+        signals.wait_for_release();
+        let thought = thought?;
+        if allotments.iter().all(Option::is_some) && signals.release() == Release::AtLimit {
+            self.keep_shadow_clock(position, &thought, started, signals.clock_start());
+        }
+        Ok(thought)
+    }
+
+    /// The move's allotments of wall time and of simulated time.
+    fn allot(&mut self, position: &Chess, request: &Request) -> [Option<Allotment>; 2] {
+        let wall = Allotment::new(request.clock, request.move_time, self.overhead);
+        let simulated = |clock| Allotment::new(clock, request.move_time, Duration::ZERO);
+        match self.timekeeping {
+            Timekeeping::Simulated if self.threads <= 1 => [None, simulated(request.clock)],
+            Timekeeping::Shadowed if self.threads <= 1 => {
+                [wall, simulated(request.clock.map(|shown| self.shadow.read(position, shown)))]
+            }
+            _ => [wall, None],
+        }
+    }
+
+    /// Between `started` and `clock_start` the machine pondered, which costs it nothing.
+    fn keep_shadow_clock(
+        &mut self,
+        position: &Chess,
+        thought: &Thought,
+        started: Instant,
+        clock_start: Instant,
+    ) {
+        let simulated = thought.outcome.statistics.elapsed.seconds();
+        let own_time = Duration::from_secs_f64(simulated).saturating_sub(clock_start - started);
+        self.shadow.enter(position, own_time, clock_start.elapsed());
+        let speed = simulated / thought.wall_time.as_secs_f64();
+        if thought.wall_time >= TELLING_WALL_TIME && speed < 1.0 {
+            self.notices.push(format!(
+                "this computer is too slow for the machine: it simulates {:.1}% of real time, \
+                 so the wall clock limits the search and play is weaker",
+                100.0 * speed
+            ));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What the GUI has set up: the player, its machine and the position.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use chipsim::Simulator;
+use search::{Game, Machine, ThinkingClock};
+use shakmaty::{CastlingMode, Chess, Position};
+
+use super::console::Console;
+use super::recipe::Recipe;
+use crate::formats::{fen, moves};
+use crate::machine;
+use crate::player::{Book, Player, Syzygy, Timekeeping};
+
+/// The state that commands change.
+pub struct Engine {
+    pub console: Arc<Console>,
+    pub player: Player,
+    pub recipe: Recipe,
+    /// Absent after a `position` that was refused.
+    pub game: Option<Game>,
+    /// How many best lines to find.
+    pub lines: usize,
+    /// `UCI_Chess960`.
+    pub castling: CastlingMode,
+    pub uses_book: bool,
+    pub book_file: Option<String>,
+    simulator: Simulator,
+}
+
+impl Engine {
+    pub fn new(recipe: Recipe, simulator: Simulator) -> Result<Engine> {
+        let machine = recipe.load()?;
+        Ok(Engine {
+            console: Arc::default(),
+            player: Player::new(machine::searcher(&machine, simulator)?, timekeeping(&machine)),
+            recipe,
+            game: Some(Game::default()),
+            lines: 1,
+            castling: CastlingMode::Standard,
+            uses_book: false,
+            book_file: None,
+            simulator,
+        })
+    }
+
+    /// Changes the machine. If the new one cannot be built, the old one plays on.
+    pub fn change_machine(&mut self, change: impl FnOnce(&mut Recipe)) -> Result<()> {
+        let mut recipe = self.recipe.clone();
+        change(&mut recipe);
+        let machine = recipe.load()?;
+        // GUIs send their options again and again, which should not cost the hash table.
+        if machine != *self.player.searcher().machine() {
+            self.player.set_searcher(machine::searcher(&machine, self.simulator)?);
+            self.player.timekeeping = timekeeping(&machine);
+        }
+        self.recipe = recipe;
+        Ok(())
+    }
+
+    /// Opens the book file, and gives it to the player if a book is wanted.
+    pub fn open_book(&mut self) -> Result<()> {
+        self.player.book = None;
+        let book = self.book_file.as_deref().map(|file| Book::open(Path::new(file))).transpose()?;
+        self.player.book = book.filter(|_| self.uses_book);
+        Ok(())
+    }
+
+    /// Uses the endgame tables in `folders`, or none.
+    pub fn open_syzygy(&mut self, folders: Option<&str>) {
+        let syzygy = folders.map(Syzygy::open);
+        if let Some(syzygy) = &syzygy {
+            self.console.tell(format_args!("found {} Syzygy files", syzygy.files()));
+        }
+        self.player.set_syzygy(syzygy.map(Arc::new));
+        self.player.clear_hash();
+        self.tell_notices();
+    }
+
+    /// Passes on what the player has to say.
+    pub fn tell_notices(&mut self) {
+        self.player.take_notices().iter().for_each(|notice| self.console.tell(notice));
+    }
+
+    /// Sets the position. After a failure there is none, so that the one before is never searched by mistake.
+    pub fn set_position(&mut self, start: &[String], played: &[String]) -> Result<()> {
+        self.game = None;
+        let start = match start {
+            [word] if word.eq_ignore_ascii_case("startpos") => fen::write(&Chess::new()),
+            [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => fields.join(" "),
+            _ => bail!("its form is `position (startpos | fen FEN) [moves MOVE...]`"),
+        };
+        let mut game = Game::new(fen::parse_as(start.trim_matches('"'), self.castling)?);
+        for (number, word) in (1..).zip(played) {
+            let position = game.position();
+            let played = moves::parse_uci(position, word).map_or_else(|| moves::parse(position, word), Ok);
+            game.play(played.with_context(|| format!("move {number}"))?);
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    /// The game, if there is one.
+    pub fn game(&self) -> Result<&Game> {
+        self.game.as_ref().context("there is no position, since the last one was refused")
+    }
+
+    /// How castling is written. A Chess960 position has no standard form, whatever the option says.
+    pub fn notation(&self, position: &Chess) -> CastlingMode {
+        CastlingMode::from_chess960(self.castling.is_chess960() || position.castles().mode().is_chess960())
+    }
+}
+
+fn timekeeping(machine: &Machine) -> Timekeeping {
+    match machine.search.clock {
+        ThinkingClock::Wall => Timekeeping::Wall,
+        ThinkingClock::Simulated => Timekeeping::Shadowed,
+    }
+}
