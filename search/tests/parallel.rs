@@ -1,0 +1,96 @@
+//! Many chips: the same score as one, the same result on any threads, and a clean end.
+
+mod common;
+
+use std::ops::ControlFlow;
+
+use chipsim::{Depth, LinkError, Model, Simulator};
+use common::*;
+use proptest::prelude::*;
+use search::{Limits, SearchError, SimTime};
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 6, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn plain_alpha_beta_has_one_score_on_any_number_of_chips(seed: u64, plies in 1..3) {
+        let game = random_game(seed);
+        let score = |count| search(&format!("{PLAIN} chip.plies={plies} chip.count={count}"), &game, 4).best().score;
+        prop_assert_eq!([2, 6, 64].map(score), [score(1); 3]);
+    }
+
+    #[test]
+    fn simulator_threads_change_nothing(seed: u64, count in prop::sample::select(vec![1, 2, 7, 40]), queue in 1..3) {
+        let game = random_game(seed);
+        let mut timed = Limits::default();
+        timed.simulated = Some(SimTime::from_seconds(0.05));
+        let mut counted = Limits::default();
+        counted.positions = Some(20_000);
+        let shape = format!("chip.count={count} chip.queue_depth={queue} host.processors=3 link.count=2");
+        for (technique, depth) in [(SELECTIVE, 7), ("chip.plies=3 chip.job_budget=900 search.singular=deep-thought", 4)] {
+            for limits in [&Limits::depth(Depth(depth)), &timed, &counted] {
+                let settings = format!("{technique} {shape}");
+                let on = |threads| run(&mut searcher_on(&settings, Simulator::new(Model::Fast, threads)), &game, limits);
+                let inline = on(0);
+                prop_assert_eq!(&on(1), &inline);
+                prop_assert_eq!(&on(3), &inline);
+            }
+        }
+    }
+}
+
+#[test]
+fn more_chips_reach_a_depth_sooner_and_cancel_some_work() {
+    let spent = |count| {
+        search(
+            &format!("chip.plies=3 chip.count={count} link.megabytes_per_second=100"),
+            &game(MIDDLEGAME),
+            5,
+        )
+        .statistics
+    };
+    let (one, six) = (spent(1), spent(6));
+    assert!(six.elapsed * 2 < one.elapsed);
+    assert_eq!(one.cancelled_positions, 0);
+    assert!(six.cancelled_positions > 0 && six.cancelled_positions < six.chips.positions());
+    assert_eq!(six.job_sizes.iter().sum::<u64>(), six.jobs);
+}
+
+#[test]
+fn a_job_over_its_budget_is_split_and_keeps_its_score() {
+    let game = game("4k3/1p3pp1/2n5/3p4/3P4/2N2B2/1P3PP1/4K3 w - - 0 1");
+    let whole = search(PLAIN, &game, 4);
+    for count in [1, 4] {
+        let split = search(&format!("{PLAIN} chip.job_budget=50 chip.count={count}"), &game, 4);
+        assert!(split.statistics.split_jobs > 0);
+        assert_eq!(split.statistics.job_sizes[7..], [0; 26]);
+        assert_eq!(split.best().score, whole.best().score);
+    }
+}
+
+#[test]
+fn an_interrupt_unwinds_a_thousand_chips_and_the_machine_searches_again() {
+    for threads in [0, 2] {
+        let settings = "chip.count=1000 chip.plies=2 host.processors=32 link.count=32";
+        let (mut searcher, game) =
+            (searcher_on(settings, Simulator::new(Model::Fast, threads)), game(MIDDLEGAME));
+        let limits = Limits::default();
+        limits.interrupt.stop_at(std::time::Instant::now() + std::time::Duration::from_millis(200));
+        assert!(run(&mut searcher, &game, &limits).best_move().is_some());
+        assert_eq!(run(&mut searcher, &game, &Limits::depth(Depth(3))).best().depth, Depth(3));
+    }
+}
+
+#[test]
+fn a_dead_chip_thread_is_an_error() {
+    for (settings, threads) in
+        [("", 1), ("search.handoff=moves", 1), ("chip.count=8", 1), ("chip.count=8", 3)]
+    {
+        let mut simulator = Simulator::new(Model::Fast, threads);
+        simulator.dies_after = Some(100);
+        let mut searcher = searcher_on(settings, simulator);
+        let result =
+            searcher.search(&game(MIDDLEGAME), &Limits::default(), &mut |_| ControlFlow::Continue(()));
+        assert!(matches!(result, Err(SearchError::Link(LinkError::ThreadDied))), "{settings}");
+    }
+}
