@@ -2,10 +2,13 @@
 
 mod commands;
 mod formats;
+mod games;
+mod inspection;
 mod machine;
 mod output;
 mod player;
 mod run;
+mod study;
 mod uci;
 mod weights;
 

@@ -3,7 +3,11 @@
 mod analyse;
 mod bench;
 mod completions;
+mod contest;
+mod inspect;
 mod machines;
+mod play_match;
+mod solve;
 mod options;
 mod perft;
 
@@ -32,6 +36,9 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Machines(machines::Args),
+    Inspect(inspect::Args),
+    Solve(solve::Args),
+    Match(Box<play_match::Args>),
     Completions(completions::Args),
 }
 
@@ -52,6 +59,9 @@ impl CommandLine {
             Command::Analyse(args) => analyse::run(args, output),
             Command::Perft(args) => perft::run(args, output),
             Command::Machines(args) => machines::run(args, output),
+            Command::Inspect(args) => inspect::run(args, output),
+            Command::Solve(args) => solve::run(args, output),
+            Command::Match(args) => play_match::run(*args, output),
             Command::Completions(args) => completions::run(args, output),
         }
     }

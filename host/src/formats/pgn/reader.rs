@@ -86,7 +86,9 @@ impl Draft {
     fn is_ended_by(&self, line: usize, token: &Token) -> bool {
         match token {
             Token::Tag { name, .. } => self.in_movetext || name == "Event" && self.game.tag(name).is_some(),
-            Token::Word(word) => word == "1." && line > self.last_line && self.nesting == 0 && self.is_past_move_one(),
+            Token::Word(word) => {
+                word == "1." && line > self.last_line && self.nesting == 0 && self.is_past_move_one()
+            }
             _ => false,
         }
     }

@@ -1,0 +1,20 @@
+//! `plywire inspect`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::inspection;
+use crate::output::Output;
+
+/// Show what Plywire reads in an EPD, PGN or machine file, and what it skips
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  plywire inspect games.pgn")]
+pub struct Args {
+    /// The file, or - for standard input
+    file: PathBuf,
+}
+
+pub fn run(args: Args, output: Output) -> Result<()> {
+    inspection::show(&args.file, output)
+}

@@ -1,0 +1,166 @@
+//! The opening of each pair of games. It depends only on the seed and the pair's number.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use chipsim::{Depth, Simulator};
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng;
+use search::{Game, Limits, Searcher};
+use shakmaty::Position;
+
+use super::plan::digest;
+use super::referee;
+use crate::formats::positions::{self, Plies};
+use crate::formats::{fen, moves};
+use crate::{machine, output};
+
+/// The first moves of common openings.
+const STEMS: [&str; 24] = [
+    "e4 e5 Nf3 Nc6 Bb5 a6",
+    "e4 e5 Nf3 Nc6 Bc4 Bc5",
+    "e4 e5 Nf3 Nc6 d4 exd4 Nxd4 Nf6",
+    "e4 e5 Nc3 Nf6",
+    "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6",
+    "e4 c5 Nf3 e6",
+    "e4 c5 Nc3 Nc6 g3 g6",
+    "e4 e6 d4 d5 e5 c5",
+    "e4 e6 d4 d5 Nc3 Bb4",
+    "e4 c6 d4 d5 e5 Bf5",
+    "e4 d6 d4 Nf6 Nc3 g6",
+    "e4 d5 exd5 Qxd5 Nc3 Qa5",
+    "d4 d5 c4 e6 Nc3 Nf6",
+    "d4 d5 c4 c6 Nf3 Nf6",
+    "d4 d5 c4 dxc4 Nf3 Nf6",
+    "d4 d5 Bf4 Nf6 e3 c5",
+    "d4 Nf6 c4 e6 Nc3 Bb4",
+    "d4 Nf6 c4 e6 Nf3 b6",
+    "d4 Nf6 c4 g6 Nc3 Bg7 e4 d6",
+    "d4 Nf6 c4 c5 d5 e6",
+    "d4 f5 g3 Nf6 Bg2 e6",
+    "c4 e5 Nc3 Nf6",
+    "c4 c5 Nf3 Nf6",
+    "Nf3 d5 g3 Nf6 Bg2 c6",
+];
+/// Random plies after a stem give about a million openings each.
+const RANDOM_PLIES: usize = 4;
+/// An opening is kept if searches of these depths all find it level. The shallow one rejects most, cheaply.
+const JUDGE_DEPTHS: [Depth; 2] = [Depth(1), Depth(4)];
+const LEVEL_CENTIPAWNS: i32 = 60;
+const MOST_TRIES: usize = 1_000;
+
+/// Where openings come from.
+#[derive(Clone, Debug)]
+pub enum Openings {
+    /// Common openings, continued at random and kept if level.
+    Generated,
+    /// These, in order, and again from the start when they run out.
+    Listed(Vec<Game>),
+}
+
+impl Openings {
+    /// The openings of an EPD or PGN file, shuffled by `seed`. Games are cut after `plies`, if given.
+    pub fn read(path: &Path, plies: Option<usize>, seed: u64) -> Result<Openings> {
+        let named = positions::open(path, plies.map_or(Plies::Last, Plies::After))?;
+        let mut games = named.map(|named| Ok(named?.game)).collect::<Result<Vec<_>>>()?;
+        let all = games.len();
+        games.retain(|game| referee::by_the_rules(game).is_none());
+        ensure!(
+            !games.is_empty(),
+            "every game in {} is over already; --opening-plies cuts them",
+            path.display()
+        );
+        if games.len() < all {
+            output::note(format!(
+                "warning: left out {} openings whose game is over already",
+                all - games.len()
+            ));
+        }
+        games.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        Ok(Openings::Listed(games))
+    }
+
+    pub(super) fn digest(&self) -> u64 {
+        let Openings::Listed(games) = self else { return 0 };
+        games.iter().fold(0, |sum, game| digest(&format!("{sum}{}", fen::write(game.position()))))
+    }
+}
+
+/// One thread's supply of openings.
+pub struct Dealer<'a> {
+    openings: &'a Openings,
+    seed: u64,
+    judge: Option<Searcher>,
+}
+
+impl<'a> Dealer<'a> {
+    pub fn new(openings: &'a Openings, seed: u64) -> Self {
+        Self { openings, seed, judge: None }
+    }
+
+    /// The opening of a pair, numbered from 0.
+    pub fn deal(&mut self, pair: usize) -> Result<Game> {
+        if let Openings::Listed(games) = self.openings {
+            return Ok(games[pair % games.len()].clone());
+        }
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(pair as u64);
+        for _ in 0..MOST_TRIES {
+            let game = propose(&mut random)?;
+            if self.is_level(&game)? {
+                return Ok(game);
+            }
+        }
+        bail!("no level opening was found; give some with --openings")
+    }
+
+    fn is_level(&mut self, game: &Game) -> Result<bool> {
+        let judge = match &mut self.judge {
+            Some(judge) => judge,
+            absent => {
+                let settings = ["host.hash_mb=1", "search.handoff=none"].map(String::from);
+                absent.insert(machine::searcher(&machine::load("modern", &settings)?, Simulator::default())?)
+            }
+        };
+        judge.clear();
+        for depth in JUDGE_DEPTHS {
+            let outcome = judge.search(game, &Limits::depth(depth), &mut |_| ControlFlow::Continue(()))?;
+            if outcome.best_move().is_none() || outcome.best().score.0.abs() > LEVEL_CENTIPAWNS {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn propose(random: &mut ChaCha8Rng) -> Result<Game> {
+    let mut game = Game::default();
+    for word in STEMS.choose(random).into_iter().flat_map(|stem| stem.split(' ')) {
+        game.play(moves::parse(game.position(), word)?);
+    }
+    for _ in 0..RANDOM_PLIES {
+        if let Some(&chosen) = game.position().legal_moves().choose(random) {
+            game.play(chosen);
+        }
+    }
+    Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn openings_differ_and_do_not_depend_on_those_dealt_before() {
+        let deal = |dealer: &mut Dealer, pair| fen::write(dealer.deal(pair).unwrap().position());
+        let mut dealer = Dealer::new(&Openings::Generated, 1);
+        let dealt: Vec<_> = (0..100).map(|pair| deal(&mut dealer, pair)).collect();
+        assert_eq!(dealt.iter().collect::<HashSet<_>>().len(), 100);
+        assert_eq!(deal(&mut Dealer::new(&Openings::Generated, 1), 57), dealt[57]);
+        assert_ne!(deal(&mut Dealer::new(&Openings::Generated, 2), 57), dealt[57]);
+    }
+}

@@ -1,0 +1,55 @@
+//! A match in parts: what each shard hands back, and the whole made from them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::journal;
+use super::report::{Heading, Report};
+use crate::formats::atomic;
+use crate::formats::text::Lines;
+use crate::study::shard::Shard;
+
+/// What a shard adds to its report.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Part {
+    pub shard: Shard,
+    #[serde(rename = "match")]
+    pub heading: Heading,
+    /// Its games, each as PGN.
+    pub pgn: Vec<String>,
+}
+
+/// The report of a whole match, from the JSON of its shards; the games go to `pgn` in their order.
+pub fn merge(shards: Vec<Value>, pgn: Option<&Path>) -> Result<Report> {
+    let parts: Vec<Part> =
+        serde_json::from_value(shards.into()).context("these are not shards of a match")?;
+    let heading = &parts.first().context("there are no shards")?.heading;
+    let mut games = BTreeMap::new();
+    for part in &parts {
+        ensure!(part.heading == *heading, "shard {} is of a different match", part.shard);
+        for text in &part.pgn {
+            let take = |record: super::record::Record| {
+                let round = record.round;
+                ensure!(games.insert(round, (record, text)).is_none(), "game {round} is given twice");
+                Ok(())
+            };
+            let read = journal::replay(Lines::from_text("shard", text), &heading.fingerprint, take);
+            read.with_context(|| format!("shard {} is damaged", part.shard))?;
+        }
+    }
+    let mut report = Report::new(heading, None);
+    for round in 1..=heading.games {
+        report.add(&games.get(&round).with_context(|| format!("no shard holds game {round}"))?.0);
+    }
+    if let Some(path) = pgn {
+        let whole: String = games.values().map(|(_, text)| text.as_str()).collect();
+        let is_spare = !path.is_file() || whole.as_bytes().starts_with(&std::fs::read(path)?);
+        ensure!(is_spare, "{} holds other games; give --pgn a new file", path.display());
+        atomic::write(path, whole)?;
+    }
+    Ok(report)
+}

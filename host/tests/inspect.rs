@@ -1,0 +1,72 @@
+//! What the program reads in files as people have them.
+
+mod common;
+
+use common::{Folder, assert_refused, json, plywire, text};
+use serde_json::{Value, json};
+
+const EPD: &str = "6k1/5ppp/8/8/8/8/8/RR2K3 w - - bm Ra8#, Rb1-b8; id \"Köln; 1\";\n";
+const PGN: &str = "[Site \"Köln\"]\n\n1.Nf3 Nf6 2.g3 g6 3.Bg2 {très bien} Bg7 4.0-0 4....Z0 0-1\n";
+const MACHINE: &str = "# Köln\nbase = \"chiptest\"\n[chip]\nplies = 1\n";
+
+fn inspect(contents: impl AsRef<[u8]>) -> Value {
+    json(&["inspect", &Folder::new().write("sample", contents)])
+}
+
+#[test]
+fn each_format_is_recognised_and_read() {
+    let position = &inspect(EPD)["positions"][0];
+    assert_eq!((&position["id"], &position["best_moves"]), (&json!("Köln; 1"), &json!(["a1a8", "b1b8"])));
+    let game = &inspect(PGN)["games"][0];
+    assert_eq!(game["moves"], json!(["g1f3", "g8f6", "g2g3", "g7g6", "f1g2", "f8g7", "e1g1", "0000"]));
+    assert_eq!(game["final_fen"], "rnbqk2r/ppppppbp/5np1/8/8/5NP1/PPPPPPBP/RNBQ1RK1 w kq - 4 5");
+    assert_eq!(inspect(MACHINE)["machine"]["chip"]["plies"], 1);
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    for sample in [EPD, PGN, MACHINE] {
+        let variants: [Vec<u8>; 5] = [
+            format!("\u{feff}{}", sample.replace('\n', "\r\n")).into(),
+            sample.replace('\n', "\r").trim_end().into(),
+            format!("\n# a remark\n  {}", sample.replace('\n', "  \n\n")).into(),
+            sample.chars().map(|character| character as u8).collect(),
+            format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ];
+        let original = inspect(sample);
+        for variant in variants {
+            assert_eq!(inspect(&variant), original, "{}", String::from_utf8_lossy(&variant));
+        }
+    }
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let input = std::fs::File::open(Folder::new().write("sample", PGN)).unwrap();
+    let piped = plywire(&["inspect", "-", "--json"]).stdin(input).output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&piped.stdout).unwrap(), inspect(PGN));
+}
+
+#[test]
+fn what_is_skipped_is_listed_and_other_commands_warn_of_it() {
+    let folder = Folder::new();
+    let path = folder.write("suite.epd", format!("My suite\n{EPD}"));
+    assert_eq!(
+        json(&["inspect", &path])["skipped"],
+        json!([{"line": 1, "reason": "`My suite` is not a position"}])
+    );
+    assert!(text(&["inspect", &path]).ends_with("positions read: 1, skipped: 1\n"));
+    let solving = plywire(&["solve", &path, "--depth", "1"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&solving.stderr).contains("suite.epd, line 1: `My suite`"));
+}
+
+#[test]
+fn a_file_that_is_refused_halfway_prints_no_result() {
+    let folder = Folder::new();
+    assert_refused(
+        &["inspect", &folder.write("a.epd", format!("{EPD}\0")), "--json"],
+        &["a.epd, line 2", "not a text"],
+    );
+    let machine = folder.write("m.toml", "[evaluation]\nweights = \"C:\\Users\\me\\weights.toml\"\n");
+    assert_refused(&["inspect", &machine], &["line 2", "single quotes"]);
+}

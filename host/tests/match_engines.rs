@@ -1,0 +1,114 @@
+//! Matches against other programs, which may do anything.
+#![cfg(unix)]
+
+mod common;
+
+use common::{Folder, PLYWIRE, START, assert_refused, json};
+use serde_json::{Value, json};
+
+/// An engine that answers `go` by running a shell command.
+fn mock(on_go: &str, log: &str) -> String {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/mock-engine.sh");
+    format!("uci:{}", shlex::try_join(["sh", script, on_go, log]).unwrap())
+}
+
+/// A match from one position, with `engine` as the first side.
+fn against(engine: &str, fen: &str, more: &[&str]) -> Value {
+    let folder = Folder::new();
+    let openings = folder.write("one.epd", fen);
+    let sides =
+        ["match", "--first", engine, "--second", "chiptest", "--second-depth", "1", "--openings", &openings];
+    json(&[&sides, more].concat())
+}
+
+#[test]
+fn an_engine_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
+    for (on_go, cause, reason) in [
+        ("exit 3", "crash", "exit status: 3"),
+        ("echo bestmove e2e5", "illegal_move", "played `e2e5` in"),
+        ("echo bestmove", "illegal_move", "played `` in"),
+        ("echo bestmove 0000", "illegal_move", "played `0000` in"),
+    ] {
+        let report = against(&mock(on_go, ""), START, &["--games", "2", "--first-depth", "1"]);
+        assert_eq!(
+            (&report["losses"], &report["first"]["forfeits"][cause]),
+            (&json!(2), &json!(2)),
+            "{on_go}"
+        );
+        assert_eq!(report["second"]["forfeits"][cause], 0);
+        assert!(report["forfeits"][1]["reason"].as_str().unwrap().contains(reason), "{report}");
+    }
+}
+
+#[test]
+fn an_engine_that_never_moves_hangs_whether_it_is_silent_or_not() {
+    for on_go in ["exec sleep 600", "exec yes info nodes 1"] {
+        let report = against(&mock(on_go, ""), START, &["--games", "1", "--first-tc", "0.01"]);
+        assert_eq!(report["endings"], json!({"hang": 1}), "{on_go}");
+    }
+}
+
+#[test]
+fn a_late_move_loses_on_time_unless_the_margin_covers_it() {
+    let (mate_in_one, slow) = ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", mock("sleep 0.02; echo bestmove a1a8", ""));
+    let limits = ["--games", "1", "--first-tc", "0.01"];
+    assert_eq!(against(&slow, mate_in_one, &limits)["losses"], 1);
+    assert_eq!(against(&slow, mate_in_one, &[&limits[..], &["--time-margin", "60"]].concat())["wins"], 1);
+}
+
+#[test]
+fn illegal_lines_and_unproven_mates_are_counted() {
+    let claims = "echo info score cp 9 pv a1a8 g8h8; echo info score mate 1 pv a1a7; \
+                  echo info score mate 2 lowerbound pv a1a7; echo info depth 3 score mate 1 nodes 40 pv a1a8; \
+                  echo bestmove a1a8";
+    let report =
+        against(&mock(claims, ""), "6k1/5ppp/8/8/8/8/8/R3K3 w - -", &["--games", "1", "--first-depth", "3"]);
+    let counts = ["lines", "illegal_lines", "announced_mates", "unproven_mates", "positions", "depths"];
+    assert_eq!(counts.map(|count| report["first"][count].as_u64().unwrap()), [4, 1, 2, 1, 40, 3]);
+    assert!(report["first"]["first_fault"].as_str().unwrap().contains("`a1a8 g8h8`"));
+    assert_eq!(report["wins"], 1);
+}
+
+#[test]
+fn an_engine_is_told_its_options_the_game_and_its_limits() {
+    let folder = Folder::new();
+    let more =
+        ["--games", "1", "--first-set", "skill level=7", "--first-tc", "40/5+0.5", "--first-nodes", "99"];
+    against(&mock("exit", &folder.path("log")), "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O-O O-O *", &more);
+    let expected = [
+        "uci",
+        "setoption name OwnBook value false",
+        "setoption name Skill Level value 7",
+        "ucinewgame",
+        "isready",
+        "position startpos moves e2e4 e7e5 g1f3 g8f6 f1e2 f8e7 e1g1 e8g8",
+        "go wtime 5000 btime 5000 winc 500 binc 500 movestogo 40 nodes 99",
+    ];
+    assert_eq!(folder.read("log").lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_machine_plays_the_same_games_through_uci() {
+    let folder = Folder::new();
+    let openings = folder.write("960.epd", "rk5r/pppp1ppp/8/8/8/8/PPP1PPPP/RK5R w HAha -");
+    let rest = ["--second", "chiptest", "--depth", "3", "--games", "2", "--openings", &openings];
+    let engine = format!("uci:{}", shlex::try_join([PLYWIRE, "--machine", "deep-thought"]).unwrap());
+    let [inside, outside] =
+        ["deep-thought", &engine].map(|first| json(&[&["match", "--first", first], &rest[..]].concat()));
+    assert_eq!(inside["second"], outside["second"]);
+    assert_eq!(inside["first"]["positions"], outside["first"]["positions"]);
+    assert_eq!(outside["forfeits"], json!([]));
+}
+
+#[test]
+fn a_side_that_cannot_play_is_refused() {
+    let engine = mock("", "");
+    assert_refused(&["match", "--first", "uci:no-such-engine"], &["cannot start `no-such-engine`"]);
+    assert_refused(&["match", "--first", "uci:true"], &["does not speak UCI"]);
+    assert_refused(
+        &["match", "--first", &engine, "--first-set", "Skil=1"],
+        &["no option `Skil`", "Skill Level"],
+    );
+    assert_refused(&["match", "--first", &engine, "--first-set", "OwnBook=1\nquit"], &["NAME=VALUE"]);
+    assert_refused(&["match", "--first", &engine, "--clock", "simulated"], &["no simulated clock"]);
+}
