@@ -1,0 +1,109 @@
+//! The chip's parts, one by one: `cargo bench --bench chip`.
+
+use std::hint::black_box;
+
+use chipsim::evaluation::{Evaluator, Tables, Units};
+use chipsim::{
+    Board, Chip, Depth, Job, Masking, Model, Port, Reply, Request, Score, Settings, Simulator, Window,
+};
+use criterion::{Criterion, Throughput, criterion_main};
+use plywire_benches::MIDDLEGAME;
+use search::chip_board;
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, Chess, Position};
+
+const DEEP_THOUGHT_UNITS: Units = Units::from_switches([true, true, true, true, false]);
+
+fn middlegame() -> Chess {
+    MIDDLEGAME.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap()
+}
+
+/// Material, and small values in all other entries so that quiet moves do not all tie.
+fn tables() -> Tables {
+    let mut tables = Tables::material();
+    for (value, offset) in
+        tables.entries_mut().as_flattened_mut().iter_mut().zip((-11..=11).cycle().step_by(7))
+    {
+        *value += offset;
+    }
+    tables
+}
+
+fn port(settings: Settings, threads: usize) -> Port {
+    let mut port = Port::new(settings, Simulator::new(Model::Fast, threads)).unwrap();
+    Request::load_tables(&tables()).for_each(|request| port.send(request.encode()).unwrap());
+    port
+}
+
+fn round_trip(port: &mut Port, job: Job) -> Reply {
+    Reply::decode(&port.ask(Request::Job(black_box(job)).encode()).unwrap()).unwrap()
+}
+
+/// Legal lines a second.
+fn generator(criterion: &mut Criterion) {
+    let board = chip_board(&middlegame());
+    let mut group = criterion.benchmark_group("generator");
+    for (name, model, masking, depth) in [
+        ("fast, last move", Model::Fast, Masking::LastMove, Depth(3)),
+        ("fast, stack", Model::Fast, Masking::Stack, Depth(3)),
+        ("cells", Model::Cells, Masking::LastMove, Depth(2)),
+    ] {
+        let mut settings = Settings::default();
+        settings.masking = masking;
+        let mut chip = Chip::new(settings, model);
+        group.throughput(Throughput::Elements(chip.perft(&board, depth)));
+        group.bench_function(name, |bencher| bencher.iter(|| chip.perft(black_box(&board), depth)));
+    }
+}
+
+/// Boards a second, each from nothing: a search gets placement incrementally, and so for less.
+fn evaluation(criterion: &mut Criterion) {
+    let children =
+        |position: Chess| position.legal_moves().into_iter().map(move |m| position.clone().play(m).unwrap());
+    let boards: Vec<Board> =
+        children(middlegame()).flat_map(children).map(|position| chip_board(&position)).collect();
+    let mut group = criterion.benchmark_group("evaluation");
+    group.throughput(Throughput::Elements(boards.len() as u64));
+    for (name, units) in
+        [("placement", Units::default()), ("four units", DEEP_THOUGHT_UNITS), ("all units", Units::ALL)]
+    {
+        let mut evaluator = Evaluator::new(units);
+        evaluator.load(0, tables().entries());
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| boards.iter().map(|board| evaluator.evaluate(black_box(board)).0).sum::<i32>());
+        });
+    }
+}
+
+/// Positions a second in one job.
+fn engine(criterion: &mut Criterion) {
+    let job = Job::new(chip_board(&middlegame()), Depth(4), Window::FULL);
+    let mut group = criterion.benchmark_group("engine");
+    for (name, units) in [("placement", Units::default()), ("four units", DEEP_THOUGHT_UNITS)] {
+        let mut settings = Settings::default();
+        settings.units = units;
+        let mut port = port(settings, 0);
+        group.throughput(Throughput::Elements(round_trip(&mut port, job).positions));
+        group.bench_function(name, |bencher| bencher.iter(|| round_trip(&mut port, job)));
+    }
+}
+
+/// A job that stands pat at once: the cost of its frames and the channel.
+fn empty_job(criterion: &mut Criterion) {
+    let job = Job::new(chip_board(&middlegame()), Depth::ZERO, Window::above(Score(-5000)));
+    let mut group = criterion.benchmark_group("empty job");
+    for (name, threads) in [("inline", 0), ("on a thread", 1)] {
+        let mut port = port(Settings::default(), threads);
+        assert_eq!(round_trip(&mut port, job).positions, 0);
+        group.bench_function(name, |bencher| bencher.iter(|| round_trip(&mut port, job)));
+    }
+}
+
+fn all() {
+    let mut criterion = Criterion::default().configure_from_args();
+    for benchmark in [generator, evaluation, engine, empty_job] {
+        benchmark(&mut criterion);
+    }
+}
+
+criterion_main!(all);

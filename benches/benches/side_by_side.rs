@@ -1,0 +1,109 @@
+//! Plywire's wall speed beside that of other programs: `cargo bench --bench side-by-side`.
+//!
+//! A computer's speed drifts, so every round runs every program once, and ratios are taken within a round.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use plywire_benches::{Engine, MIDDLEGAME, Plywire, Spread, Work, shakmaty_perft};
+
+const PERFT_DEPTH: u32 = 5;
+
+/// Name, program and arguments. Searches are compared with the first.
+const ENGINES: [(&str, &str, &[&str]); 3] =
+    [("GNU Chess", "gnuchess", &["--uci"]), ("Glaurung", "glaurung", &[]), ("Stockfish", "stockfish", &[])];
+
+/// Name, preset and settings.
+const MACHINES: [(&str, &str, &[&str]); 4] = [
+    ("chiptest", "chiptest", &[]),
+    (
+        "chiptest, four units",
+        "chiptest",
+        &["evaluation.pawn_structure=true", "evaluation.passed_pawns=true", "evaluation.files=true"],
+    ),
+    ("deep-thought", "deep-thought", &[]),
+    ("modern", "modern", &[]),
+];
+
+#[derive(Parser)]
+struct Args {
+    /// How often each program runs
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// How long another engine thinks on each position
+    #[arg(long, default_value_t = 500)]
+    milliseconds: u64,
+    /// The program to measure [default: build it]
+    #[arg(long, value_name = "FILE")]
+    plywire: Option<PathBuf>,
+    /// Passed by `cargo bench`, and not by `cargo test --all-targets`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Entrant<'a> {
+    name: &'static str,
+    run: Box<dyn Fn() -> Result<Work> + 'a>,
+    rates: Vec<f64>,
+}
+
+fn entrant<'a>(name: &'static str, run: impl Fn() -> Result<Work> + 'a) -> Entrant<'a> {
+    Entrant { name, run: Box::new(run), rates: Vec::new() }
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if !args.bench {
+        return Ok(());
+    }
+    let plywire = args.plywire.map_or_else(Plywire::build, |program| Ok(Plywire(program)))?;
+    let lines = (shakmaty_perft(MIDDLEGAME, 3)?.positions, plywire.chip_perft(MIDDLEGAME, 3)?.positions);
+    ensure!(lines.0 == lines.1, "the two perfts do different work: {lines:?}");
+
+    let fens = plywire.bench_positions()?;
+    let mut searches = searches(&plywire, &fens, Duration::from_millis(args.milliseconds));
+    let mut perfts = [
+        entrant("shakmaty", || shakmaty_perft(MIDDLEGAME, PERFT_DEPTH)),
+        entrant("chip", || plywire.chip_perft(MIDDLEGAME, PERFT_DEPTH)),
+    ];
+    for round in 1..=args.rounds {
+        eprintln!("round {round} of {}", args.rounds);
+        for entrant in searches.iter_mut().chain(&mut perfts) {
+            entrant.rates.push((entrant.run)()?.rate());
+        }
+    }
+    print_table("search", &searches);
+    print_table("perft", &perfts);
+    Ok(())
+}
+
+fn searches<'a>(plywire: &'a Plywire, fens: &'a [String], each: Duration) -> Vec<Entrant<'a>> {
+    let mut entrants = Vec::new();
+    for (name, program, args) in ENGINES {
+        match Engine::find(program, args) {
+            Some(engine) => entrants.push(entrant(name, move || engine.search(fens, each))),
+            None => eprintln!("{name} is left out: install the package {program}"),
+        }
+    }
+    for (name, preset, settings) in MACHINES {
+        let mut flags = vec!["--machine", preset];
+        flags.extend(settings.iter().flat_map(|&setting| ["--set", setting]));
+        entrants.push(entrant(name, move || plywire.bench(&flags)));
+    }
+    entrants
+}
+
+/// Prints the median and range of each entrant's rate, and of its ratio to the first entrant's.
+fn print_table(title: &str, entrants: &[Entrant]) {
+    let reference = &entrants[0];
+    println!("\n{title:22}{:>28}{:>28}", "millions a wall second", format!("times {}", reference.name));
+    for Entrant { name, rates, .. } in entrants {
+        let millions = Spread::of(rates.iter().map(|rate| rate / 1e6));
+        let ratio = Spread::of(rates.iter().zip(&reference.rates).map(|(rate, reference)| rate / reference));
+        if let Some((millions, ratio)) = millions.zip(ratio) {
+            println!("{name:22}{millions:>28}{ratio:>28}");
+        }
+    }
+}
