@@ -9,6 +9,7 @@ mod output;
 mod player;
 mod run;
 mod study;
+mod tuning;
 mod uci;
 mod weights;
 

@@ -25,7 +25,6 @@ use sink::{Packed, Sink, Sum, centipawns, pack};
 use view::View;
 
 const CACHE_BYTES: usize = 320 << 10;
-const ALL_CACHES_BYTES: usize = 8 << 20;
 
 /// Which units are switched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,12 +136,7 @@ pub struct Evaluator {
 impl Evaluator {
     /// An evaluator whose tables are all zero.
     pub fn new(units: Units) -> Evaluator {
-        Evaluator::one_of(1, units)
-    }
-
-    /// Like [`Evaluator::new`], with a pawn cache small enough for `count` evaluators to live together.
-    pub fn one_of(count: usize, units: Units) -> Evaluator {
-        let bytes = if units.need_pawns() { CACHE_BYTES.min(ALL_CACHES_BYTES / count.max(1)) } else { 0 };
+        let bytes = if units.need_pawns() { CACHE_BYTES } else { 0 };
         let values = Box::new([0; Tables::LEN]);
         let pieces = Box::new(PieceValues::new(&values, units.placement));
         Evaluator { units, values, pieces, cache: PawnCache::new(bytes) }

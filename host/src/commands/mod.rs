@@ -4,12 +4,15 @@ mod analyse;
 mod bench;
 mod completions;
 mod contest;
+mod extract;
 mod inspect;
 mod machines;
-mod play_match;
-mod solve;
 mod options;
 mod perft;
+mod play_match;
+mod selfplay;
+mod solve;
+mod tune;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
@@ -39,6 +42,9 @@ enum Command {
     Inspect(inspect::Args),
     Solve(solve::Args),
     Match(Box<play_match::Args>),
+    Selfplay(selfplay::Args),
+    Extract(extract::Args),
+    Tune(tune::Args),
     Completions(completions::Args),
 }
 
@@ -62,6 +68,9 @@ impl CommandLine {
             Command::Inspect(args) => inspect::run(args, output),
             Command::Solve(args) => solve::run(args, output),
             Command::Match(args) => play_match::run(*args, output),
+            Command::Selfplay(args) => selfplay::run(args, output),
+            Command::Extract(args) => extract::run(args, output),
+            Command::Tune(args) => tune::run(args, output),
             Command::Completions(args) => completions::run(args, output),
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Describe a [`Match`], and [`play`] gives its [`Report`].
 
-mod claims;
+pub mod claims;
 mod contestant;
 mod control;
 mod engine;
@@ -10,7 +10,7 @@ mod journal;
 mod openings;
 mod plan;
 mod record;
-mod referee;
+pub mod referee;
 mod report;
 mod runner;
 mod shards;

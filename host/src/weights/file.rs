@@ -43,7 +43,10 @@ struct ByPhase<T> {
 
 impl<T> ByPhase<T> {
     fn given(self) -> impl Iterator<Item = (usize, T)> {
-        [self.middlegame, self.endgame].into_iter().enumerate().filter_map(|(phase, value)| Some((phase, value?)))
+        [self.middlegame, self.endgame]
+            .into_iter()
+            .enumerate()
+            .filter_map(|(phase, value)| Some((phase, value?)))
     }
 }
 
@@ -104,7 +107,8 @@ pub fn write(weights: &Weights, remark: &str) -> String {
     let mut lines: Vec<String> = remark.lines().map(comment).collect();
     lines.push(format!("format = {FORMAT}"));
     for (unit, unit_name) in Units::NAMES.iter().enumerate() {
-        let named: Vec<_> = features::all().zip(&weights.named).filter(|(feature, _)| feature.unit == unit).collect();
+        let named: Vec<_> =
+            features::all().zip(&weights.named).filter(|(feature, _)| feature.unit == unit).collect();
         if named.iter().any(|&(_, pair)| *pair != [0.0; 2]) {
             lines.push(format!("\n[{unit_name}]"));
             lines.extend(named.iter().map(|(feature, [middlegame, endgame])| {
@@ -158,7 +162,8 @@ mod tests {
 
     #[test]
     fn a_file_changes_only_what_it_names_in_its_base() {
-        let text = "format = 1\nbase = 'starting'\nfiles.rook_open.endgame = 7.5\ntables.tempo.middlegame = [3]";
+        let text =
+            "format = 1\nbase = 'starting'\nfiles.rook_open.endgame = 7.5\ntables.tempo.middlegame = [3]";
         let mut expected = Weights::load("starting").unwrap();
         let (feature, phase) = select("rook_open.endgame").unwrap()[0];
         expected.named[feature][phase] = 7.5;
@@ -172,7 +177,10 @@ mod tests {
             ("", "starts with `format = 1`"),
             ("format = 2\nnew = 1", "has format 2"),
             ("format = 1\nbase = 'best'", "`best` is not built in"),
-            ("format = 1\n[files]\nrok_open.endgame = 1", "line 3: unknown weight `rok_open`; did you mean `rook_open`"),
+            (
+                "format = 1\n[files]\nrok_open.endgame = 1",
+                "line 3: unknown weight `rok_open`; did you mean `rook_open`",
+            ),
             ("format = 1\nfiles.pawn.endgame = 1", "belongs under [placement]"),
             ("format = 1\nplacement.pawn = 100", "middlegame = ..."),
             ("format = 1\nplacement.pawn.endgame = nan", "`pawn` is NaN"),

@@ -93,6 +93,20 @@ impl Weights {
         Weights { named: round(&self.named, 10.0), corrections: round(&self.corrections, 1.0) }
     }
 
+    /// Two sets of weights joined value by value.
+    pub fn combined(&self, other: &Weights, join: impl Fn(f64, f64) -> f64) -> Weights {
+        let join = |own: &[Pair], other: &[Pair]| {
+            own.iter()
+                .zip(other)
+                .map(|(own, other)| [join(own[0], other[0]), join(own[1], other[1])])
+                .collect()
+        };
+        Weights {
+            named: join(&self.named, &other.named),
+            corrections: join(&self.corrections, &other.corrections),
+        }
+    }
+
     /// The text of a weights file that starts with `remark` as a comment.
     pub fn to_toml(&self, remark: &str) -> String {
         file::write(&self.rounded(), remark)

@@ -1,0 +1,247 @@
+//! `plywire tune`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use chipsim::Depth;
+use clap::{Subcommand, value_parser};
+
+use super::options::{self, ConcurrencyOptions, MachineOptions};
+use crate::output::Output;
+use crate::tuning::data::choices::{self, Source};
+use crate::tuning::report::{Destination, Report};
+use crate::tuning::{Setup, climb, masters, outcomes, values};
+use crate::weights::{self, Weights};
+
+/// Fit the evaluation's weights to games, and write a file that evaluation.weights loads
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  plywire tune masters games.pgn --out weights.toml")]
+pub struct Args {
+    #[command(subcommand)]
+    tuner: Tuner,
+}
+
+#[derive(Subcommand)]
+enum Tuner {
+    Masters(Masters),
+    Climb(Climb),
+    Outcomes(Outcomes),
+}
+
+/// Least squares on the masters' choices against their alternatives, all weights at once
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  plywire tune masters games.pgn --machine deep-thought --out weights.toml"
+)]
+struct Masters {
+    /// PGN files, or - for standard input
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    /// The most games to use, drawn from those with a winner
+    #[arg(long, value_name = "N", default_value_t = 900, value_parser = value_parser!(u32).range(2..))]
+    games: u32,
+    #[command(flatten)]
+    opening: Opening,
+    /// The plies searched before the captures, the move itself included
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(i32).range(1..=6))]
+    depth: i32,
+    /// How far a master's move is aimed up in one round
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 10.0, value_parser = within(0.1..=100.0))]
+    push: f64,
+    /// Fit the values of the machine's searches to this depth, and not the masters' moves
+    #[arg(long, value_name = "N", value_parser = options::depth(), conflicts_with_all = ["depth", "push"])]
+    values_depth: Option<Depth>,
+    /// How often to search and fit
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
+    rounds: u16,
+    #[command(flatten)]
+    kept: Kept,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Hill climbing on chosen weights, by the masters' moves that a real search matches
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  plywire tune climb games.pgn --weight rook_open,passed.endgame --out weights.toml"
+)]
+struct Climb {
+    /// PGN files, or - for standard input
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    /// A weight to move, such as rook_open.endgame, or rook_open for both phases together; may be repeated
+    #[arg(long = "weight", required = true, value_name = "NAME", value_delimiter = ',')]
+    weights: Vec<String>,
+    /// The most games to use, drawn from those with a winner
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(2..))]
+    games: u32,
+    #[command(flatten)]
+    opening: Opening,
+    /// Search to this many plies
+    #[arg(long, value_name = "N", default_value = "5", value_parser = options::depth())]
+    depth: Depth,
+    /// The first step; it is halved after a round that finds nothing better
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 8.0, value_parser = within(0.1..=1000.0))]
+    step: f64,
+    /// How often to go through the weights
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..))]
+    rounds: u16,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// The logistic fit of positions' scores to their games' results
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  plywire tune outcomes own.epd public.epd --shares 3,7 --out weights.toml"
+)]
+struct Outcomes {
+    /// Files of lines such as `FEN [1.0]` or `FEN c9 "1-0";`, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How much each file counts [default: as much as it has positions]
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = within(1e-6..=1e9))]
+    shares: Vec<f64>,
+    /// The lead at which the odds are ten to one [default: fitted for each file]
+    #[arg(long, value_name = "CENTIPAWNS", value_parser = within(10.0..=10_000.0))]
+    scale: Option<f64>,
+    /// How far named weights are expected to move; less holds them closer to their start
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 50.0, value_parser = within(0.01..=10_000.0))]
+    spread: f64,
+    /// Also fit every entry of the tables, expecting each to move this far
+    #[arg(long, value_name = "CENTIPAWNS", value_parser = within(0.01..=10_000.0))]
+    table_spread: Option<f64>,
+    /// The most steps; the fit ends sooner when it has settled
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u16).range(1..))]
+    rounds: u16,
+    #[command(flatten)]
+    kept: Kept,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+struct Opening {
+    /// Use no move before this ply
+    #[arg(long, value_name = "PLY", default_value_t = 20)]
+    first_ply: usize,
+}
+
+#[derive(clap::Args)]
+struct Kept {
+    /// Leave a weight as it is, such as pawn or pawn.endgame; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    keep: Vec<String>,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Built-in weights or a file to start from [default: material; for climb, the machine's]
+    #[arg(long, value_name = "NAME|FILE")]
+    from: Option<String>,
+    /// The plot of the rounds [default: the name of --out, ending in .svg]
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Also write the weights of every round into this folder
+    #[arg(long, value_name = "DIR")]
+    round_weights: Option<PathBuf>,
+    /// The share of the games to judge by, and not to learn from
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = within(0.001..=0.9))]
+    hold_out: f64,
+    /// Decides which games are drawn and held out
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    concurrency: ConcurrencyOptions,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn run(args: Args, output: Output) -> Result<()> {
+    let report = match args.tuner {
+        Tuner::Masters(args) => args.run(),
+        Tuner::Climb(args) => args.run(),
+        Tuner::Outcomes(args) => args.run(),
+    }?;
+    output.print(&report, || &report)
+}
+
+impl Masters {
+    fn run(self) -> Result<Report> {
+        let (setup, destination) = self.common.prepare(Some("material"), self.rounds, &self.files)?;
+        let method = masters::Method { depth: self.depth - 1, push: self.push, kept: self.kept.select()? };
+        let data = choices::read(&self.opening.source(self.files, self.games), &setup)?;
+        match self.values_depth {
+            Some(depth) => values::tune(&setup, depth, &method.kept, &data, destination),
+            None => masters::tune(&setup, &method, &data, destination),
+        }
+    }
+}
+
+impl Climb {
+    fn run(self) -> Result<Report> {
+        let (setup, destination) = self.common.prepare(None, self.rounds, &self.files)?;
+        let groups = self.weights.iter().map(|name| weights::select(name)).collect::<Result<_>>()?;
+        let data = choices::read(&self.opening.source(self.files, self.games), &setup)?;
+        climb::tune(&setup, &climb::Method { groups, step: self.step, depth: self.depth }, &data, destination)
+    }
+}
+
+impl Outcomes {
+    fn run(self) -> Result<Report> {
+        let Outcomes { files, shares, scale, spread, table_spread, rounds, kept, common } = self;
+        let (setup, destination) = common.prepare(Some("material"), rounds, &files)?;
+        let method = outcomes::Method { files, shares, scale, spread, table_spread, kept: kept.select()? };
+        outcomes::tune(&setup, &method, destination)
+    }
+}
+
+impl Opening {
+    fn source(self, files: Vec<PathBuf>, games: u32) -> Source {
+        Source { files, games: games as usize, first_ply: self.first_ply }
+    }
+}
+
+impl Kept {
+    fn select(&self) -> Result<Vec<(usize, usize)>> {
+        Ok(self.keep.iter().map(|name| weights::select(name)).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+impl Common {
+    /// Without `--from` or a `usual_start`, the tuner starts from the machine's weights.
+    fn prepare(
+        self,
+        usual_start: Option<&str>,
+        rounds: u16,
+        inputs: &[PathBuf],
+    ) -> Result<(Setup, Destination)> {
+        let machine = self.machine.load()?;
+        let setup = Setup {
+            start: Weights::load(
+                self.from.as_deref().or(usual_start).unwrap_or(&machine.evaluation.weights),
+            )?,
+            machine,
+            simulator: self.machine.simulator()?,
+            rounds: rounds.into(),
+            hold_out: self.hold_out,
+            seed: self.seed,
+            concurrency: self.concurrency.workers(),
+        };
+        let plot = self.plot.unwrap_or_else(|| self.out.with_extension("svg"));
+        let destination = Destination { weights: self.out, plot, round_weights: self.round_weights };
+        destination.check(inputs)?;
+        Ok((setup, destination))
+    }
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}

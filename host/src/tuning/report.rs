@@ -1,0 +1,189 @@
+//! What a tuner leaves behind: its figures by round, their plot, and the weights.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::data::Split;
+use crate::formats::atomic;
+use crate::output;
+use crate::study::plot::{Axis, LinePlot, Mark, Series};
+use crate::weights::Weights;
+
+/// The figure that a tuner is judged by.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    /// The share of the masters' moves that the weights choose too.
+    Agreement,
+    /// The root of the mean squared distance from the deep searches' values.
+    ErrorCp,
+    /// The mean squared distance of the expected results from the real ones.
+    MeanSquaredError,
+}
+
+impl Measure {
+    fn name(self) -> &'static str {
+        match self {
+            Measure::Agreement => "agreement",
+            Measure::ErrorCp => "error in centipawns",
+            Measure::MeanSquaredError => "mean squared error",
+        }
+    }
+
+    fn show(self, figure: f64) -> String {
+        match self {
+            Measure::Agreement => output::percent(figure),
+            Measure::ErrorCp => format!("{figure:.1}"),
+            Measure::MeanSquaredError => format!("{figure:.5}"),
+        }
+    }
+}
+
+/// Where a tuner writes.
+#[derive(Clone, Debug, Serialize)]
+pub struct Destination {
+    pub weights: PathBuf,
+    pub plot: PathBuf,
+    /// A folder for the weights of every round.
+    pub round_weights: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Finds out before the work, and not after it, that a result has nowhere to go.
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+        ensure!(self.weights != self.plot, "the weights and the plot need different files");
+        if let Some(folder) = &self.round_weights {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        }
+        [&self.weights, &self.plot].into_iter().try_for_each(|path| check_output(path, inputs))
+    }
+}
+
+/// Refuses a file that has no folder, is one, or would replace an input.
+pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let (name, folder) = (path.display(), path.parent().filter(|folder| *folder != Path::new("")));
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
+    ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
+    let is_input =
+        |real: PathBuf| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+    ensure!(!path.canonicalize().is_ok_and(is_input), "cannot write {name}: it is also an input");
+    Ok(())
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Round {
+    round: usize,
+    training: f64,
+    held_out: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Counts {
+    training: usize,
+    held_out: usize,
+}
+
+/// A tuner's run. Round 0 is the weights that it started from.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    tuner: &'static str,
+    measure: Measure,
+    /// The held-out figure of the first round.
+    before: f64,
+    /// The held-out figure of the last.
+    after: f64,
+    rounds: Vec<Round>,
+    games: Counts,
+    positions: Counts,
+    /// Games or lines that could not be read.
+    skipped: usize,
+    /// For each file of results, the lead in centipawns at which the odds are ten to one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scales: Vec<f64>,
+    #[serde(flatten)]
+    destination: Destination,
+}
+
+impl Report {
+    pub fn new<T>(
+        tuner: &'static str,
+        measure: Measure,
+        data: &Split<T>,
+        destination: Destination,
+    ) -> Report {
+        let games = Counts { training: data.training_games, held_out: data.held_out_games };
+        let positions = Counts { training: data.training.len(), held_out: data.held_out.len() };
+        let (rounds, skipped) = (Vec::new(), data.skipped);
+        Report {
+            tuner,
+            measure,
+            before: 0.0,
+            after: 0.0,
+            rounds,
+            games,
+            positions,
+            skipped,
+            scales: Vec::new(),
+            destination,
+        }
+    }
+
+    /// Notes the next round's figures, and says so on standard error.
+    pub fn record(&mut self, weights: &Weights, training: f64, held_out: f64) -> Result<()> {
+        let round = self.rounds.len();
+        self.rounds.push(Round { round, training, held_out });
+        (self.before, self.after) = (self.rounds[0].held_out, held_out);
+        let [training, held_out] = [training, held_out].map(|figure| self.measure.show(figure));
+        output::note(format!("round {round}: {} {training}, held out {held_out}", self.measure.name()));
+        match &self.destination.round_weights {
+            Some(folder) => self.write(&folder.join(format!("round-{round:02}.toml")), weights),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes the weights of the last round, and the plot.
+    pub fn finish(self, weights: &Weights) -> Result<Report> {
+        self.write(&self.destination.weights, weights)?;
+        let series = |name: &str, figure: fn(&Round) -> f64| {
+            Series::new(name, self.rounds.iter().map(|round| Mark::new(round.round as f64, figure(round))))
+        };
+        let lines =
+            vec![series("training", |round| round.training), series("held out", |round| round.held_out)];
+        let (x, y) = (Axis::linear("round"), Axis::linear(self.measure.name()));
+        atomic::write(
+            &self.destination.plot,
+            LinePlot::new(format!("tune {}", self.tuner), x, y, lines).svg()?,
+        )?;
+        Ok(self)
+    }
+
+    fn write(&self, path: &Path, weights: &Weights) -> Result<()> {
+        atomic::write(
+            path,
+            weights.to_toml(&format!("Fitted by `plywire tune {}`.\n{}", self.tuner, self.summary())),
+        )
+    }
+
+    fn summary(&self) -> String {
+        let Report { games, positions, measure, .. } = self;
+        let (rounds, name) = (self.rounds.len().saturating_sub(1), measure.name());
+        let [before, after] = [self.before, self.after].map(|figure| measure.show(figure));
+        format!(
+            "{rounds} rounds on {} positions of {} games.\nHeld out: {} positions of {} games; {name} {before} before, {after} after.",
+            positions.training, games.training, positions.held_out, games.held_out
+        )
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.summary())?;
+        if self.skipped > 0 {
+            writeln!(f, "Skipped as unreadable: {}.", self.skipped)?;
+        }
+        write!(f, "Wrote {} and {}.", self.destination.weights.display(), self.destination.plot.display())
+    }
+}
