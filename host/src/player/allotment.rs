@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 /// Without a control ahead, the time in hand is spread over this many moves.
-const HORIZON: u32 = 22;
+const HORIZON: u32 = 26;
 /// A control further off than this is planned for as if it were this near: early moves decide more games.
 const FURTHEST_CONTROL: u32 = 30;
+/// Never planned for, so that a busy computer can stall the program without losing it the game.
+const RESERVE: Duration = Duration::from_millis(150);
 /// A move that is in trouble may take this many times its target.
 const STRETCH: u32 = 4;
 /// The largest share of the clock that one move may take, and the same for the last move before a control.
@@ -59,7 +61,8 @@ impl Allotment {
         let usable = usable(clock.remaining, overhead, CLOCK_FLOOR);
         // This move's increment comes only after it, so just the later ones count.
         let income = clock.increment.min(LONGEST) * (moves - 1);
-        let pool = (usable + income).saturating_sub(overhead.saturating_mul(moves - 1));
+        let reserve = if moves == 1 { Duration::ZERO } else { RESERVE };
+        let pool = (usable + income).saturating_sub(reserve + overhead * (moves - 1));
         let target = (pool / moves).max(usable.mul_f64(SMALLEST_SHARE));
         let most = usable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { LARGEST_SHARE });
         Allotment { target: Some(target.min(most)), limit: (target * STRETCH).min(most) }
@@ -86,7 +89,7 @@ mod tests {
 
     #[test]
     fn spreads_clock_and_increments_over_the_horizon() {
-        let allotment = Allotment::from_clock(clock(23_000, 1_000, None), Duration::ZERO);
+        let allotment = Allotment::from_clock(clock(27_150, 1_000, None), Duration::ZERO);
         assert_eq!(
             allotment,
             Allotment { target: Some(Duration::from_secs(2)), limit: Duration::from_secs(8) }
@@ -117,6 +120,16 @@ mod tests {
         let (time, overhead) = (Duration::from_secs(1), Duration::from_secs(2));
         assert_eq!(Allotment::new(None, Some(time), overhead).unwrap().limit.as_millis(), 500);
         assert_eq!(Allotment::from_clock(clock(1_000, 0, Some(1)), overhead).limit.as_millis(), 16);
+    }
+
+    #[test]
+    fn a_long_bullet_game_never_eats_into_the_reserve() {
+        let mut clock = clock(1_000, 10, None);
+        for _ in 0..500 {
+            let spent = Allotment::from_clock(clock, OVERHEAD).target.unwrap() * 2 + OVERHEAD / 2;
+            clock.remaining = clock.remaining - spent + clock.increment;
+            assert!(clock.remaining >= RESERVE);
+        }
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! The choice of a move when the root itself is in the endgame tables.
 //!
-//! Knowing which moves win is not enough, since a winner could shuffle among them for ever. The winner
-//! takes the shortest way to the next capture, pawn move or mate, and the loser the longest. The search
-//! chooses among the moves that are equal in this.
+//! The tables count the plies to the next capture, pawn move or mate. Always taking the shortest way wins,
+//! but it throws pieces away to force a capture. So while there is time to spare, the search chooses among
+//! all the moves that win. Once it dawdles or repeats, only the shortest are left to it. The loser always
+//! takes the longest way.
 
 use std::cmp::Reverse;
 
@@ -15,11 +16,21 @@ use super::Syzygy;
 
 /// The plies without a capture or pawn move after which a game is drawn.
 const FIFTY_MOVES: u32 = 100;
+/// The search is free for this many plies after a capture or pawn move...
+const FREE_PLIES: u32 = 30;
+/// ...among wins that leave this many to spare.
+const SPARE_PLIES: u32 = 10;
+/// The merit of a mate. One less is that of a free win, and each ply of distance costs one more.
+const MATE_MERIT: i32 = i32::MAX;
 /// The score of a win that the tables know but the search has not yet seen.
 const KNOWN_WIN: Score = Score(Score::EVALUATION_LIMIT.0 + 1);
 
 /// Root moves with what the tables say of them, best first.
-pub struct Ranking(Vec<Ranked>);
+pub struct Ranking {
+    moves: Vec<Ranked>,
+    /// Whether the ranking alone ensures progress, so that the tree needs no probes.
+    pub has_distances: bool,
+}
 
 #[derive(Clone, Copy)]
 struct Ranked {
@@ -41,26 +52,35 @@ impl Ranking {
             0 => result(position),
             _ => distance(position),
         };
-        Ranking::by(with_distances, game, candidates).or_else(|| Ranking::by(result, game, candidates))
+        let by_result = || Some(Ranking { has_distances: false, ..Ranking::by(result, game, candidates)? });
+        Ranking::by(with_distances, game, candidates).or_else(by_result)
     }
 
     /// `probe` gives the opponent's distance after a move, counting that move.
     fn by(probe: impl Fn(&Chess) -> Option<Dtz>, game: &Game, candidates: &[Move]) -> Option<Ranking> {
-        let mut ranked: Vec<Ranked> =
-            candidates.iter().map(|&candidate| rank(&probe, game, candidate)).collect::<Option<_>>()?;
+        let is_free = game.position().halfmoves() < FREE_PLIES && !has_repeated(game);
+        let mut ranked: Vec<Ranked> = candidates
+            .iter()
+            .map(|&candidate| rank(&probe, game, candidate, is_free))
+            .collect::<Option<_>>()?;
         ranked.sort_by_key(|entry| Reverse(entry.merit));
-        Some(Ranking(ranked))
+        Some(Ranking { moves: ranked, has_distances: true })
     }
 
     /// The best `count` moves, and any that are as good as the last of them.
     pub fn best(&self, count: usize) -> Vec<Move> {
-        let least = self.0.iter().take(count.max(1)).map(|entry| entry.merit).min();
-        self.0.iter().take_while(|entry| Some(entry.merit) >= least).map(|entry| entry.candidate).collect()
+        let least = self.moves.iter().take(count.max(1)).map(|entry| entry.merit).min();
+        self.moves
+            .iter()
+            .take_while(|entry| Some(entry.merit) >= least)
+            .map(|entry| entry.candidate)
+            .collect()
     }
 
     /// Gives the search's lines the tables' scores and order. A mate that the search has proved stays.
     pub fn correct(&self, outcome: &mut Outcome) {
-        let entry = |moves: &[Move]| self.0.iter().find(|entry| Some(&entry.candidate) == moves.first());
+        outcome.statistics.tablebase_hits += self.moves.len() as u64;
+        let entry = |moves: &[Move]| self.moves.iter().find(|entry| Some(&entry.candidate) == moves.first());
         for line in outcome.lines.iter_mut().filter(|line| line.mate_in().is_none()) {
             line.score = match entry(&line.moves).map(|entry| entry.verdict) {
                 Some(Verdict::Win) => KNOWN_WIN,
@@ -73,22 +93,40 @@ impl Ranking {
     }
 }
 
-fn rank(probe: impl Fn(&Chess) -> Option<Dtz>, game: &Game, candidate: Move) -> Option<Ranked> {
+/// Whether any position has stood twice since the last capture or pawn move.
+fn has_repeated(game: &Game) -> bool {
+    let mut replay = Game::new(game.start().clone());
+    game.moves().iter().fold(false, |has_repeated, &played| {
+        replay.play(played);
+        !played.is_zeroing() && (has_repeated || replay.occurrences() > 1)
+    })
+}
+
+fn rank(
+    probe: impl Fn(&Chess) -> Option<Dtz>,
+    game: &Game,
+    candidate: Move,
+    is_free: bool,
+) -> Option<Ranked> {
     let mut after = game.clone();
     after.play(candidate);
     let position = after.position();
     if position.is_checkmate() {
-        return Some(Ranked { candidate, verdict: Verdict::Win, merit: i32::MAX });
+        return Some(Ranked { candidate, verdict: Verdict::Win, merit: MATE_MERIT });
     }
     let is_drawn = after.occurrences() >= 3 || position.halfmoves() >= FIFTY_MOVES;
     let distance = if is_drawn { 0 } else { -probe(position)?.0 };
-    let is_in_time = distance.unsigned_abs() + position.halfmoves().saturating_sub(1) <= FIFTY_MOVES;
+    let plies = distance.unsigned_abs() + position.halfmoves().saturating_sub(1);
+    let is_in_time = plies <= FIFTY_MOVES;
     let verdict = match distance.signum() {
         1 if is_in_time => Verdict::Win,
         -1 if is_in_time => Verdict::Loss,
         _ => Verdict::Draw,
     };
-    Some(Ranked { candidate, verdict, merit: distance.signum() * (i32::MAX - distance.abs()) })
+    let is_free_win =
+        is_free && distance > 0 && plies + SPARE_PLIES <= FIFTY_MOVES && after.occurrences() == 1;
+    let cost = if is_free_win { 0 } else { distance.abs() };
+    Some(Ranked { candidate, verdict, merit: distance.signum() * (MATE_MERIT - 1 - cost) })
 }
 
 #[cfg(test)]
@@ -99,7 +137,7 @@ mod tests {
     use crate::formats::{fen, moves};
 
     /// Ranks a rook's moves by made-up distances, which depend on the square that it reaches.
-    fn ranked(halfmoves: u32, played: &[&str], distances: &[(Square, i32)]) -> Vec<(Square, Verdict)> {
+    fn ranked(halfmoves: u32, played: &[&str], distances: &[(Square, i32)]) -> Ranking {
         let mut game = Game::new(fen::parse(&format!("6k1/8/6K1/8/8/8/8/R7 w - - {halfmoves} 90")).unwrap());
         for text in played {
             game.play(moves::parse(game.position(), text).unwrap());
@@ -107,23 +145,24 @@ mod tests {
         let distance = |square| distances.iter().find(|entry| entry.0 == square).map(|entry| Dtz(-entry.1));
         let mut candidates = game.position().legal_moves();
         candidates.retain(|candidate| distance(candidate.to()).is_some());
-        let ranking =
-            Ranking::by(|after| distance(after.board().rooks().first()?), &game, &candidates).unwrap();
-        assert_eq!(ranking.best(1), [ranking.0[0].candidate]);
-        ranking.0.iter().map(|entry| (entry.candidate.to(), entry.verdict)).collect()
+        Ranking::by(|after| distance(after.board().rooks().first()?), &game, &candidates).unwrap()
+    }
+
+    fn verdicts(ranking: Ranking) -> Vec<(Square, Verdict)> {
+        ranking.moves.iter().map(|entry| (entry.candidate.to(), entry.verdict)).collect()
     }
 
     #[test]
     fn mates_then_short_wins_then_draws_then_long_losses() {
         use Square::*;
-        let order = ranked(0, &[], &[(A2, -4), (A3, 9), (A4, 0), (A5, -20), (A6, 3), (A8, 2)]);
+        let order = verdicts(ranked(40, &[], &[(A2, -4), (A3, 9), (A4, 0), (A5, -20), (A6, 3), (A8, 2)]));
         assert_eq!(order.iter().map(|entry| entry.0).collect::<Vec<_>>(), [A8, A6, A3, A4, A5, A2]);
     }
 
     #[test]
     fn a_result_beyond_the_fiftieth_move_is_a_draw() {
         use Square::*;
-        let order = ranked(90, &[], &[(A2, 10), (A3, 11), (A4, -11), (A5, -10)]);
+        let order = verdicts(ranked(90, &[], &[(A2, 10), (A3, 11), (A4, -11), (A5, -10)]));
         assert_eq!(
             order,
             [(A2, Verdict::Win), (A3, Verdict::Draw), (A4, Verdict::Draw), (A5, Verdict::Loss)]
@@ -133,7 +172,19 @@ mod tests {
     #[test]
     fn a_third_repetition_is_a_draw_whatever_the_tables_say() {
         let played = ["Ra2", "Kh8", "Ra1", "Kg8", "Ra2", "Kh8", "Ra1", "Kg8"];
-        let order = ranked(0, &played, &[(Square::A2, 3), (Square::A3, 9)]);
+        let order = verdicts(ranked(0, &played, &[(Square::A2, 3), (Square::A3, 9)]));
         assert_eq!(order, [(Square::A3, Verdict::Win), (Square::A2, Verdict::Draw)]);
+    }
+
+    #[test]
+    fn the_search_is_free_among_safe_wins_until_it_dawdles_or_repeats() {
+        use Square::*;
+        let choice = |halfmoves, played: &[&str]| -> Vec<Square> {
+            let ranking = ranked(halfmoves, played, &[(A3, 3), (A4, 41), (A5, 95), (A6, 0)]);
+            ranking.best(1).into_iter().map(Move::to).collect()
+        };
+        assert_eq!(choice(0, &[]), [A3, A4]);
+        assert_eq!(choice(30, &[]), [A3]);
+        assert_eq!(choice(0, &["Ra2", "Kh8", "Ra1", "Kg8", "Ra2", "Kf8"]), [A3]);
     }
 }

@@ -56,9 +56,9 @@ pub struct Player {
     /// Copies of the machine. More than one think on the wall clock.
     pub threads: usize,
     pub book: Option<Book>,
+    pub syzygy: Option<Arc<Syzygy>>,
     searcher: Searcher,
     twins: Vec<Searcher>,
-    syzygy: Option<Arc<Syzygy>>,
     shadow: ShadowClock,
     notices: Vec<String>,
 }
@@ -86,13 +86,6 @@ impl Player {
     /// Plays on with another machine.
     pub fn set_searcher(&mut self, searcher: Searcher) {
         self.searcher = searcher;
-        let syzygy = self.syzygy.take();
-        self.set_syzygy(syzygy);
-    }
-
-    pub fn set_syzygy(&mut self, syzygy: Option<Arc<Syzygy>>) {
-        self.searcher.set_tablebase(syzygy.clone().map(|tables| tables as _));
-        self.syzygy = syzygy;
         self.twins.clear();
     }
 
@@ -112,11 +105,6 @@ impl Player {
     pub fn take_notices(&mut self) -> Vec<String> {
         let faults = self.syzygy.iter().flat_map(|syzygy| syzygy.take_faults());
         self.notices.drain(..).chain(faults).collect()
-    }
-
-    /// Searches for a move, with nobody watching.
-    pub fn play(&mut self, game: &Game, request: &Request) -> Result<Outcome> {
-        Ok(self.search(game, request, &Signals::new(Release::AtLimit, Instant::now()), &mut |_| ())?.outcome)
     }
 
     /// Finds a move in the book or by search, and returns when `signals` release it.
@@ -158,7 +146,7 @@ impl Player {
         if limits.root_moves.is_empty() {
             limits.root_moves = position.legal_moves().to_vec();
         }
-        // The shortest way to a capture is seldom the shortest to mate.
+        // The tables know no distances to mate.
         let tables = self.syzygy.as_ref().filter(|_| request.mate.is_none());
         let ranking = tables.and_then(|tables| Ranking::new(tables, game, &limits.root_moves));
         if let Some(ranking) = &ranking {
@@ -175,7 +163,7 @@ impl Player {
             Thought { outcome, positions, hash_permille: gauge.hash_permille(), wall_time: started.elapsed() }
         };
 
-        self.twins.resize_with(self.threads.saturating_sub(1), || self.searcher.twin());
+        self.prepare_copies(ranking.as_ref());
         let searched =
             copies::search(&mut self.searcher, &mut self.twins, game, &limits, &mut |outcome, positions| {
                 on_iteration(&to_thought(outcome.clone(), positions));
@@ -188,6 +176,15 @@ impl Player {
             self.keep_shadow_clock(position, &thought, started, signals.clock_start());
         }
         Ok(thought)
+    }
+
+    fn prepare_copies(&mut self, ranking: Option<&Ranking>) {
+        self.twins.resize_with(self.threads.saturating_sub(1), || self.searcher.twin());
+        // Inside a won ending every capture probes as a win, which would lure the search into sacrifices.
+        let tables = self.syzygy.as_ref().filter(|_| !ranking.is_some_and(|ranking| ranking.has_distances));
+        for copy in self.twins.iter_mut().chain([&mut self.searcher]) {
+            copy.set_tablebase(tables.map(|tables| Arc::clone(tables) as _));
+        }
     }
 
     /// The move's allotments of wall time and of simulated time.

@@ -74,7 +74,7 @@ impl Engine {
         if let Some(syzygy) = &syzygy {
             self.console.tell(format_args!("found {} Syzygy files", syzygy.files()));
         }
-        self.player.set_syzygy(syzygy.map(Arc::new));
+        self.player.syzygy = syzygy.map(Arc::new);
         self.player.clear_hash();
         self.tell_notices();
     }
