@@ -7,6 +7,7 @@ mod inspection;
 mod machine;
 mod output;
 mod player;
+mod reproduce;
 mod run;
 mod study;
 mod tuning;

@@ -101,6 +101,13 @@ fn only_the_host_castles_in_perft() {
 }
 
 #[test]
+fn chess960_keeps_a_right_that_chess_would_drop() {
+    let perft = ["perft", "--fen", "7k/8/8/8/8/8/8/2R1K3 w Q - 0 1", "--depth", "1"];
+    assert_eq!(json(&perft)["nodes"], 15);
+    assert_eq!(json(&[&perft[..], &["--chess960"]].concat())["nodes"], 16);
+}
+
+#[test]
 fn bad_input_is_refused_by_its_cause() {
     assert_refused(&["analyse", "--fen", "8/8/8/8/8/8/8/8 w - - 0 1", "--depth", "1"], &["--fen"]);
     assert_refused(&["analyse", "--moves", "e4", "e4", "--depth", "1"], &["move 2", "e4"]);

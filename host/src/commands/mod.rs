@@ -1,5 +1,6 @@
 //! The command line. Each command parses its arguments, calls one function and prints.
 
+mod agree;
 mod analyse;
 mod bench;
 mod completions;
@@ -10,6 +11,8 @@ mod machines;
 mod options;
 mod perft;
 mod play_match;
+mod reproduce;
+mod scaling;
 mod selfplay;
 mod solve;
 mod tune;
@@ -39,6 +42,9 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Machines(machines::Args),
+    Reproduce(reproduce::Args),
+    Scaling(scaling::Args),
+    Agree(agree::Args),
     Inspect(inspect::Args),
     Solve(solve::Args),
     Match(Box<play_match::Args>),
@@ -65,6 +71,9 @@ impl CommandLine {
             Command::Analyse(args) => analyse::run(args, output),
             Command::Perft(args) => perft::run(args, output),
             Command::Machines(args) => machines::run(args, output),
+            Command::Reproduce(args) => reproduce::run(args, output),
+            Command::Scaling(args) => scaling::run(args, output),
+            Command::Agree(args) => agree::run(args, output),
             Command::Inspect(args) => inspect::run(args, output),
             Command::Solve(args) => solve::run(args, output),
             Command::Match(args) => play_match::run(*args, output),

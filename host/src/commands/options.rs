@@ -7,6 +7,7 @@ use chipsim::{Depth, Model, Simulator};
 use clap::ValueEnum;
 use clap::builder::{RangedI64ValueParser, TypedValueParser};
 use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
+use shakmaty::CastlingMode;
 
 use crate::formats::positions::{self, Plies};
 use crate::formats::{fen, moves};
@@ -96,13 +97,18 @@ pub struct PositionOptions {
     /// Moves played from there, in UCI's notation or SAN; they count for repetition
     #[arg(long, value_name = "MOVE", num_args = 1..)]
     moves: Vec<String>,
+    /// Read the castling rights as Chess960's, wherever king and rooks stand
+    #[arg(long, requires = "fen")]
+    chess960: bool,
 }
 
 impl PositionOptions {
     pub fn game(&self) -> Result<Game> {
         let mut game = match self.fen.as_deref() {
             None | Some("startpos") => Game::default(),
-            Some(text) => Game::new(fen::parse(text).context("--fen")?),
+            Some(text) => {
+                Game::new(fen::parse_as(text, CastlingMode::from_chess960(self.chess960)).context("--fen")?)
+            }
         };
         let words = self
             .moves

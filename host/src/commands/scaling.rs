@@ -1,0 +1,43 @@
+//! `plywire scaling`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::options::{BenchOptions, ConcurrencyOptions, MachineOptions};
+use crate::formats::atomic;
+use crate::output::Output;
+use crate::reproduce::{Laboratory, scaling};
+use crate::run;
+
+/// Measure how much sooner more chips reach the same depth, and why not sooner still
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  plywire scaling --machine deep-thought --chips 1,2,6,64 --depth 7 --plot speed-up.svg"
+)]
+pub struct Args {
+    /// The numbers of chips
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', default_value = "1,2,6,64")]
+    chips: Vec<u32>,
+    /// Write the curve as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    bench: BenchOptions,
+    #[command(flatten)]
+    machine: MachineOptions,
+    #[command(flatten)]
+    concurrency: ConcurrencyOptions,
+}
+
+pub fn run(args: Args, output: Output) -> Result<()> {
+    let machine = args.machine.load()?;
+    let games = if args.bench.positions.is_some() { args.bench.games()? } else { run::middlegames()? };
+    let depth = args.bench.depth.unwrap_or(run::bench_depth(&machine));
+    let (simulator, concurrency) = (args.machine.simulator()?, args.concurrency.workers());
+    let laboratory = Laboratory { settings: Vec::new(), depth: None, simulator, concurrency };
+    let scaling = scaling::measure(&laboratory, &machine, &args.chips, &games, depth)?;
+    // Neither a closed pipe nor a plot that cannot be written may cost the other result.
+    let plotted = args.plot.map_or(Ok(()), |path| atomic::write(&path, scaling.plot(&args.machine.machine)?));
+    plotted.and(output.print(&scaling, || &scaling))
+}

@@ -1,0 +1,62 @@
+//! The published figures beside the model's, and the experiments behind them.
+
+pub mod agreement;
+mod laboratory;
+mod published;
+mod rates;
+mod report;
+pub mod scaling;
+mod self_play;
+mod sensitivity;
+
+use anyhow::Result;
+pub use laboratory::Laboratory;
+use published::Experiment;
+pub use published::{PUBLISHED, Published};
+pub use report::Report;
+use report::{Figure, Role};
+
+/// Measures some figures. `games` is the length of each match of self-play.
+pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: u32) -> Result<Report> {
+    let mut report = Report::default();
+    for &published in wanted {
+        let mut figure = Figure::new(published, role(laboratory, published)?);
+        let preset = published.preset;
+        figure.model = match published.experiment {
+            Experiment::Generator => rates::generator(&laboratory.machine(preset)?),
+            Experiment::Rate | Experiment::StandIn => rates::bench(laboratory, preset)?,
+            Experiment::RateAndSensitivity => {
+                let rate = rates::bench(laboratory, preset)?;
+                report.sensitivity.extend(sensitivity::measure(laboratory, preset)?);
+                rate
+            }
+            Experiment::DeepRate => {
+                let point = rates::deep_search(laboratory, preset)?;
+                figure.useful = Some(point.useful_positions_per_second);
+                point.simulated_positions_per_second
+            }
+            Experiment::Branching => rates::branching(laboratory, preset)?,
+            Experiment::SelfPlay => {
+                report.self_play = self_play::play(laboratory, preset, games)?;
+                let (elo, error) = self_play::mean_elo(&report.self_play);
+                figure.model_error = Some(error);
+                elo
+            }
+        };
+        report.figures.push(figure);
+    }
+    Ok(report)
+}
+
+/// A figure counts as fitted if its preset says so of any key, so the label cannot part from the file.
+fn role(laboratory: &Laboratory, published: &Published) -> Result<Role> {
+    let names_figure = |remark: &String| {
+        let mut words = remark.split([' ', ',', ':', ';', '`', '\'', '(', ')']);
+        remark.starts_with("fitted") && words.any(|word| word.trim_end_matches('.') == published.id)
+    };
+    Ok(match published.experiment {
+        Experiment::Generator | Experiment::StandIn => Role::Input,
+        _ if laboratory.describe(published.preset)?.remarks.values().any(names_figure) => Role::Fitted,
+        _ => Role::Predicted,
+    })
+}

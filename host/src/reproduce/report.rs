@@ -1,0 +1,126 @@
+//! The result of `reproduce`, as JSON and as text.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Published;
+use super::self_play::Rung;
+use super::sensitivity::Sensitivity;
+use crate::output::{self, grouped, percent, ratio};
+
+/// What a figure of the model owes to the published one.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// It was put in.
+    Input,
+    /// A cost was set to meet it.
+    Fitted,
+    /// Nothing.
+    Predicted,
+}
+
+#[derive(Serialize)]
+pub struct Figure {
+    id: &'static str,
+    unit: &'static str,
+    published_low: Option<f64>,
+    published_high: Option<f64>,
+    pub model: f64,
+    /// Half the width of the 95% interval, for a figure from games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_error: Option<f64>,
+    /// For a parallel search, the rate that counts only the positions that one chip needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub useful: Option<f64>,
+    role: Role,
+}
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    pub(super) figures: Vec<Figure>,
+    pub(super) sensitivity: Vec<Sensitivity>,
+    pub(super) self_play: Vec<Rung>,
+}
+
+impl Figure {
+    pub fn new(published: &Published, role: Role) -> Figure {
+        let &Published { id, unit, low, high, .. } = published;
+        Figure {
+            id,
+            unit,
+            published_low: low,
+            published_high: high,
+            model: 0.0,
+            model_error: None,
+            useful: None,
+            role,
+        }
+    }
+
+    fn row(&self) -> [String; 6] {
+        let published = match (self.published_low, self.published_high) {
+            (Some(low), Some(high)) if low < high => format!("{} to {}", grouped(low), grouped(high)),
+            (Some(low), None) => format!("over {}", grouped(low)),
+            (None, high) => format!("up to {}", grouped(high.unwrap_or(f64::MAX))),
+            (Some(figure), Some(_)) => grouped(figure),
+        };
+        let model = match (self.model_error, self.useful) {
+            (Some(error), _) => format!("{:.0} +/- {error:.0}", self.model),
+            (_, Some(useful)) => format!("{} ({} useful)", grouped(self.model), grouped(useful)),
+            _ if self.model < 100.0 => format!("{:.1}", self.model),
+            _ => grouped(self.model),
+        };
+        let nearest =
+            self.model.clamp(self.published_low.unwrap_or(f64::MIN), self.published_high.unwrap_or(f64::MAX));
+        let miss = if nearest == self.model { "none".to_owned() } else { change(self.model, nearest) };
+        [
+            self.id.to_owned(),
+            self.unit.to_owned(),
+            format!("{:?}", self.role).to_lowercase(),
+            published,
+            model,
+            miss,
+        ]
+    }
+}
+
+fn change(figure: f64, from: f64) -> String {
+    format!("{:+.1}%", 100.0 * (ratio(figure, from) - 1.0))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = ["figure", "unit", "role", "published", "model", "miss"];
+        writeln!(f, "{}", output::table(header, self.figures.iter().map(Figure::row), 3))?;
+        if !self.sensitivity.is_empty() {
+            let rows = self.sensitivity.iter().map(|row| {
+                [
+                    row.id.into(),
+                    row.cost.into(),
+                    change(row.halved, row.unchanged),
+                    change(row.doubled, row.unchanged),
+                ]
+            });
+            writeln!(
+                f,
+                "\n{}",
+                output::table(["rate of", "with this assumption", "halved", "doubled"], rows, 2)
+            )?;
+        }
+        if !self.self_play.is_empty() {
+            let rows = self.self_play.iter().map(|rung| {
+                [
+                    format!("{} against {}", rung.depth, rung.depth - 1),
+                    percent(rung.published_score),
+                    percent(rung.score),
+                    format!("+{} ={} -{}", rung.wins, rung.draws, rung.losses),
+                    format!("{:.0} +/- {:.0}", rung.elo, rung.elo_error),
+                ]
+            });
+            writeln!(f, "\n{}", output::table(["plies", "Thompson", "model", "games", "Elo"], rows, 1))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Speed-up: how much sooner more chips reach the same depth, and where the rest of their time goes.
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+use chipsim::Depth;
+use search::{Game, Machine, Part, Value};
+use serde::Serialize;
+
+use super::Laboratory;
+use crate::output::{self, grouped, percent, ratio};
+use crate::run::Run;
+use crate::study::plot::{Axis, LinePlot, Mark, Series};
+
+#[derive(Serialize)]
+pub struct Scaling {
+    pub depth: i32,
+    pub points: Vec<Point>,
+}
+
+/// One number of chips, beside one chip of the same machine.
+#[derive(Serialize)]
+pub struct Point {
+    chips: u32,
+    /// The geometric mean over the positions, which one lucky search cannot carry as it would a plain mean.
+    speed_up: f64,
+    speed_up_low: f64,
+    speed_up_high: f64,
+    pub simulated_positions_per_second: f64,
+    /// One chip's positions to the same depth, over the time that these chips took.
+    pub useful_positions_per_second: f64,
+    chip_time: ChipTime,
+    run: Run,
+}
+
+/// Shares of the chips' time, which sum to one.
+#[derive(Serialize)]
+struct ChipTime {
+    /// As much work as one chip needs.
+    useful: f64,
+    /// The work beyond that. It is negative where the parallel search was lucky.
+    extra_positions: f64,
+    waiting_for_work: f64,
+    waiting_for_link: f64,
+    waiting_for_host: f64,
+}
+
+/// Runs `machine` with each number of chips, and with one.
+pub fn measure(
+    laboratory: &Laboratory,
+    machine: &Machine,
+    counts: &[u32],
+    games: &[Game],
+    depth: Depth,
+) -> Result<Scaling> {
+    let mut distinct = [&[1], counts].concat();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let with_chips = |&count: &u32| {
+        let mut machine = machine.clone();
+        machine.set("chip.count", &Value::Integer(count.into()))?;
+        Ok(machine)
+    };
+    let machines: Vec<Machine> = distinct.iter().map(with_chips).collect::<Result<_>>()?;
+    let runs = laboratory.runs("scaling", &machines, games, depth)?;
+    let asked_for = runs.iter().filter(|run| counts.contains(&run.machine.chip.count));
+    Ok(Scaling {
+        depth: depth.0,
+        points: asked_for.map(|run| Point::new(run, &runs[0])).collect::<Result<_>>()?,
+    })
+}
+
+impl Point {
+    fn new(run: &Run, one_chip: &Run) -> Result<Point> {
+        let searches = one_chip.results.iter().zip(&run.results).filter(|(alone, _)| alone.positions > 0);
+        let speed_ups: Vec<f64> =
+            searches.map(|(alone, many)| ratio(alone.simulated_seconds, many.simulated_seconds)).collect();
+        let speed_up_low =
+            speed_ups.iter().copied().reduce(f64::min).context("no position has a move to search")?;
+        let (chips, seconds) = (run.machine.chip.count, run.statistics.elapsed.seconds());
+        let useful = ratio(one_chip.statistics.chip_busy.seconds(), seconds * f64::from(chips));
+        let extra_positions = run.statistics.utilisation(&run.machine, Part::Chip) - useful;
+        let [waiting_for_work, waiting_for_link, waiting_for_host] = run.chip_waiting();
+        Ok(Point {
+            chips,
+            speed_up: (speed_ups.iter().map(|speed_up| speed_up.ln()).sum::<f64>() / speed_ups.len() as f64)
+                .exp(),
+            speed_up_low,
+            speed_up_high: speed_ups.iter().copied().fold(speed_up_low, f64::max),
+            simulated_positions_per_second: run.statistics.positions_per_second(),
+            useful_positions_per_second: ratio(one_chip.statistics.positions() as f64, seconds),
+            chip_time: ChipTime {
+                useful,
+                extra_positions,
+                waiting_for_work,
+                waiting_for_link,
+                waiting_for_host,
+            },
+            run: run.clone(),
+        })
+    }
+
+    fn row(&self) -> Vec<String> {
+        let time = &self.chip_time;
+        let shares = [
+            time.useful,
+            time.extra_positions,
+            time.waiting_for_work,
+            time.waiting_for_link,
+            time.waiting_for_host,
+        ];
+        let figures = [
+            self.chips.to_string(),
+            format!("{:.2}", self.speed_up),
+            format!("{:.1} to {:.1}", self.speed_up_low, self.speed_up_high),
+            grouped(self.simulated_positions_per_second),
+            grouped(self.useful_positions_per_second),
+        ];
+        figures.into_iter().chain(shares.map(percent)).collect()
+    }
+}
+
+impl Scaling {
+    /// The curve as SVG, with the range over the positions as bars.
+    pub fn plot(&self, machine_name: &str) -> Result<String> {
+        let measured = self.points.iter().map(|point| {
+            Mark::new(point.chips.into(), point.speed_up).spread(point.speed_up_low, point.speed_up_high)
+        });
+        let ideal = self.points.iter().map(|point| Mark::new(point.chips.into(), point.chips.into()));
+        let series = vec![Series::new("measured", measured), Series::new("ideal", ideal).dashed()];
+        let title = format!("{machine_name}, to depth {}", self.depth);
+        LinePlot::new(title, Axis::log("chips"), Axis::log("speed-up in simulated time"), series).svg()
+    }
+}
+
+impl fmt::Display for Scaling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = [
+            "chips",
+            "speed-up",
+            "range",
+            "positions/s",
+            "useful/s",
+            "useful",
+            "extra",
+            "no work",
+            "link",
+            "host",
+        ];
+        writeln!(f, "{}", output::table(header, self.points.iter().map(Point::row), 0))?;
+        write!(
+            f,
+            "\nTo depth {}, in simulated time. The last five columns divide the chips' time.",
+            self.depth
+        )
+    }
+}

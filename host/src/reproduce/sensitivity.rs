@@ -1,0 +1,80 @@
+//! How far a predicted rate moves when each assumed cost is halved and doubled.
+
+use anyhow::Result;
+use search::{Machine, Value};
+use serde::Serialize;
+
+use super::Laboratory;
+use crate::run;
+
+/// The name and the keys of each cost. The evaluation waits for its slowest unit, so the units move together.
+const COSTS: [(&str, &[&str]); 6] = [
+    ("host.position_us", &["host.position_us"]),
+    ("host.evaluation_us", &["host.evaluation_us"]),
+    ("host.job_us", &["host.job_us"]),
+    ("link.latency_us", &["link.latency_us"]),
+    ("link.megabytes_per_second", &["link.megabytes_per_second"]),
+    ("evaluation cycles", &["chip.cycles.pawn_structure", "chip.cycles.passed_pawns", "chip.cycles.files"]),
+];
+
+/// Each cost takes two more runs, so these search only the first few positions.
+const POSITIONS: usize = 2;
+
+/// Simulated positions a second, on the same few positions.
+#[derive(Serialize)]
+pub struct Sensitivity {
+    pub id: &'static str,
+    pub cost: &'static str,
+    pub halved: f64,
+    pub unchanged: f64,
+    pub doubled: f64,
+}
+
+/// Varies every cost that the preset marks neither as published nor as fitted.
+pub fn measure(laboratory: &Laboratory, preset: &'static str) -> Result<Vec<Sensitivity>> {
+    let description = laboratory.describe(preset)?;
+    let is_assumed = |key: &str| {
+        description
+            .remarks
+            .get(key)
+            .is_none_or(|remark| !remark.starts_with("published") && !remark.starts_with("fitted"))
+    };
+    let costs: Vec<_> =
+        COSTS.into_iter().filter(|(_, keys)| keys.iter().all(|key| is_assumed(key))).collect();
+    let mut machines = vec![description.machine.clone()];
+    for (_, keys) in &costs {
+        machines.extend([scaled(&description.machine, keys, 0.5)?, scaled(&description.machine, keys, 2.0)?]);
+    }
+    let depth = laboratory.depth.unwrap_or(run::bench_depth(&description.machine));
+    let runs = laboratory.runs(
+        &format!("{preset}, other costs"),
+        &machines,
+        &run::built_in()?[..POSITIONS],
+        depth,
+    )?;
+    let rates: Vec<f64> = runs.iter().map(|run| run.statistics.positions_per_second()).collect();
+    let pairs = costs.iter().zip(rates[1..].chunks(2));
+    Ok(pairs
+        .map(|(&(cost, _), pair)| Sensitivity {
+            id: preset,
+            cost,
+            halved: pair[0],
+            unchanged: rates[0],
+            doubled: pair[1],
+        })
+        .collect())
+}
+
+/// Cycles are whole, and are rounded up.
+fn scaled(machine: &Machine, keys: &[&str], factor: f64) -> Result<Machine> {
+    let mut scaled = machine.clone();
+    for key in keys {
+        let value = match Machine::key(key)?.get(machine) {
+            Value::Float(number) => Value::Float(number * factor),
+            Value::Integer(number) => Value::Integer((number as f64 * factor).ceil() as i64),
+            other => other,
+        };
+        scaled.set(key, &value)?;
+    }
+    Ok(scaled)
+}
