@@ -1,11 +1,12 @@
 //! What the GUI has set up: the player, its machine and the position.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use chipsim::Simulator;
-use search::{Game, Machine, ThinkingClock};
+use search::{Game, Limits, Machine, Searcher, ThinkingClock};
 use shakmaty::{CastlingMode, Chess, Position};
 
 use super::console::Console;
@@ -35,7 +36,7 @@ impl Engine {
         let machine = recipe.load()?;
         Ok(Engine {
             console: Arc::default(),
-            player: Player::new(machine::searcher(&machine, simulator)?, timekeeping(&machine)),
+            player: Player::new(ready_searcher(&machine, simulator)?, timekeeping(&machine)),
             recipe,
             game: Some(Game::default()),
             lines: 1,
@@ -53,7 +54,7 @@ impl Engine {
         let machine = recipe.load()?;
         // GUIs send their options again and again, which should not cost the hash table.
         if machine != *self.player.searcher().machine() {
-            self.player.set_searcher(machine::searcher(&machine, self.simulator)?);
+            self.player.set_searcher(ready_searcher(&machine, self.simulator)?);
             self.player.timekeeping = timekeeping(&machine);
         }
         self.recipe = recipe;
@@ -111,6 +112,15 @@ impl Engine {
     pub fn notation(&self, position: &Chess) -> CastlingMode {
         CastlingMode::from_chess960(self.castling.is_chess960() || position.castles().mode().is_chess960())
     }
+}
+
+/// A searcher builds its chips in its first search. A thousand take long, so that is done off the clock.
+fn ready_searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
+    let (mut searcher, mut limits) = (machine::searcher(machine, simulator)?, Limits::default());
+    limits.positions = Some(1);
+    searcher.search(&Game::default(), &limits, &mut |_| ControlFlow::Break(()))?;
+    searcher.clear();
+    Ok(searcher)
 }
 
 fn timekeeping(machine: &Machine) -> Timekeeping {

@@ -1,7 +1,7 @@
 //! Commands in their order, and those that may overtake a running search.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
@@ -14,7 +14,7 @@ use super::console::Console;
 use crate::player::{Release, Signals};
 
 /// A longer line is read in pieces, so that endless input cannot fill the memory.
-const LONGEST_LINE: u64 = 1 << 24;
+const LONGEST_LINE: usize = 1 << 24;
 
 /// A command, and when it came.
 pub type Arrival = (Command, Instant);
@@ -103,11 +103,13 @@ impl Input {
     }
 }
 
-/// The lines of standard input, in whatever encoding, until it ends or fails.
+/// The lines of standard input, in whatever encoding and with either ending, until it ends or fails.
 fn lines() -> impl Iterator<Item = String> {
-    std::iter::from_fn(|| {
-        let mut line = Vec::new();
-        let length = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
-        (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
+    let mut bytes = io::stdin().lock().bytes().map_while(Result::ok).peekable();
+    std::iter::from_fn(move || {
+        bytes.peek()?;
+        let line: Vec<u8> =
+            bytes.by_ref().take(LONGEST_LINE).take_while(|byte| !b"\r\n".contains(byte)).collect();
+        Some(String::from_utf8_lossy(&line).into_owned())
     })
 }

@@ -1,6 +1,6 @@
 //! Options, and the machine that they choose.
 
-use crate::common::{Folder, assert_refused};
+use crate::common::{Folder, assert_refused, json};
 use crate::gui::Gui;
 
 /// A search's simulated time, which tells machines apart.
@@ -38,6 +38,16 @@ fn options_files_and_flags_describe_the_same_machine() {
     );
     assert_eq!(signature(Gui::new().set("Machine File", &file)), expected);
     assert_ne!(signature(Gui::new().set("Machine", "chiptest")), expected);
+}
+
+#[test]
+fn a_search_takes_the_same_simulated_time_as_in_analyse() {
+    for machine in ["modern", "deep-thought"] {
+        let run = json(&["analyse", "--machine", machine, "--depth", "4"]);
+        let difference =
+            signature(Gui::new().set("Machine", machine)) - run["simulated_seconds"].as_f64().unwrap();
+        assert!(difference.abs() < 1e-6, "{machine}: {difference}");
+    }
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn a_piped_script_runs_each_search_to_its_end() {
 fn untidy_and_foreign_lines_do_no_harm() {
     let mut gui = Gui::new();
     gui.position = after(crate::common::START, "g2g3");
-    gui.send(b"\xef\xbb\xbf\r\n\t\ncaf\xe9\nplease \tposition startpos\tmoves   g2g3\r");
+    gui.send(b"\xef\xbb\xbf\r\n\t\ncaf\xe9\rd\rplease \tposition startpos\tmoves   g2g3\r");
     assert!(gui.go("\tdepth  2\r").messages().contains("is no command"));
 }
 
