@@ -190,11 +190,13 @@ impl Player {
     /// The move's allotments of wall time and of simulated time.
     fn allot(&mut self, position: &Chess, request: &Request) -> [Option<Allotment>; 2] {
         let wall = Allotment::new(request.clock, request.move_time, self.overhead);
-        let simulated = |clock| Allotment::new(clock, request.move_time, Duration::ZERO);
+        let simulated = |clock, overhead| Allotment::new(clock, request.move_time, overhead);
         match self.timekeeping {
-            Timekeeping::Simulated if self.threads <= 1 => [None, simulated(request.clock)],
+            Timekeeping::Simulated if self.threads <= 1 => [None, simulated(request.clock, Duration::ZERO)],
             Timekeeping::Shadowed if self.threads <= 1 => {
-                [wall, simulated(request.clock.map(|shown| self.shadow.read(position, shown)))]
+                let clock = request.clock.map(|shown| self.shadow.read(position, shown));
+                // What a move loses on the way comes off the shadow clock too.
+                [wall, simulated(clock, if clock.is_some() { self.overhead } else { Duration::ZERO })]
             }
             _ => [wall, None],
         }

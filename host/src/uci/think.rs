@@ -61,6 +61,12 @@ fn search(engine: &mut Engine, input: &mut Input, go: &Go, asked: Instant) -> Re
         }
         Ok(Decision::Search(thought)) => {
             reporter.report(&thought);
+            let found = thought.outcome.best().mate_in().and_then(|moves| u32::try_from(moves).ok());
+            if let Some(asked) =
+                request.mate.filter(|&asked| !found.is_some_and(|moves| (1..=asked).contains(&moves)))
+            {
+                engine.console.tell(format_args!("no mate in {asked} was found"));
+            }
             engine.console.tell(simulated_summary(engine.recipe.name(), &thought));
             thought.outcome.best().moves.clone()
         }

@@ -44,6 +44,18 @@ fn the_last_move_before_a_control_uses_much_of_the_clock_but_not_all() {
 }
 
 #[test]
+fn move_overhead_comes_off_the_clock() {
+    let spent = |overhead| {
+        slow_machine()
+            .set("move overhead", overhead)
+            .go("wtime 10000 btime 10000 movestogo 1")
+            .simulated_seconds()
+    };
+    let (without, with) = (spent("0"), spent("10000"));
+    assert!(with < 0.3 && without > 2.0, "{with} {without}");
+}
+
+#[test]
 fn a_historic_machine_does_not_spend_the_same_time_twice() {
     let mut gui = slow_machine();
     let mut spent = 0.0;

@@ -85,10 +85,3 @@ fn the_hash_table_grows_shrinks_and_clears() {
     assert!(positions(&mut gui) < fresh);
     assert_eq!(positions(gui.set("Clear Hash", "")), fresh);
 }
-
-#[test]
-fn move_overhead_comes_off_the_time() {
-    // Without the overhead this move would take minutes.
-    let answer = Gui::new().set("move overhead", "10000").go("wtime 220000 btime 220000 movestogo 22");
-    assert!(answer.last("depth") >= Some(1));
-}

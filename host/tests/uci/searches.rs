@@ -44,6 +44,12 @@ fn multipv_gives_no_more_lines_than_there_are_moves() {
 fn go_mate_ends_with_the_mate() {
     let answer = Gui::new().setup("7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", "").go("mate 2");
     assert_eq!(answer.last("mate"), Some(2));
+    assert!(!answer.messages().contains("no mate"));
+}
+
+#[test]
+fn go_mate_says_when_there_is_none() {
+    assert!(Gui::new().go("mate 2").messages().contains("no mate in 2"));
 }
 
 #[test]
