@@ -99,6 +99,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         let file = folder.write("bad.toml", format!("[chip]\n{line}\n"));
         assert_refused(&["machines", &file], &["bad.toml, line 2", cause]);
     }
+    assert_refused(&["machines", &folder.write("empty.toml", "\n")], &["empty.toml holds no key"]);
     assert_refused(
         &["machines", &folder.write("new.toml", "format = 2\nfuture = [1]")],
         &["line 1", "format 1, not 2"],
@@ -114,7 +115,7 @@ fn a_bad_chain_is_refused() {
         &["machines", &folder.write("c.toml", "\nbase = 'gone.toml'")],
         &["c.toml, line 2", "gone.toml"],
     );
-    folder.write("0.toml", "");
+    folder.write("0.toml", "format = 1");
     let chain: Vec<String> =
         (1..=16).map(|n| folder.write(&format!("{n}.toml"), format!("base = '{}.toml'", n - 1))).collect();
     assert_eq!(machine(&[&chain[14]])["chip"]["count"], 1);

@@ -7,11 +7,11 @@ use chipsim::{Depth, Model, Simulator};
 use clap::ValueEnum;
 use clap::builder::{RangedI64ValueParser, TypedValueParser};
 use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Chess, Position};
 
 use crate::formats::positions::{self, Plies};
 use crate::formats::{fen, moves};
-use crate::{machine, run};
+use crate::{machine, output, run};
 
 const MAX_THREADS: i64 = 256;
 const MAX_SECONDS: f64 = 1e9;
@@ -31,8 +31,6 @@ enum LinkName {
     /// The chips run on threads of their own
     Threads,
 }
-
-// A doc comment on any of these structs would become the help of each command that has none of its own.
 
 #[derive(Clone, Debug, PartialEq, clap::Args)]
 pub struct SimulatorOptions {
@@ -106,22 +104,27 @@ impl PositionOptions {
     pub fn game(&self) -> Result<Game> {
         let mut game = match self.fen.as_deref() {
             None | Some("startpos") => Game::default(),
-            Some(text) => {
-                Game::new(fen::parse_as(text, CastlingMode::from_chess960(self.chess960)).context("--fen")?)
-            }
+            Some(text) => Game::new(self.position(text).context("--fen")?),
         };
-        let words = self
-            .moves
-            .iter()
-            .flat_map(|moves| moves.split([' ', '\t', '\n', '\r', ',']))
-            .filter(|word| !word.is_empty());
-        for (index, word) in words.enumerate() {
-            game.play(
-                moves::parse(game.position(), word)
-                    .with_context(|| format!("move {} of --moves", index + 1))?,
-            );
+        let line = self.moves.join(" ").replace(',', " ");
+        for (word, number) in line.split_whitespace().zip(1..) {
+            let played = moves::parse(game.position(), word);
+            game.play(played.with_context(|| format!("move {number} of --moves"))?);
         }
         Ok(game)
+    }
+
+    fn position(&self, text: &str) -> Result<Chess> {
+        let position = fen::parse_as(text, CastlingMode::from_chess960(self.chess960))?;
+        let rights = |position: &Chess| position.castles().castling_rights();
+        if fen::parse_as(text, CastlingMode::Chess960)
+            .is_ok_and(|shuffled| rights(&shuffled) != rights(&position))
+        {
+            output::note(
+                "warning: castling rights that only Chess960 allows were dropped; --chess960 keeps them",
+            );
+        }
+        Ok(position)
     }
 }
 

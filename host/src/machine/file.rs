@@ -38,6 +38,8 @@ impl MachineFile {
         }
         let mut entries = Vec::new();
         flatten(source, text, "", table.get_ref(), &mut entries)?;
+        // A failed export leaves an empty file, which must not pass for the plainest machine.
+        ensure!(!entries.is_empty(), "{source} holds no key");
         entries.sort_by_key(|entry| entry.line);
         let mut file = MachineFile::default();
         for entry in entries {

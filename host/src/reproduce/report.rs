@@ -74,7 +74,7 @@ impl Figure {
         };
         let nearest =
             self.model.clamp(self.published_low.unwrap_or(f64::MIN), self.published_high.unwrap_or(f64::MAX));
-        let miss = if nearest == self.model { "none".to_owned() } else { change(self.model, nearest) };
+        let miss = change(self.model, nearest);
         [
             self.id.to_owned(),
             self.unit.to_owned(),
@@ -87,7 +87,8 @@ impl Figure {
 }
 
 fn change(figure: f64, from: f64) -> String {
-    format!("{:+.1}%", 100.0 * (ratio(figure, from) - 1.0))
+    let share = ratio(figure, from) - 1.0;
+    if share.abs() < 0.0005 { "0.0%".to_owned() } else { format!("{:+.1}%", 100.0 * share) }
 }
 
 impl fmt::Display for Report {
