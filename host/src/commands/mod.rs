@@ -2,12 +2,14 @@
 
 mod agree;
 mod analyse;
+mod audit;
 mod bench;
 mod completions;
 mod contest;
 mod extract;
 mod inspect;
 mod machines;
+mod merge;
 mod options;
 mod perft;
 mod play_match;
@@ -15,6 +17,8 @@ mod reproduce;
 mod scaling;
 mod selfplay;
 mod solve;
+mod sweep;
+mod trace;
 mod tune;
 
 use anyhow::{Result, ensure};
@@ -51,6 +55,10 @@ enum Command {
     Selfplay(selfplay::Args),
     Extract(extract::Args),
     Tune(tune::Args),
+    Sweep(Box<sweep::Args>),
+    Merge(merge::Args),
+    Audit(audit::Args),
+    Trace(trace::Args),
     Completions(completions::Args),
 }
 
@@ -80,6 +88,10 @@ impl CommandLine {
             Command::Selfplay(args) => selfplay::run(args, output),
             Command::Extract(args) => extract::run(args, output),
             Command::Tune(args) => tune::run(args, output),
+            Command::Sweep(args) => sweep::run(*args, output),
+            Command::Merge(args) => merge::run(args, output),
+            Command::Audit(args) => audit::run(args, output),
+            Command::Trace(args) => trace::run(args, output),
             Command::Completions(args) => completions::run(args, output),
         }
     }

@@ -1,0 +1,27 @@
+//! `plywire merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::output::Output;
+use crate::study::merge::{Merged, merge};
+
+/// Put the shards of a sweep or a match together
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  plywire merge shard-1-of-2.json shard-2-of-2.json --out study")]
+pub struct Args {
+    /// The JSON of each shard
+    #[arg(value_name = "SHARD", required = true)]
+    shards: Vec<PathBuf>,
+    /// The folder for a sweep's results and report, or for a match's games.pgn and match.json
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: Args, output: Output) -> Result<()> {
+    match merge(&args.shards, args.out.as_deref())? {
+        Merged::Sweep(results) => output.print(&results, || results.text()),
+        Merged::Match(report) => output.print(&report, || &report),
+    }
+}

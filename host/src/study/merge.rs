@@ -1,0 +1,83 @@
+//! Puts the shards of a sweep or a match together again.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::shard::Shard;
+use super::sweep::folder::{self, Folder};
+use super::sweep::{Part, Plan, Results};
+use crate::games::{self, Report};
+
+/// The whole that some shards make.
+pub enum Merged {
+    Sweep(Box<Results>),
+    Match(Box<Report>),
+}
+
+/// What a shard of either kind says of itself.
+#[derive(Deserialize)]
+struct Label {
+    shard: Option<Shard>,
+    study: Option<Plan>,
+}
+
+/// Writes a sweep's results and report to `out`, or a match's games and result. Nothing is written unless the
+/// files are all the shards of one piece of work.
+pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
+    match check(files)? {
+        Some(plan) => {
+            let folder = Folder::open(out.context("the shards of a sweep need --out DIR")?, plan)?;
+            for file in files {
+                for (piece, run) in folder::read::<Part>(file)?.runs {
+                    ensure!(run.is_object(), "{} is damaged", file.display());
+                    folder.keep(piece, &run)?;
+                }
+            }
+            Ok(Merged::Sweep(Box::new(Results::publish(folder)?)))
+        }
+        None => {
+            let shards = files.iter().map(|file| folder::read::<Value>(file)).collect::<Result<_>>()?;
+            out.map(folder::create).transpose()?;
+            let report = games::merge(shards, out.map(|out| out.join("games.pgn")).as_deref())?;
+            out.map(|out| folder::write(&out.join("match.json"), &report)).transpose()?;
+            Ok(Merged::Match(Box::new(report)))
+        }
+    }
+}
+
+/// Makes sure that each shard is there once, and gives the study if they are a sweep's.
+fn check(files: &[PathBuf]) -> Result<Option<Plan>> {
+    let label = |file: &Path| -> Result<(Shard, Option<Plan>)> {
+        let Label { shard, study } = folder::read(file)?;
+        let advice = || {
+            format!("{} is no shard; `sweep --shard` and `match --shard --json` make them", file.display())
+        };
+        Ok((shard.with_context(advice)?, study))
+    };
+    let first = files.first().context("there are no shards")?;
+    let (Shard { count, .. }, plan) = label(first)?;
+    let mut seen = BTreeMap::new();
+    for file in files {
+        let ((shard, study), shown) = (label(file)?, file.display());
+        let difference = match (&plan, &study) {
+            _ if shard.count != count => Some("number of shards"),
+            (Some(ours), Some(theirs)) => ours.question.difference(&theirs.question),
+            (None, None) => None,
+            _ => Some("command"),
+        };
+        if let Some(part) = difference {
+            bail!("{shown} does not belong with {}: it has another {part}", first.display());
+        }
+        if let Some(earlier) = seen.insert(shard.index, file) {
+            bail!("{} and {shown} are both shard {shard}", earlier.display());
+        }
+    }
+    if let Some(index) = (1..=count).find(|index| !seen.contains_key(index)) {
+        bail!("shard {index}/{count} is missing");
+    }
+    Ok(plan)
+}

@@ -1,0 +1,220 @@
+//! The report's plots.
+
+use anyhow::Result;
+use search::Machine;
+
+use super::findings::{Findings, thin};
+use crate::output::{grouped, ratio};
+use crate::study::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
+use crate::study::sweep::{Measured, Summary};
+
+const MOST_LINES: usize = 7;
+const MOST_MARKS: usize = 40;
+const MOST_ROWS: usize = 12;
+/// A grid may vary many keys; the first few get plots of their own.
+const MOST_KEYS: usize = 4;
+
+/// A plot, the name of its file, and the words under it.
+pub struct Figure {
+    pub name: String,
+    pub svg: String,
+    pub caption: String,
+}
+
+impl Figure {
+    fn new(name: impl Into<String>, svg: Result<String>, caption: impl Into<String>) -> Result<Figure> {
+        Ok(Figure { name: name.into(), svg: svg?, caption: caption.into() })
+    }
+}
+
+impl Findings<'_> {
+    /// Time against the split, with a line for each value of another key; and the same as a heat map.
+    pub(super) fn time_figures(&self) -> Result<Vec<Figure>> {
+        let mut figures = Vec::new();
+        for key in self.other_keys().take(MOST_KEYS) {
+            figures.extend([self.time_to_depth(Some(key))?, self.heat_map(key)?]);
+        }
+        if figures.is_empty() {
+            figures.push(self.time_to_depth(None)?);
+        }
+        Ok(figures)
+    }
+
+    fn time_to_depth(&self, key: Option<usize>) -> Result<Figure> {
+        let mut series =
+            self.series(key, |x, point| Mark::new(x, point.seconds).spread(point.spread.0, point.spread.1));
+        series.push(
+            self.line("host alone", self.best, |x, point| Mark::new(x, point.reference_seconds)).dashed(),
+        );
+        let title = format!("Time to depth {}", self.depth);
+        let plot = LinePlot::new(title, self.split_axis(), Axis::log("simulated seconds a position"), series);
+        let caption = format!(
+            "Mean time to depth{}. A ring marks the best of each line, and bars run from the 10th to the 90th \
+             percentile of the positions.",
+            self.held(self.best, key)
+        );
+        let name = key.map_or("time".to_owned(), |key| format!("time-by-{}", self.file_word(key)));
+        Figure::new(name, plot.ring_lowest().svg(), caption)
+    }
+
+    fn heat_map(&self, key: usize) -> Result<Figure> {
+        let columns = self.along(self.best, self.split, MOST_ROWS);
+        let row = |start: usize| {
+            let cell =
+                |&column: &usize| self.grid.moved(start, self.split, self.grid.value(column, self.split));
+            let seconds = columns.iter().map(|column| self.points[cell(column)].seconds);
+            (self.value(start, key).to_owned(), seconds.collect())
+        };
+        let map = HeatMap {
+            title: format!("Time to depth {}, in simulated seconds a position", self.depth),
+            unit: "s".to_owned(),
+            column_label: self.label(self.split),
+            columns: columns.iter().map(|&point| self.value(point, self.split).to_owned()).collect(),
+            row_label: self.grid.keys()[key].key.clone(),
+            rows: self.along(self.best, key, MOST_ROWS).into_iter().map(row).collect(),
+        };
+        let caption = format!(
+            "Mean time to depth{}. The best of each row has a frame.",
+            self.held(self.best, Some(key))
+        );
+        Figure::new(format!("heat-map-by-{}", self.file_word(key)), map.svg(), caption)
+    }
+
+    /// The two factors of time to depth, and the strength where games were played.
+    pub(super) fn work_figures(&self) -> Result<Vec<Figure>> {
+        let key = self.other_keys().next();
+        let held = self.held(self.best, key);
+        let plot = |title, y, mark: fn(f64, &Summary) -> Mark| {
+            LinePlot::new(title, self.split_axis(), y, self.series(key, mark)).svg()
+        };
+        let rate = plot("Speed", Axis::log("simulated positions/s"), |x, point| {
+            Mark::new(x, point.positions_per_second)
+        });
+        let extra = plot("Extra work", Axis::linear("% more positions than the host alone"), |x, point| {
+            Mark::new(x, 100.0 * point.extra_positions)
+        });
+        let mut figures = vec![
+            Figure::new("speed", rate, format!("Positions of host and chips together{held}."))?,
+            Figure::new(
+                "extra-work",
+                extra,
+                format!("Positions beyond those of the same search in software{held}."),
+            )?,
+        ];
+        if self.points[self.best].games.is_some() {
+            let strength = plot("Strength", Axis::linear("Elo against the base machine"), |x, point| {
+                let (elo, error) = point.games.map_or((f64::NAN, 0.0), |games| (games.elo, games.elo_error));
+                Mark::new(x, elo).spread(elo - error, elo + error)
+            });
+            figures.push(Figure::new(
+                "elo",
+                strength,
+                format!("Games on the simulated clock, with 95% bars{held}."),
+            )?);
+        }
+        Ok(figures)
+    }
+
+    /// How busy each part is along the split, and what the best point's chips do.
+    pub(super) fn part_figures(&self, best: &Measured) -> Result<Vec<Figure>> {
+        let row = |point: usize| {
+            let busy = self.points[point].utilisation;
+            let shares = [busy.host, busy.link, busy.chip].map(|share| (1000.0 * share).round() / 10.0);
+            (self.value(point, self.split).to_owned(), shares.to_vec())
+        };
+        let busy = BarPlot {
+            title: "Where the time goes".to_owned(),
+            measure: "% of the simulated time that the part is busy".to_owned(),
+            row_label: self.grid.keys()[self.split].key.clone(),
+            parts: ["host", "link", "chip"].map(str::to_owned).to_vec(),
+            rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
+        };
+        let held = self.held(self.best, None);
+        let caption = format!("The mean over each part's units{held}. The busiest part is the bottleneck.");
+        let mut figures = vec![Figure::new("busy", busy.svg(), caption)?];
+        let caption = format!("The best point: {}{held}.", self.setting(self.best, self.split));
+        for (name, plot) in [("cycles", cycles(best)), ("job-sizes", job_sizes(best))] {
+            if !plot.rows.is_empty() {
+                figures.push(Figure::new(name, plot.svg(), &caption)?);
+            }
+        }
+        Ok(figures)
+    }
+
+    fn along(&self, start: usize, key: usize, most: usize) -> Vec<usize> {
+        thin(
+            self.grid.line(start, key).collect(),
+            most,
+            self.grid.moved(start, key, self.grid.value(self.best, key)),
+        )
+    }
+
+    fn series(&self, key: Option<usize>, mark: fn(f64, &Summary) -> Mark) -> Vec<Series> {
+        let Some(key) = key else { return vec![self.line("the machine", self.best, mark)] };
+        let starts = self.along(self.best, key, MOST_LINES).into_iter();
+        starts.map(|start| self.line(&self.setting(start, key), start, mark)).collect()
+    }
+
+    fn line(&self, name: &str, start: usize, mark: fn(f64, &Summary) -> Mark) -> Series {
+        let points = self.along(start, self.split, MOST_MARKS).into_iter().enumerate();
+        Series::new(name, points.map(|(slot, point)| mark(slot as f64, &self.points[point])))
+    }
+
+    fn split_axis(&self) -> Axis {
+        let points = self.along(self.best, self.split, MOST_MARKS).into_iter();
+        Axis::named(
+            self.label(self.split),
+            points.map(|point| self.value(point, self.split).to_owned()).collect(),
+        )
+    }
+
+    fn label(&self, key: usize) -> String {
+        let name = &self.grid.keys()[key].key;
+        match Machine::key(name).map_or("", |key| key.unit) {
+            "" => name.clone(),
+            "plies" if name == "chip.plies" => format!("{name} (plies searched on the chip)"),
+            unit => format!("{name} ({unit})"),
+        }
+    }
+
+    /// A key as part of a file's name. It may come from a shard, so it is not trusted to be one.
+    fn file_word(&self, key: usize) -> String {
+        self.grid.keys()[key].key.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+    }
+}
+
+fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String, u64)>) -> BarPlot {
+    let total: f64 = counts.iter().map(|&(_, count)| count as f64).sum();
+    let share = |count: u64| (10_000.0 * ratio(count as f64, total)).round() / 100.0;
+    BarPlot {
+        title: title.to_owned(),
+        measure: format!("% of {} {measure}", grouped(total)),
+        row_label: row_label.to_owned(),
+        parts: Vec::new(),
+        rows: counts.into_iter().map(|(name, count)| (name, vec![share(count)])).collect(),
+    }
+}
+
+fn cycles(run: &Measured) -> BarPlot {
+    let used = run
+        .cycles
+        .iter()
+        .filter_map(|(state, cycles)| Some((state.clone(), cycles.as_u64().filter(|&n| n > 0)?)));
+    single_bars("Chip cycles by operation", "busy cycles", "", used.collect())
+}
+
+fn job_sizes(run: &Measured) -> BarPlot {
+    let name = |bucket: usize| match bucket {
+        0 | 1 => bucket.to_string(),
+        _ => {
+            format!("{} to {}", grouped((bucket as f64 - 1.0).exp2()), grouped((bucket as f64).exp2() - 1.0))
+        }
+    };
+    let buckets = run.job_sizes.iter().enumerate().skip_while(|&(_, &jobs)| jobs == 0);
+    single_bars(
+        "Job sizes",
+        "jobs",
+        "positions in a job",
+        buckets.map(|(bucket, &jobs)| (name(bucket), jobs)).collect(),
+    )
+}

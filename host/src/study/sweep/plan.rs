@@ -1,0 +1,141 @@
+//! What a study asks: everything that its results depend on, and the searches that it takes.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Context, Result};
+use search::{Game, Handoff, Machine};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::grid::Grid;
+use crate::formats::fen;
+use crate::study::audit::uci_line;
+use crate::{machine, weights};
+
+/// Keys, or their beginnings, that mean nothing to a host that uses no chip.
+const HARDWARE: [&str; 4] = ["chip.", "link.", "host.job_us", "search.handoff"];
+
+/// A study as its folder and its shards record it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// The base machine's name, as the user gave it.
+    pub name: String,
+    /// The command that repeats the study.
+    pub command: String,
+    /// The base machine as a file, with the remarks on its figures.
+    pub machine_file: String,
+    #[serde(flatten)]
+    pub question: Question,
+}
+
+/// Two studies with the same question have the same results.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub version: String,
+    pub machine: Value,
+    /// A checksum of each weights file that a point names.
+    pub weights: BTreeMap<String, String>,
+    pub vary: Grid,
+    pub depth: i32,
+    pub positions: Vec<Subject>,
+    pub games: Option<Games>,
+}
+
+/// A position, with the moves that led to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subject {
+    pub id: String,
+    pub fen: String,
+    pub moves: Vec<String>,
+}
+
+/// The match that each point plays against the base machine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Games {
+    pub count: u32,
+    pub tc: String,
+    pub seed: u64,
+}
+
+/// One run of a study.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Piece {
+    /// A point of the grid.
+    Point(usize),
+    /// A point's machine with `search.handoff = "none"`.
+    Reference(usize),
+}
+
+impl Subject {
+    pub fn new(id: String, game: &Game) -> Subject {
+        Subject { id, fen: fen::write(game.start()), moves: uci_line(game.start(), game.moves()) }
+    }
+}
+
+impl Question {
+    /// Every run, the points first.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> + Send {
+        let points = 0..self.vary.points();
+        let references = points.clone().filter(|&point| self.reference(point) == Piece::Reference(point));
+        points.map(Piece::Point).chain(references.map(Piece::Reference))
+    }
+
+    /// The run that a point is compared with. Points that differ only in hardware share one.
+    pub fn reference(&self, point: usize) -> Piece {
+        let keys = self.vary.keys().iter().enumerate();
+        let hardware = keys.filter(|(_, varied)| HARDWARE.iter().any(|start| varied.key.starts_with(start)));
+        Piece::Reference(hardware.fold(point, |point, (key, _)| self.vary.moved(point, key, 0)))
+    }
+
+    /// The first thing in which another question differs.
+    pub fn difference(&self, other: &Question) -> Option<&'static str> {
+        let parts = [
+            ("version of Plywire", self.version != other.version),
+            ("machine", self.machine != other.machine),
+            ("grid", self.vary != other.vary),
+            ("weights file", self.weights != other.weights),
+            ("depth", self.depth != other.depth),
+            ("set of positions", self.positions != other.positions),
+            ("match", self.games != other.games),
+        ];
+        parts.into_iter().find(|&(_, differs)| differs).map(|(part, _)| part)
+    }
+}
+
+/// The machine that makes a run.
+pub fn machine_of(base: &Machine, grid: &Grid, piece: Piece) -> Result<Machine> {
+    let (Piece::Point(point) | Piece::Reference(point)) = piece;
+    let mut changed = base.clone();
+    for setting in grid.settings(point) {
+        machine::apply(&mut changed, &setting)?;
+    }
+    if let Piece::Reference(_) = piece {
+        changed.search.handoff = Handoff::None;
+    }
+    Ok(changed)
+}
+
+/// Tries every value of the grid, so that none fails later, and gives the checksums of the weights files.
+pub fn check(base: &Machine, grid: &Grid) -> Result<BTreeMap<String, String>> {
+    let mut names = vec![base.evaluation.weights.clone()];
+    for varied in grid.keys() {
+        let mut changed = base.clone();
+        for value in 0..varied.values.len() {
+            machine::apply(&mut changed, &varied.setting(value)).context("--vary")?;
+            if changed.evaluation.weights != base.evaluation.weights {
+                names.push(changed.evaluation.weights.clone());
+            }
+        }
+    }
+    names.iter().try_for_each(|name| weights::load(name).map(drop))?;
+    let files = names.into_iter().filter_map(|name| Some((checksum(&fs::read(&name).ok()?), name)));
+    Ok(files.map(|(checksum, name)| (name, checksum)).collect())
+}
+
+/// FNV-1a, since the standard library's hash may change with the compiler.
+fn checksum(bytes: &[u8]) -> String {
+    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix))
+}

@@ -1,0 +1,126 @@
+//! What a sweep learns of one point.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::output::ratio;
+
+/// The fields of a stored run that reports use.
+#[derive(Debug, Deserialize)]
+pub struct Measured {
+    pub positions: Positions,
+    pub jobs: u64,
+    /// Entry 0 counts jobs of no positions, and entry n those of 2^(n-1) up to 2^n - 1.
+    pub job_sizes: Vec<u64>,
+    pub frames: u64,
+    pub bytes: u64,
+    pub cycles: Map<String, Value>,
+    pub simulated_seconds: f64,
+    pub utilisation: Utilisation,
+    pub bottleneck: String,
+    pub results: Vec<Found>,
+    #[serde(rename = "match")]
+    pub games: Option<Strength>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Positions {
+    pub chip: u64,
+    pub total: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Utilisation {
+    pub host: f64,
+    pub link: f64,
+    pub chip: f64,
+}
+
+/// The search of one position.
+#[derive(Debug, Deserialize)]
+pub struct Found {
+    pub fen: String,
+    pub best_move: Option<String>,
+    pub score_cp: Option<i32>,
+    pub score_mate: Option<i32>,
+    pub positions: u64,
+    pub simulated_seconds: f64,
+}
+
+/// A match against the base machine.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Strength {
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+    pub elo: f64,
+    pub elo_error: f64,
+}
+
+/// A point in a few figures, small enough to hold for every point of a grid.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The mean simulated time to depth.
+    pub seconds: f64,
+    /// The 10th and 90th percentiles of that time, over the positions.
+    pub spread: (f64, f64),
+    /// The mean time of the host alone.
+    pub reference_seconds: f64,
+    pub positions_per_second: f64,
+    pub positions: u64,
+    pub chip_share: f64,
+    /// Positions beyond those of the host alone, as a share of those.
+    pub extra_positions: f64,
+    /// The share of the positions in which the host alone finds the same move.
+    pub move_agreement: f64,
+    pub jobs: u64,
+    pub positions_per_job: f64,
+    pub frames: u64,
+    pub bytes: u64,
+    pub utilisation: Utilisation,
+    pub bottleneck: String,
+    pub games: Option<Strength>,
+}
+
+impl Summary {
+    pub fn new(point: &Measured, reference: &Measured) -> Summary {
+        let count = point.results.len() as f64;
+        let mut times: Vec<f64> = point.results.iter().map(|found| found.simulated_seconds).collect();
+        times.sort_by(f64::total_cmp);
+        let pairs = point.results.iter().zip(&reference.results);
+        let agreeing = pairs.filter(|(ours, theirs)| ours.best_move == theirs.best_move).count();
+        let (total, alone) = (point.positions.total as f64, reference.positions.total as f64);
+        Summary {
+            seconds: ratio(point.simulated_seconds, count),
+            spread: (percentile(&times, 0.1), percentile(&times, 0.9)),
+            reference_seconds: ratio(reference.simulated_seconds, count),
+            positions_per_second: ratio(total, point.simulated_seconds),
+            positions: point.positions.total,
+            chip_share: ratio(point.positions.chip as f64, total),
+            extra_positions: ratio(total - alone, alone),
+            move_agreement: ratio(agreeing as f64, count),
+            jobs: point.jobs,
+            positions_per_job: ratio(point.positions.chip as f64, point.jobs as f64),
+            frames: point.frames,
+            bytes: point.bytes,
+            utilisation: point.utilisation,
+            bottleneck: point.bottleneck.clone(),
+            games: point.games,
+        }
+    }
+}
+
+fn percentile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * sorted.len().saturating_sub(1) as f64;
+    let at = |index: f64| sorted.get(index as usize).copied().unwrap_or(0.0);
+    at(place.floor()) + place.fract() * (at(place.ceil()) - at(place.floor()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_percentile_lies_between_its_neighbours() {
+        assert_eq!(super::percentile(&[1.0, 3.0, 11.0], 0.25), 2.0);
+        assert_eq!(super::percentile(&[4.0], 0.9), 4.0);
+    }
+}

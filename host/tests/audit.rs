@@ -1,0 +1,75 @@
+//! `audit`.
+
+mod common;
+
+use common::{Folder, MIDDLEGAME, assert_refused, json, text};
+use serde_json::Value;
+
+const CAUSES: [&str; 3] = ["castling", "repetition", "fifty_move"];
+
+fn command<'a>(depth: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    [&["audit", "--machine", "chiptest", "--set", "chip.plies=4", "--depth", depth], more].concat()
+}
+
+fn causes(audit: &Value) -> Vec<&'static str> {
+    CAUSES.into_iter().filter(|cause| audit["wrong_jobs"][cause] != 0).collect()
+}
+
+#[test]
+fn castling_out_of_a_mate_is_found_and_shown() {
+    let args = command("4", &["--fen", "r3k3/1R6/p3p3/8/4R3/B7/8/6K1 w q - 0 1", "--examples", "1"]);
+    let audit = json(&args);
+    assert_eq!(causes(&audit), ["castling"]);
+    let [example] = &audit["examples"].as_array().unwrap()[..] else { panic!("{}", audit["examples"]) };
+    assert_eq!(example["blind"]["score_mate"], -1);
+    assert_eq!(example["sighted"]["line"][0], "e8c8");
+    assert!(text(&args).contains(example["fen"].as_str().unwrap()));
+}
+
+#[test]
+fn without_castling_rights_there_is_no_castling_fault() {
+    let audit = json(&command("4", &["--fen", "r3k3/1R6/p3p3/8/4R3/B7/8/6K1 w - - 0 1"]));
+    assert_ne!(audit["jobs"], 0);
+    assert_eq!(audit["wrong_jobs"]["castling"], 0);
+}
+
+#[test]
+fn a_perpetual_check_is_a_fault_of_repetition() {
+    let audit = json(&command("5", &["--fen", "6k1/6p1/8/7Q/8/8/qr4PP/7K w - - 0 1"]));
+    assert_eq!(causes(&audit), ["repetition"]);
+    assert_eq!(audit["examples"][0]["sighted"]["score_cp"], 0);
+}
+
+#[test]
+fn a_draw_by_fifty_moves_changes_the_move() {
+    // Only a pawn move keeps the win, and the chip cannot know it.
+    let audit = json(&command("3", &["--fen", "7k/8/8/8/8/8/P7/KQ6 w - - 98 80"]));
+    assert_eq!(causes(&audit), ["fifty_move"]);
+    assert_eq!(audit["changed_moves"], 1);
+    assert!(audit["changes"][0]["sighted"]["line"][0].as_str().unwrap().starts_with("a2"));
+}
+
+#[test]
+fn a_game_brings_its_history() {
+    let folder = Folder::new();
+    let start = "r5k1/q4ppp/8/8/8/8/5PPP/5NK1 b - - 0 1";
+    let moves = "1... Kh8 2. Ng3 Kg8 3. Nf1 Kh8 4. Ng3 Kg8 *";
+    let games = folder.write("games.pgn", format!("[SetUp \"1\"]\n[FEN \"{start}\"]\n\n{moves}\n"));
+    let [bare, whole] = [["--fen", start], ["--positions", &games]].map(|flags| json(&command("2", &flags)));
+    assert_eq!([&bare["searches"], &whole["searches"]], [1, 7]);
+    assert!(causes(&bare).is_empty());
+    assert_eq!(causes(&whole), ["repetition"]);
+    assert_eq!(json(&command("2", &["--positions", &games, "--concurrency", "3"])), whole);
+    assert_eq!(json(&command("2", &["--positions", &games, "--every", "3"]))["searches"], 3);
+}
+
+#[test]
+fn a_sample_is_seeded() {
+    let jobs = |more: &[&str]| {
+        json(&command("3", &[&["--fen", MIDDLEGAME], more].concat()))["jobs"].as_u64().unwrap()
+    };
+    let (all, some) = (jobs(&[]), jobs(&["--sample", "0.25"]));
+    assert!(0 < some && some < all / 2, "{some} of {all}");
+    assert_eq!(jobs(&["--sample", "0.25"]), some);
+    assert_refused(&command("3", &["--sample", "0"]), &["above 0"]);
+}

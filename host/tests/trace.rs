@@ -1,0 +1,98 @@
+//! `trace`.
+
+mod common;
+
+use std::collections::HashMap;
+
+use common::{Folder, MIDDLEGAME, assert_refused, json, repeatable};
+use serde_json::Value;
+
+fn command<'a>(name: &'a str, machine: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    [&[name, "--machine", machine, "--set", "chip.plies=2", "--fen", MIDDLEGAME, "--depth", "4"], more]
+        .concat()
+}
+
+/// The clocks in each state, read without the library that wrote them.
+fn clocks_by_state(dump: &str) -> HashMap<String, u64> {
+    let code = |name| {
+        let mut declarations = dump.lines().map(|line| line.split(' ').collect::<Vec<_>>());
+        declarations.find(|words| words[0] == "$var" && words[4] == name).unwrap()[3].to_owned()
+    };
+    let (falling_edge, state_code) = (format!("0{}", code("clock")), format!(" {}", code("state_name")));
+    let (mut state, mut clocks) = ("", HashMap::new());
+    for line in dump.lines() {
+        if let Some(name) = line.strip_prefix('s').and_then(|rest| rest.strip_suffix(&state_code)) {
+            state = name;
+        } else if line == falling_edge {
+            *clocks.entry(state.to_owned()).or_default() += 1;
+        }
+    }
+    clocks
+}
+
+fn slices(timeline: &Value) -> impl Iterator<Item = &Value> {
+    timeline["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X")
+}
+
+#[test]
+fn the_waveform_has_the_ledgers_clocks_in_each_state() {
+    let folder = Folder::new();
+    let (vcd, timeline) = (folder.path("job.vcd"), folder.path("search.json"));
+    for machine in ["chiptest", "modern"] {
+        let waveform =
+            &json(&command("trace", machine, &["--vcd", &vcd, "--timeline", &timeline]))["waveform"];
+        let clocks = clocks_by_state(&folder.read("job.vcd"));
+        for (state, cycles) in waveform["cycles"].as_object().unwrap() {
+            assert_eq!(*cycles, clocks.get(state).copied().unwrap_or(0), "{machine}: {state}");
+        }
+        let timeline: Value = serde_json::from_str(&folder.read("search.json")).unwrap();
+        let job = slices(&timeline).find(|slice| slice["args"]["job"] == waveform["job"]).unwrap();
+        assert_eq!(job["args"]["cycles"], clocks.values().sum::<u64>(), "the replay is the job that ran");
+        assert!(clocks["find_victim"] > 10);
+    }
+}
+
+#[test]
+fn the_timeline_accounts_for_each_parts_busy_time_and_changes_no_result() {
+    let folder = Folder::new();
+    let run = json(&command("trace", "deep-thought", &["--timeline", &folder.path("search.json")]));
+    for (field, value) in repeatable(json(&command("analyse", "deep-thought", &[]))).as_object().unwrap() {
+        assert_eq!(run[field], *value, "{field}");
+    }
+    let timeline: Value = serde_json::from_str(&folder.read("search.json")).unwrap();
+    for (pid, part, units) in [(1, "host", "processors"), (2, "link", "count"), (3, "chip", "count")] {
+        let busy: f64 = slices(&timeline)
+            .filter(|slice| slice["pid"] == pid)
+            .map(|slice| slice["dur"].as_f64().unwrap())
+            .sum();
+        let factors = [&run["utilisation"][part], &run["machine"][part][units], &run["simulated_seconds"]];
+        let expected = 1e6 * factors.iter().map(|factor| factor.as_f64().unwrap()).product::<f64>();
+        assert!(busy > 0.0 && (busy / expected - 1.0).abs() < 1e-3, "{part}: {busy} against {expected}");
+    }
+}
+
+#[test]
+fn both_files_are_bounded_and_say_so() {
+    let folder = Folder::new();
+    let (vcd, timeline) = (folder.path("job.vcd"), folder.path("search.json"));
+    let flags = ["--vcd", &vcd, "--timeline", &timeline, "--max-spans", "500", "--max-cycles", "5"];
+    let run = json(&command("trace", "chiptest", &flags));
+    assert_eq!([&run["timeline"]["cut_short"], &run["waveform"]["cut_short"]], [true, true]);
+    assert_eq!(slices(&serde_json::from_str(&folder.read("search.json")).unwrap()).count(), 500);
+    assert_eq!(clocks_by_state(&folder.read("job.vcd")).values().sum::<u64>(), 5);
+    assert!(folder.read("job.vcd").contains("cut short") && folder.read("search.json").contains("cut short"));
+}
+
+#[test]
+fn a_waveform_needs_a_job() {
+    let folder = Folder::new();
+    let vcd = folder.path("job.vcd");
+    assert_refused(
+        &command("trace", "chiptest", &["--vcd", &vcd, "--job", "99999999"]),
+        &["no job 99999999"],
+    );
+    assert_refused(
+        &command("trace", "chiptest", &["--vcd", &vcd, "--set", "search.handoff=none"]),
+        &["no job"],
+    );
+}
