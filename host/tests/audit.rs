@@ -6,6 +6,7 @@ use common::{Folder, MIDDLEGAME, assert_refused, json, text};
 use serde_json::Value;
 
 const CAUSES: [&str; 3] = ["castling", "repetition", "fifty_move"];
+const PERPETUAL: &str = "6k1/6p1/8/7Q/8/8/qr4PP/7K w - - 0 1";
 
 fn command<'a>(depth: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     [&["audit", "--machine", "chiptest", "--set", "chip.plies=4", "--depth", depth], more].concat()
@@ -35,7 +36,7 @@ fn without_castling_rights_there_is_no_castling_fault() {
 
 #[test]
 fn a_perpetual_check_is_a_fault_of_repetition() {
-    let audit = json(&command("5", &["--fen", "6k1/6p1/8/7Q/8/8/qr4PP/7K w - - 0 1"]));
+    let audit = json(&command("5", &["--fen", PERPETUAL]));
     assert_eq!(causes(&audit), ["repetition"]);
     assert_eq!(audit["examples"][0]["sighted"]["score_cp"], 0);
 }
@@ -52,15 +53,16 @@ fn a_draw_by_fifty_moves_changes_the_move() {
 #[test]
 fn a_game_brings_its_history() {
     let folder = Folder::new();
-    let start = "r5k1/q4ppp/8/8/8/8/5PPP/5NK1 b - - 0 1";
-    let moves = "1... Kh8 2. Ng3 Kg8 3. Nf1 Kh8 4. Ng3 Kg8 *";
-    let games = folder.write("games.pgn", format!("[SetUp \"1\"]\n[FEN \"{start}\"]\n\n{moves}\n"));
-    let [bare, whole] = [["--fen", start], ["--positions", &games]].map(|flags| json(&command("2", &flags)));
-    assert_eq!([&bare["searches"], &whole["searches"]], [1, 7]);
-    assert!(causes(&bare).is_empty());
+    let moves = "1. Qe8+ Kh7 2. Qh5+ Kg8 3. Qe8+ Kh7 4. Qh5+ *";
+    let games = folder.write("games.pgn", format!("[SetUp \"1\"]\n[FEN \"{PERPETUAL}\"]\n\n{moves}\n"));
+    let audit = |more: &[&str]| json(&command("1", &[&["--positions", &games], more].concat()));
+    let whole = audit(&["--concurrency", "1"]);
+    assert_eq!(whole["searches"], 7);
     assert_eq!(causes(&whole), ["repetition"]);
-    assert_eq!(json(&command("2", &["--positions", &games, "--concurrency", "3"])), whole);
-    assert_eq!(json(&command("2", &["--positions", &games, "--every", "3"]))["searches"], 3);
+    let root = whole["examples"][0]["root_fen"].as_str().unwrap();
+    assert!(causes(&json(&command("1", &["--fen", root]))).is_empty(), "the position alone shows nothing");
+    assert_eq!(audit(&["--concurrency", "3"]), whole);
+    assert_eq!(audit(&["--every", "3"])["searches"], 3);
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl Findings<'_> {
         series.push(
             self.line("host alone", self.best, |x, point| Mark::new(x, point.reference_seconds)).dashed(),
         );
-        let title = format!("Time to depth {}", self.depth);
+        let title = format!("Time to depth {}{}", self.depth, self.held(self.best, key));
         let plot = LinePlot::new(title, self.split_axis(), Axis::log("simulated seconds a position"), series);
         let caption = format!(
             "Mean time to depth{}. A ring marks the best of each line, and bars run from the 10th to the 90th \
@@ -117,21 +117,19 @@ impl Findings<'_> {
 
     /// How busy each part is along the split, and what the best point's chips do.
     pub(super) fn part_figures(&self, best: &Measured) -> Result<Vec<Figure>> {
-        let row = |point: usize| {
-            let busy = self.points[point].utilisation;
-            let shares = [busy.host, busy.link, busy.chip].map(|share| (1000.0 * share).round() / 10.0);
-            (self.value(point, self.split).to_owned(), shares.to_vec())
-        };
-        let busy = BarPlot {
-            title: "Where the time goes".to_owned(),
-            measure: "% of the simulated time that the part is busy".to_owned(),
-            row_label: self.grid.keys()[self.split].key.clone(),
-            parts: ["host", "link", "chip"].map(str::to_owned).to_vec(),
-            rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
-        };
+        let busy = self.shares("Where the time goes", ["host busy", "link busy", "chip busy"], |point| {
+            [point.utilisation.host, point.utilisation.link, point.utilisation.chip]
+        });
+        let idle = self.shares("What idle chips wait for", ["the host", "the link", "work"], |point| {
+            [point.chip_waiting.host, point.chip_waiting.link, point.chip_waiting.work]
+        });
         let held = self.held(self.best, None);
-        let caption = format!("The mean over each part's units{held}. The busiest part is the bottleneck.");
-        let mut figures = vec![Figure::new("busy", busy.svg(), caption)?];
+        let about_busy =
+            format!("The mean over each part's units{held}. The busiest part is the bottleneck.");
+        let about_idle =
+            format!("The mean over the chips{held}. Work is lacking when the search has no line to give.");
+        let mut figures =
+            vec![Figure::new("busy", busy, about_busy)?, Figure::new("waiting", idle, about_idle)?];
         let caption = format!("The best point: {}{held}.", self.setting(self.best, self.split));
         for (name, plot) in [("cycles", cycles(best)), ("job-sizes", job_sizes(best))] {
             if !plot.rows.is_empty() {
@@ -139,6 +137,21 @@ impl Findings<'_> {
             }
         }
         Ok(figures)
+    }
+
+    fn shares(&self, title: &str, parts: [&str; 3], shares: fn(&Summary) -> [f64; 3]) -> Result<String> {
+        let row = |point: usize| {
+            let percents = shares(&self.points[point]).map(|share| (1000.0 * share).round() / 10.0);
+            (self.value(point, self.split).to_owned(), percents.to_vec())
+        };
+        let plot = BarPlot {
+            title: title.to_owned(),
+            measure: "% of the simulated time".to_owned(),
+            row_label: self.grid.keys()[self.split].key.clone(),
+            parts: parts.map(str::to_owned).to_vec(),
+            rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
+        };
+        plot.svg()
     }
 
     fn along(&self, start: usize, key: usize, most: usize) -> Vec<usize> {
@@ -185,7 +198,7 @@ impl Findings<'_> {
 
 fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String, u64)>) -> BarPlot {
     let total: f64 = counts.iter().map(|&(_, count)| count as f64).sum();
-    let share = |count: u64| (10_000.0 * ratio(count as f64, total)).round() / 100.0;
+    let share = |count: u64| 100.0 * ratio(count as f64, total);
     BarPlot {
         title: title.to_owned(),
         measure: format!("% of {} {measure}", grouped(total)),

@@ -17,6 +17,7 @@ pub struct Measured {
     pub cycles: Map<String, Value>,
     pub simulated_seconds: f64,
     pub utilisation: Utilisation,
+    pub chip_waiting: Waiting,
     pub bottleneck: String,
     pub results: Vec<Found>,
     #[serde(rename = "match")]
@@ -34,6 +35,14 @@ pub struct Utilisation {
     pub host: f64,
     pub link: f64,
     pub chip: f64,
+}
+
+/// The shares of the chips' time in which they stood idle, by what they waited for.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Waiting {
+    pub host: f64,
+    pub link: f64,
+    pub work: f64,
 }
 
 /// The search of one position.
@@ -78,6 +87,7 @@ pub struct Summary {
     pub frames: u64,
     pub bytes: u64,
     pub utilisation: Utilisation,
+    pub chip_waiting: Waiting,
     pub bottleneck: String,
     pub games: Option<Strength>,
 }
@@ -104,6 +114,7 @@ impl Summary {
             frames: point.frames,
             bytes: point.bytes,
             utilisation: point.utilisation,
+            chip_waiting: point.chip_waiting,
             bottleneck: point.bottleneck.clone(),
             games: point.games,
         }
