@@ -10,6 +10,7 @@ use clap::builder::RangedU64ValueParser;
 use super::options::depth;
 use crate::games::workers::MAX_WORKERS;
 use crate::games::{Control, parse_seconds};
+use crate::output;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -51,6 +52,7 @@ pub fn stop_flag() -> Result<&'static AtomicBool> {
         if STOP.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED);
         }
+        output::note("stopping after the searches under way; Ctrl-C again ends the program at once");
     })?;
     Ok(&STOP)
 }
