@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use search::{Game, Limits, Searcher};
-use shakmaty::Position;
+use shakmaty::{Position, Role};
 
 use super::plan::digest;
 use super::referee;
@@ -44,7 +44,7 @@ const STEMS: [&str; 24] = [
     "c4 c5 Nf3 Nf6",
     "Nf3 d5 g3 Nf6 Bg2 c6",
 ];
-/// Random plies after a stem give about a million openings each.
+/// Random plies after a stem give each some hundred thousand openings.
 const RANDOM_PLIES: usize = 4;
 /// An opening is kept if searches of these depths all find it level. The shallow one rejects most, cheaply.
 const JUDGE_DEPTHS: [Depth; 2] = [Depth(1), Depth(4)];
@@ -141,7 +141,10 @@ fn propose(random: &mut ChaCha8Rng) -> Result<Game> {
         game.play(moves::parse(game.position(), word)?);
     }
     for _ in 0..RANDOM_PLIES {
-        if let Some(&chosen) = game.position().legal_moves().choose(random) {
+        let mut choices = game.position().legal_moves();
+        // Giving up castling costs more than a shallow search sees.
+        choices.retain(|choice| choice.is_castle() || !matches!(choice.role(), Role::King | Role::Rook));
+        if let Some(&chosen) = choices.choose(random) {
             game.play(chosen);
         }
     }
