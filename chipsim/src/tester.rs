@@ -3,7 +3,7 @@
 
 use crate::array::Array;
 use crate::clock::Clock;
-use crate::generator::{Captures, Quiets, recall};
+use crate::generator::{Captures, Quiets, Reach, recall};
 use crate::moves::Move;
 use crate::probe::Unwatched;
 use crate::{Board, FrameError, MAX_PLY, Masking, MoveCode, State};
@@ -44,7 +44,7 @@ impl Tester {
         clock: &mut Clock<Unwatched>,
     ) -> Result<MoveCode, FrameError> {
         let board = self.line.last().ok_or(FrameError::Sequence)?;
-        let reach = A::radiate(board);
+        let reach = Reach::all::<A>(board);
         let mut captures = Some(Captures::new(board, reach, masking, !captures_only));
         let mut quiets = (!captures_only).then(|| Quiets::new(board, reach, masking));
         if after == MoveCode::NONE {

@@ -47,6 +47,9 @@ pub(crate) trait Array {
     /// Whether the mover's king is attacked.
     fn in_check(board: &Board) -> bool;
 
+    /// The pieces that check the mover's king, and the squares between them and it.
+    fn check_lines(board: &Board) -> u64;
+
     /// Of some squares, the first in the fixed rank.
     fn first(requests: u64) -> Square;
 

@@ -2,7 +2,7 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::generator::Captures;
+use crate::generator::{Captures, Reach};
 use crate::probe::Probe;
 use crate::selective::best_after_capture;
 use crate::{CaptureTrail, Depth, Score, State, Window};
@@ -13,7 +13,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
     pub(super) fn captures(&mut self, mut window: Window, standing: Score) -> Searched<Score> {
         let mut best = standing;
         window.alpha = window.alpha.max(standing);
-        let mut captures = Captures::new(&self.board, A::radiate(&self.board), self.masking, false);
+        let mut captures = Captures::new(&self.board, Reach::all::<A>(&self.board), self.masking, false);
         while let Some(m) = captures.next::<A>(&self.board, &mut self.clock) {
             if self.switches.futility
                 && !m.is_promotion()

@@ -3,7 +3,7 @@
 use super::learning::TriedQuiets;
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::generator::Generator;
+use crate::generator::{Generator, Reach};
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::selective::{UNREDUCED_MOVES, late_move_reduction};
@@ -18,7 +18,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         {
             return Ok(score);
         }
-        let mut generator = Generator::new::<A>(&self.board, self.masking, self.ordering());
+        let mut generator = self.generator(node.in_check);
         let mut tried = TriedQuiets::new();
         let (mut best, mut searched) = (-Score::INFINITE, 0);
         while let Some(m) = generator.next::<A>(&self.board, &self.parts.memory, &mut self.clock) {
@@ -48,6 +48,12 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
             0 => Score::DRAW,
             _ => best,
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn generator(&self, in_check: bool) -> Generator {
+        let reach = if in_check { Reach::evasions::<A>(&self.board) } else { Reach::all::<A>(&self.board) };
+        Generator::new(&self.board, reach, self.masking, self.ordering())
     }
 
     /// Searches a move that has been made. A quiet move after the killers comes with its number.

@@ -2,7 +2,7 @@
 
 use super::{Engine, Searched};
 use crate::array::Array;
-use crate::generator::Generator;
+
 use crate::probe::Probe;
 use crate::{Depth, State};
 
@@ -29,7 +29,8 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
 
     #[inline(always)]
     fn lines_of_each_move(&mut self, depth: Depth) -> Searched<u64> {
-        let mut generator = Generator::new::<A>(&self.board, self.masking, self.ordering());
+        let in_check = self.check_test();
+        let mut generator = self.generator(in_check);
         let mut lines = 0;
         while let Some(m) = generator.next::<A>(&self.board, &self.parts.memory, &mut self.clock) {
             if let Some(undo) = self.try_move(m)? {

@@ -1,8 +1,7 @@
 //! Fields at fixed offsets, and the board as four planes.
 
-use bitvec::field::BitField;
-use bitvec::order::Lsb0;
-use bitvec::view::BitView;
+use bitvec::index::{BitEnd, BitIdx};
+use bitvec::order::{BitOrder, Lsb0};
 
 use super::{Frame, FrameError};
 use crate::{Board, Color, MoveCode, Role, Score};
@@ -28,12 +27,21 @@ impl Field {
 
     #[inline(always)]
     pub fn write(self, frame: &mut Frame, value: impl Into<u64>) {
-        frame.0[self.word].view_bits_mut::<Lsb0>()[self.first_bit..][..self.width].store_le(value.into());
+        let word = &mut frame.0[self.word];
+        *word = *word & !self.mask() | value.into() << self.first_bit & self.mask();
     }
 
     #[inline(always)]
     pub fn read(self, frame: &Frame) -> u64 {
-        frame.0[self.word].view_bits::<Lsb0>()[self.first_bit..][..self.width].load_le()
+        (frame.0[self.word] & self.mask()) >> self.first_bit
+    }
+
+    /// A mask folds to a constant. `BitField`'s loads and stores do not, and took 8% of a selective search.
+    #[inline(always)]
+    fn mask(self) -> u64 {
+        let (first, end) =
+            (BitIdx::<u64>::new(self.first_bit as u8).ok(), BitEnd::new((self.first_bit + self.width) as u8));
+        Lsb0::mask(first, end).into_inner()
     }
 
     /// Zero stands for nothing, and any other value is stored plus one.

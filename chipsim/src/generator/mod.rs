@@ -13,7 +13,7 @@ mod victim;
 
 pub(crate) use aggressor::recall;
 use ranked::RankedQuiets;
-pub(crate) use victim::{Captures, Quiets};
+pub(crate) use victim::{Captures, Quiets, Reach};
 
 use crate::array::Array;
 use crate::clock::Clock;
@@ -52,8 +52,7 @@ pub(crate) struct Generator {
 
 impl Generator {
     #[inline(always)]
-    pub fn new<A: Array>(board: &Board, masking: Masking, ordering: Ordering) -> Generator {
-        let reach = A::radiate(board);
+    pub fn new(board: &Board, reach: Reach, masking: Masking, ordering: Ordering) -> Generator {
         Generator {
             stage: if ordering.hint == MoveCode::NONE { Stage::Captures } else { Stage::Hint },
             ordering,
@@ -128,7 +127,7 @@ impl Generator {
             }
             _ if by_history => {
                 self.ranked =
-                    Some(RankedQuiets::new::<A>(board, memory.priorities(board.turn), self.quiets.masking()));
+                    Some(RankedQuiets::new::<A>(board, memory.priorities(board.turn), self.quiets.masks()));
                 self.stage = Stage::RankedQuiets;
                 return None;
             }

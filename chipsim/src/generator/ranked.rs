@@ -21,15 +21,19 @@ pub(super) struct RankedQuiets {
 
 impl RankedQuiets {
     #[inline(always)]
-    pub fn new<A: Array>(board: &Board, priorities: &Priorities, masking: Masking) -> RankedQuiets {
-        let empty = !board.occupied();
+    pub fn new<A: Array>(
+        board: &Board,
+        priorities: &Priorities,
+        (masking, remedies): (Masking, u64),
+    ) -> RankedQuiets {
+        let empty = !board.occupied() & remedies;
         let reach = [
             A::radiate_role(board, Role::Pawn) & empty & !BACK_RANKS,
             A::radiate_role(board, Role::Knight) & empty,
             A::radiate_role(board, Role::Bishop) & empty,
             A::radiate_role(board, Role::Rook) & empty,
             A::radiate_role(board, Role::Queen) & empty,
-            A::radiate_role(board, Role::King) & empty,
+            A::radiate_role(board, Role::King) & !board.occupied(),
         ];
         RankedQuiets { priorities: *priorities, reach, enabled: [u64::MAX; 6], masking, aggressors: None }
     }

@@ -9,6 +9,29 @@ use crate::probe::Probe;
 use crate::square::BACK_RANKS;
 use crate::{Board, Masking, Role, State};
 
+/// The squares that find-victim can choose from.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    squares: u64,
+    remedies: u64,
+}
+
+impl Reach {
+    #[inline(always)]
+    pub fn all<A: Array>(board: &Board) -> Reach {
+        Reach { squares: A::radiate(board), remedies: u64::MAX }
+    }
+
+    /// Check evasion. The check test has lit the lines from the king to its attackers, and only the king
+    /// may move anywhere else.
+    #[inline(always)]
+    pub fn evasions<A: Array>(board: &Board) -> Reach {
+        let lines = A::check_lines(board);
+        let remedies = lines | (!board.turn).advance(lines) & board.passing;
+        Reach { squares: A::radiate(board) & remedies | A::radiate_role(board, Role::King), remedies }
+    }
+}
+
 /// Captures, then promotions on empty squares.
 pub(crate) type Captures = Victims<true>;
 /// All other moves.
@@ -19,6 +42,8 @@ pub(crate) struct Victims<const TACTICAL: bool> {
     reach: u64,
     /// The stack's word: the squares not yet picked.
     enabled: u64,
+    /// The squares that are open to other pieces than the king.
+    remedies: u64,
     masking: Masking,
     underpromotes: bool,
     aggressors: Option<Aggressors>,
@@ -26,20 +51,33 @@ pub(crate) struct Victims<const TACTICAL: bool> {
 
 impl Captures {
     #[inline(always)]
-    pub fn new(board: &Board, reach: u64, masking: Masking, underpromotes: bool) -> Captures {
+    pub fn new(
+        board: &Board,
+        Reach { squares: reach, remedies }: Reach,
+        masking: Masking,
+        underpromotes: bool,
+    ) -> Captures {
         let pawn_steps = board.turn.advance(board.plane(Role::Pawn) & board.mine);
         // The host never sends a position in which a king can be taken, but a frame could hold one.
         let victims = board.theirs & !board.plane(Role::King) | pawn_steps & BACK_RANKS & !board.occupied();
-        Victims { reach: reach & victims, enabled: u64::MAX, masking, underpromotes, aggressors: None }
+        Victims {
+            reach: reach & victims,
+            enabled: u64::MAX,
+            remedies,
+            masking,
+            underpromotes,
+            aggressors: None,
+        }
     }
 }
 
 impl Quiets {
     #[inline(always)]
-    pub fn new(board: &Board, reach: u64, masking: Masking) -> Quiets {
+    pub fn new(board: &Board, Reach { squares: reach, remedies }: Reach, masking: Masking) -> Quiets {
         Victims {
             reach: reach & !board.occupied(),
             enabled: u64::MAX,
+            remedies,
             masking,
             underpromotes: false,
             aggressors: None,
@@ -48,8 +86,8 @@ impl Quiets {
 }
 
 impl<const TACTICAL: bool> Victims<TACTICAL> {
-    pub fn masking(&self) -> Masking {
-        self.masking
+    pub fn masks(&self) -> (Masking, u64) {
+        (self.masking, self.remedies)
     }
 
     /// Goes on as if `last` had just been given.
@@ -98,8 +136,10 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
             } else {
                 quiet_answers::<A>(board, victim.0)
             };
-            // A square that only a promotion reaches was a victim among the captures, and is masked.
-            if !TACTICAL && answers == 0 {
+            let answers =
+                if self.remedies & victim.0.bit() != 0 { answers } else { answers & board.plane(Role::King) };
+            // Promotions and other moves to one square are two victims, and one of them may not be there.
+            if answers == 0 {
                 continue;
             }
             clock.probe.show(|signals| signals.victim = victim.0);

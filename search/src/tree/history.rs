@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use chipsim::{Depth, MAX_PLY, MoveCode};
-use shakmaty::{Color, Move, Position};
+use shakmaty::{Move, Position};
 
 use super::moves::Visit;
 use super::{Node, Strand};
@@ -13,10 +13,10 @@ use crate::translate::{is_quiet, move_code};
 const LIMIT: i32 = 8192;
 const BONUS_PER_PLY: i32 = 96;
 const LARGEST_BONUS: i32 = 1200;
-/// A side's piece on a square.
-const PLACINGS: usize = 2 * 6 * 64;
-/// A side's origin and destination.
-const PLAIN_ENTRIES: usize = 2 * 64 * 64;
+/// A piece on a square.
+const PLACINGS: usize = 6 * 64;
+/// An origin and a destination.
+const ROUTES: usize = 64 * 64;
 
 pub(super) struct History {
     killers: [Cell<[MoveCode; 2]>; MAX_PLY],
@@ -26,7 +26,7 @@ pub(super) struct History {
 
 impl History {
     pub fn new(keeps_history: bool) -> History {
-        let entries = if keeps_history { PLAIN_ENTRIES + PLACINGS * PLACINGS } else { 0 };
+        let entries = if keeps_history { 2 * ROUTES + 4 * PLACINGS * PLACINGS } else { 0 };
         History { killers: std::array::from_fn(|_| Cell::default()), entries: vec![Cell::new(0); entries] }
     }
 
@@ -43,29 +43,44 @@ impl History {
     }
 }
 
-fn placing(side: Color, m: Move) -> usize {
-    (side as usize * 6 + m.role() as usize - 1) * 64 + m.to() as usize
+fn placing(m: Move) -> usize {
+    (m.role() as usize - 1) * 64 + m.to() as usize
 }
 
-impl<'a> Strand<'a> {
-    /// A move's entries: on its own, and as a sequel to each of the last two moves.
+/// The rows of the history that bear on one node: the plain one, and the sequels to the last two moves.
+pub(super) struct Lessons<'a> {
+    plain: &'a [Cell<i16>],
+    sequels: [&'a [Cell<i16>]; 2],
+}
+
+impl<'a> Lessons<'a> {
     #[inline]
-    fn history_entries(&self, side: Color, m: Move) -> impl Iterator<Item = &'a Cell<i16>> {
-        let entries = &self.host.knowledge.history.entries;
-        let plain = side as usize * 64 * 64 + usize::from(move_code(m).0) % (64 * 64);
-        let sequel = |plies_back, earlier_side| {
-            Some(
-                PLAIN_ENTRIES
-                    + placing(earlier_side, self.path.played(plies_back)?) * PLACINGS
-                    + placing(side, m),
-            )
-        };
-        [Some(plain), sequel(0, !side), sequel(1, side)].into_iter().filter_map(|index| entries.get(index?))
+    fn entries(&self, m: Move) -> [Option<&'a Cell<i16>>; 3] {
+        let [last, before] = self.sequels;
+        [self.plain.get(usize::from(move_code(m).0) % ROUTES), last.get(placing(m)), before.get(placing(m))]
     }
 
     #[inline]
-    pub(super) fn history_of(&self, node: &Node, m: Move) -> i32 {
-        self.history_entries(node.position.turn(), m).map(|entry| i32::from(entry.get())).sum()
+    pub fn history(&self, m: Move) -> i32 {
+        let [plain, last, before] =
+            self.entries(m).map(|entry| entry.map_or(0, |entry| i32::from(entry.get())));
+        plain + last + before
+    }
+}
+
+impl<'a> Strand<'a> {
+    /// A row that does not exist is empty.
+    #[inline]
+    pub(super) fn lessons(&self, node: &Node) -> Lessons<'a> {
+        let (entries, side) = (&self.host.knowledge.history.entries, node.position.turn() as usize);
+        let row = |start: usize, length: usize| entries.get(start..start + length).unwrap_or_default();
+        let sequel = |plies_back: usize| {
+            let number = |earlier| (2 * side + plies_back) * PLACINGS + placing(earlier);
+            self.path
+                .played(plies_back)
+                .map_or(&[][..], |earlier| row(2 * ROUTES + number(earlier) * PLACINGS, PLACINGS))
+        };
+        Lessons { plain: row(side * ROUTES, ROUTES), sequels: [sequel(0), sequel(1)] }
     }
 
     /// Credits a quiet move that has cut off, and blames those that failed before it.
@@ -77,9 +92,10 @@ impl<'a> Strand<'a> {
         if self.host.machine.search.killers && killers.get()[0] != code {
             killers.set([code, killers.get()[0]]);
         }
+        let lessons = self.lessons(visit.node);
         let bonus = (BONUS_PER_PLY * visit.aim.depth.0).min(LARGEST_BONUS);
         for (m, change) in failed.iter().map(|&m| (m, -bonus)).chain([(cutoff, bonus)]) {
-            for entry in self.history_entries(visit.node.position.turn(), m) {
+            for entry in lessons.entries(m).into_iter().flatten() {
                 // Steps shrink near the limit, so that old lessons fade.
                 let old = i32::from(entry.get());
                 entry.set((old + change - old * bonus / LIMIT) as i16);

@@ -147,7 +147,7 @@ impl Strand<'_> {
             gives_check: child.in_check,
             in_check: visit.node.in_check,
             is_killer: picker.is_killer(m),
-            history: self.history_of(visit.node, m),
+            history: self.lessons(visit.node).history(m),
             is_improving: visit.outlook.is_none_or(|outlook| outlook.improving),
             hash_move_captures: picker.hash_move_captures,
             expects_cutoff: aim.expects_cutoff,

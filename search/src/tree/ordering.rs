@@ -1,12 +1,15 @@
 //! The order of a node's moves: the hash move, captures by victim and aggressor, killers, and quiet moves
 //! by their history. With `handoff = "moves"` the chip chooses all but the first, and the host adds castling.
 
+use std::ops::RangeInclusive;
+
 use arrayvec::ArrayVec;
 use chipsim::{MoveCode, exchange_gains};
 use shakmaty::{Chess, Move, MoveList, Position, Rank, Role};
 
+use super::history::Lessons;
 use super::moves::Visit;
-use super::{Host, Searched, Strand};
+use super::{Host, Node, Searched, Strand};
 use crate::Handoff;
 use crate::translate::{is_quiet, move_code};
 
@@ -15,6 +18,8 @@ const MOST_MOVES: usize = 288;
 const CAPTURE: i32 = 3 << 20;
 const KILLER: i32 = 2 << 20;
 const LOSING_CAPTURE: i32 = -(1 << 20);
+const QUIET_RANKS: RangeInclusive<i32> = LOSING_CAPTURE / 2..=KILLER;
+const SKIPPED: i32 = i32::MIN;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -97,7 +102,15 @@ impl Picker {
                 },
                 Stage::Unranked => {
                     self.killers = strand.host.knowledge.history.killers(strand.path.ply());
-                    self.ranks = self.moves.iter().map(|&m| self.rank(strand, visit, m)).collect();
+                    let lessons = strand.lessons(visit.node);
+                    let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
+                    for &m in &self.moves {
+                        self.ranks.push(if is_quiet(m) {
+                            self.rank_quiet(&lessons, m)
+                        } else {
+                            rank_tactical(visit.node, m, sorts_exchanges)
+                        });
+                    }
                     self.stage = Stage::Ranked;
                 }
                 Stage::Ranked => return Ok(self.take_best()),
@@ -112,30 +125,40 @@ impl Picker {
     }
 
     fn take_best(&mut self) -> Option<Move> {
-        let is_wanted = |&index: &usize| !(self.skips_quiets && is_quiet(self.moves[index]));
-        let index = (0..self.ranks.len()).filter(is_wanted).max_by_key(|&index| self.ranks[index])?;
-        self.ranks.swap_remove(index);
-        Some(self.moves.swap_remove(index))
+        loop {
+            let best = *self.ranks.iter().max()?;
+            if self.skips_quiets && QUIET_RANKS.contains(&best) {
+                // Only losing captures are left below.
+                self.ranks
+                    .iter_mut()
+                    .filter(|rank| QUIET_RANKS.contains(rank))
+                    .for_each(|rank| *rank = SKIPPED);
+                continue;
+            }
+            let index = self.ranks.iter().position(|&rank| rank == best).filter(|_| best != SKIPPED)?;
+            self.ranks.swap_remove(index);
+            return Some(self.moves.swap_remove(index));
+        }
     }
 
     #[inline]
-    fn rank(&self, strand: &Strand, visit: &Visit, m: Move) -> i32 {
-        if is_quiet(m) {
-            return match self.killers.iter().position(|&killer| killer == move_code(m)) {
-                Some(slot) => KILLER - slot as i32,
-                // As on the chip, ties go to the centre.
-                None => {
-                    strand.history_of(visit.node, m)
-                        - m.to().distance(shakmaty::Square::D4).max(m.to().distance(shakmaty::Square::E5))
-                            as i32
-                }
-            };
+    fn rank_quiet(&self, lessons: &Lessons, m: Move) -> i32 {
+        let from_centre = |line: u32| (2 * line as i32 - 7).abs();
+        match self.killers.iter().position(|&killer| killer == move_code(m)) {
+            Some(slot) => KILLER - slot as i32,
+            // As on the chip, ties go to the centre.
+            None => {
+                lessons.history(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into()))
+            }
         }
-        let gain = m.capture().map_or(0, |role| role as i32)
-            + if m.promotion() == Some(Role::Queen) { 4 } else { 0 };
-        let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
-        let is_losing = m.promotion().is_some_and(|role| role != Role::Queen)
-            || sorts_exchanges && !exchange_gains(&visit.node.board, move_code(m), 0);
-        8 * gain - m.role() as i32 + if is_losing { LOSING_CAPTURE } else { CAPTURE }
     }
+}
+
+fn rank_tactical(node: &Node, m: Move, sorts_exchanges: bool) -> i32 {
+    let queening =
+        if m.promotion() == Some(Role::Queen) { Role::Queen as i32 - Role::Pawn as i32 } else { 0 };
+    let gain = m.capture().map_or(0, |role| role as i32) + queening;
+    let is_losing = m.promotion().is_some_and(|role| role != Role::Queen)
+        || sorts_exchanges && !exchange_gains(&node.board, move_code(m), 0);
+    8 * gain - m.role() as i32 + if is_losing { LOSING_CAPTURE } else { CAPTURE }
 }

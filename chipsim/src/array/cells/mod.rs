@@ -94,6 +94,14 @@ impl Array for Cells {
             .any(|king| Cells::attackers(board, king.square, board.occupied()) & board.theirs != 0)
     }
 
+    fn check_lines(board: &Board) -> u64 {
+        let king = Square::lowest(board.plane(Role::King) & board.mine);
+        let checkers = signal(Cells::attackers(board, king, board.occupied()) & board.theirs);
+        let wires = transmit_everything(king, board.occupied());
+        let lines = wires.diagonal.into_iter().chain(wires.straight).filter(|&line| (line & checkers).any());
+        plane(lines.fold(checkers, |all, line| all | line))
+    }
+
     fn first(requests: u64) -> Square {
         arbitrate(&signal(requests), |_| 0)
     }

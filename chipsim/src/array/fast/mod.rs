@@ -136,6 +136,21 @@ impl<I: Instructions> Array for Fast<I> {
     }
 
     #[inline(always)]
+    fn check_lines(board: &Board) -> u64 {
+        let (king, occupied) = (king_of(board, board.mine), board.occupied());
+        let checkers = Self::attackers(board, king, occupied) & board.theirs;
+        let (diagonal, straight) = (rays::bishop(king, occupied), rays::rook(king, occupied));
+        let mut lines = checkers;
+        for checker in squares(checkers & diagonal) {
+            lines |= diagonal & rays::bishop(checker, occupied);
+        }
+        for checker in squares(checkers & straight) {
+            lines |= straight & rays::rook(checker, occupied);
+        }
+        lines
+    }
+
+    #[inline(always)]
     fn first(requests: u64) -> Square {
         arbiter::first(requests)
     }
