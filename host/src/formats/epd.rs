@@ -1,12 +1,10 @@
 //! EPD: a position a line, followed by operations such as `bm Qg6; id "WAC.001";`.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, anyhow, ensure};
 use shakmaty::{Chess, Move};
 
-use super::text::{self, Lines, excerpt};
-use super::{Entry, Skipped, Skipping, fen, moves};
+use super::text::{Lines, excerpt};
+use super::{Entry, Skipped, fen, moves};
 
 /// An opcode and its operands, without their quotes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,12 +49,6 @@ impl Record {
 /// The records of an EPD file, one at a time. An outer error ends the file; an inner one skips a line.
 pub struct Reader {
     lines: Lines,
-}
-
-/// The readable records of a file, or of standard input for `-`. The others get a warning.
-pub fn open(path: &Path) -> Result<Skipping<Reader>> {
-    let lines = text::open(path)?;
-    Ok(Skipping::new(lines.name().to_owned(), Reader::new(lines)))
 }
 
 impl Reader {
