@@ -50,7 +50,7 @@ impl Findings<'_> {
         let plot = LinePlot::new(title, self.split_axis(), Axis::log("simulated seconds a position"), series);
         let caption = format!(
             "Mean time to depth{}. A ring marks the best of each line, and bars run from the 10th to the 90th \
-             percentile of the positions.",
+             percentile of the positions. The dashed line is the best line's host alone.",
             self.held(self.best, key)
         );
         let name = key.map_or("time".to_owned(), |key| format!("time-by-{}", self.file_word(key)));

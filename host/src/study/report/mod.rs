@@ -55,13 +55,14 @@ fn paragraph(class: &str, text: &str) -> String {
 }
 
 fn table(class: &str, header: &[String], rows: &[Vec<String>], all: usize, file: &str) -> String {
-    let row = |tag, cells: &[String]| {
-        format!("<tr>{}</tr>", cells.iter().map(|cell| element(tag, cell)).collect::<String>())
-    };
-    let body: String = rows.iter().map(|cells| row("td", cells)).collect();
+    // A long key may break after a dot or an underscore.
+    let head: String =
+        header.iter().map(|name| element("th", name).replace('.', ".<wbr>").replace('_', "_<wbr>")).collect();
+    let row = |cells: &Vec<String>| cells.iter().map(|cell| element("td", cell)).collect::<String>();
+    let body: String = rows.iter().map(|cells| format!("<tr>{}</tr>", row(cells))).collect();
     let count = format!("{} of {} rows; {file} has all.", rows.len(), grouped(all as f64));
     let cut = if rows.len() < all { paragraph("aside", &count) } else { String::new() };
-    format!("<div class=\"wide\"><table class=\"{class}\">{}{body}</table></div>\n{cut}", row("th", header))
+    format!("<div class=\"wide\"><table class=\"{class}\"><tr>{head}</tr>{body}</table></div>\n{cut}")
 }
 
 fn opening(findings: &Findings, plan: &Plan) -> String {
