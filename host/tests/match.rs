@@ -102,8 +102,8 @@ fn merged_shards_are_the_whole_match() {
         quick(&["--games", "5", "--shard", "1/2", "--pgn", &folder.path("begun")]).to_string(),
     );
     let two = folder.write("2.json", quick(&["--games", "5", "--shard", "2/2"]).to_string());
-    assert_eq!(json(&["merge", &two, &one, "--pgn", &folder.path("merged")]), whole);
-    assert_eq!(folder.read("merged"), folder.read("whole"));
+    assert_eq!(json(&["merge", &two, &one, "--out", &folder.path("merged")]), whole);
+    assert_eq!(folder.read("merged/games.pgn"), folder.read("whole"));
     let stranger =
         folder.write("3.json", quick(&["--games", "5", "--shard", "2/2", "--seed", "2"]).to_string());
     assert_refused(&["merge", &one, &stranger], &["different match"]);

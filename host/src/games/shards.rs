@@ -48,7 +48,7 @@ pub fn merge(shards: Vec<Value>, pgn: Option<&Path>) -> Result<Report> {
     if let Some(path) = pgn {
         let whole: String = games.values().map(|(_, text)| text.as_str()).collect();
         let is_spare = !path.is_file() || whole.as_bytes().starts_with(&std::fs::read(path)?);
-        ensure!(is_spare, "{} holds other games; give --pgn a new file", path.display());
+        ensure!(is_spare, "{} holds other games; choose another folder", path.display());
         atomic::write(path, whole)?;
     }
     Ok(report)
