@@ -13,9 +13,11 @@ use crate::formats::text;
 pub use explain::explain;
 
 /// The weights that need no file.
-pub const BUILT_IN: [(&str, &str); 2] = [
+pub const BUILT_IN: [(&str, &str); 4] = [
     ("material", include_str!("../../weights/material.toml")),
     ("starting", include_str!("../../weights/starting.toml")),
+    ("masters", include_str!("../../weights/masters.toml")),
+    ("outcomes", include_str!("../../weights/outcomes.toml")),
 ];
 /// What an empty name stands for.
 const DEFAULT: &str = "starting";
