@@ -117,5 +117,6 @@ fn bad_input_is_refused_by_its_cause() {
     assert_refused(&["bench", "--positions", "gone.epd"], &["gone.epd"]);
     assert_refused(&["bench", "--set", "evaluation.weights=gone.toml"], &["gone.toml"]);
     assert_refused(&["bench", "--link", "inline", "--threads", "2"], &["--link inline", "--threads 2"]);
+    assert_refused(&["--json"], &["UCI has no JSON"]);
     assert_refused(&["--machine", "chiptest", "bench"], &["after the command"]);
 }

@@ -17,6 +17,7 @@ mod reproduce;
 mod scaling;
 mod selfplay;
 mod solve;
+mod speak_uci;
 mod sweep;
 mod trace;
 mod tune;
@@ -36,7 +37,7 @@ pub struct CommandLine {
     #[arg(long, global = true)]
     json: bool,
     #[command(flatten)]
-    machine: options::MachineOptions,
+    uci: speak_uci::Args,
 }
 
 /// Each command's help is the comment on its `Args`.
@@ -59,6 +60,7 @@ enum Command {
     Merge(merge::Args),
     Audit(audit::Args),
     Trace(trace::Args),
+    Uci(speak_uci::Args),
     Completions(completions::Args),
 }
 
@@ -66,14 +68,8 @@ impl CommandLine {
     /// Runs the command.
     pub fn run(self) -> Result<()> {
         let output = Output { json: self.json };
-        let Some(command) = self.command else {
-            let options = self.machine;
-            return crate::uci::run(&options.machine, &options.settings, options.simulator()?);
-        };
-        ensure!(
-            self.machine == CommandLine::parse_from(["plywire"]).machine,
-            "put the flags after the command"
-        );
+        let Some(command) = self.command else { return speak_uci::run(self.uci, output) };
+        ensure!(self.uci == CommandLine::parse_from(["plywire"]).uci, "put the flags after the command");
         match command {
             Command::Bench(args) => bench::run(args, output),
             Command::Analyse(args) => analyse::run(args, output),
@@ -92,6 +88,7 @@ impl CommandLine {
             Command::Merge(args) => merge::run(args, output),
             Command::Audit(args) => audit::run(args, output),
             Command::Trace(args) => trace::run(args, output),
+            Command::Uci(args) => speak_uci::run(args, output),
             Command::Completions(args) => completions::run(args, output),
         }
     }

@@ -45,6 +45,6 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     };
     let seconds = start.elapsed().as_secs_f64();
     output.print(&json!({ "nodes": nodes, "wall_seconds": seconds }), || {
-        format!("{nodes} lines in {seconds:.3} wall seconds")
+        format!("lines         {nodes}\nwall seconds  {seconds:.3}")
     })
 }

@@ -34,7 +34,7 @@ impl Sheet<'_> {
         let share =
             |positions: u64, run: &Run| percent(ratio(positions as f64, run.statistics.positions() as f64));
         self.row("simulated positions/s", |run| grouped(run.statistics.positions_per_second()));
-        self.row("simulated seconds", |run| format!("{:.3}", run.statistics.elapsed.seconds()));
+        self.row("simulated seconds", |run| seconds(run.statistics.elapsed.seconds()));
         self.row("depth", |run| run.results.iter().map(|result| result.depth).max().unwrap_or(0).to_string());
         self.row("positions", |run| grouped(run.statistics.positions() as f64));
         self.row("  on the host", |run| share(run.statistics.host_positions(), run));
@@ -68,7 +68,7 @@ impl Sheet<'_> {
     }
 
     fn simulation(&mut self) {
-        self.row("wall seconds", |run| format!("{:.3}", run.wall.as_secs_f64()));
+        self.row("wall seconds", |run| seconds(run.wall.as_secs_f64()));
         self.row("wall positions/s", |run| grouped(run.wall_positions_per_second()));
         self.row("simulation against machine", |run| {
             match ratio(run.statistics.elapsed.seconds(), run.wall.as_secs_f64()) {
@@ -77,6 +77,12 @@ impl Sheet<'_> {
             }
         });
     }
+}
+
+/// Three decimals, or more where it takes them to show three digits.
+fn seconds(seconds: f64) -> String {
+    let decimals = if seconds > 0.0 { (2.0 - seconds.log10().floor()).max(3.0) } else { 3.0 };
+    format!("{seconds:.*}", decimals as usize)
 }
 
 impl fmt::Display for SearchResult {

@@ -1,0 +1,20 @@
+//! `plywire uci`, and `plywire` with no command.
+
+use anyhow::{Result, ensure};
+
+use super::options::MachineOptions;
+use crate::output::Output;
+use crate::uci;
+
+/// Speak UCI, as with no command
+#[derive(PartialEq, clap::Args)]
+#[command(after_help = "Example:\n  plywire uci --machine deep-thought")]
+pub struct Args {
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn run(Args { machine }: Args, output: Output) -> Result<()> {
+    ensure!(!output.json, "UCI has no JSON form; `plywire --help` lists the commands that have");
+    uci::run(&machine.machine, &machine.settings, machine.simulator()?)
+}
