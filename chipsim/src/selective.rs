@@ -14,7 +14,8 @@ pub const REDUCTION_DEPTH: Depth = Depth(3);
 /// The moves that a node with a null window searches before it reduces any.
 pub const UNREDUCED_MOVES: usize = 3;
 
-const SLIP_PER_PLY: i32 = 70;
+const SLIP_PER_PLY: i32 = 50;
+const SLIP_PER_SQUARED_PLY: i32 = 15;
 const QUIET_GAIN: i32 = 70;
 const QUIET_GAIN_PER_PLY: i32 = 90;
 const CAPTURE_BONUS: i32 = 150;
@@ -26,7 +27,8 @@ const REDUCTION_DIVISOR: f64 = 2.5;
 /// Reverse futility: an evaluation this far above beta will not slip below it in the plies left.
 #[inline]
 pub fn is_safely_above(evaluation: Score, beta: Score, depth: Depth, improving: bool) -> bool {
-    depth <= PRUNING_DEPTH && evaluation - SLIP_PER_PLY * (depth.0 - i32::from(improving)) >= beta
+    let slip = SLIP_PER_PLY * (depth.0 - i32::from(improving)) + SLIP_PER_SQUARED_PLY * depth.0 * depth.0;
+    depth <= PRUNING_DEPTH && evaluation - slip >= beta
 }
 
 /// Futility: no quiet move will lift an evaluation this far below alpha in the plies left.
@@ -56,7 +58,7 @@ pub fn least_exchange(depth: Depth, is_quiet: bool) -> i32 {
 /// The depth of the search after a null move: the further above beta, the less proof is needed.
 #[inline]
 pub fn null_move_depth(depth: Depth, evaluation: Score, beta: Score) -> Depth {
-    depth - (4 + depth.0 / 4 + ((evaluation.0 - beta.0) / SURPLUS_PER_NULL_PLY).min(3))
+    depth - (3 + depth.0 / 4 + ((evaluation.0 - beta.0) / SURPLUS_PER_NULL_PLY).min(1))
 }
 
 /// The plies by which a late move is reduced, before any adjustment. Moves are numbered from 1.

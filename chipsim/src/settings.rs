@@ -43,6 +43,8 @@ pub struct Switches {
     pub reductions: bool,
     /// Skip the latest quiet moves.
     pub late_move_pruning: bool,
+    /// Spare the quiet moves that give a direct check from futility and late move pruning.
+    pub quiet_checks: bool,
     /// Skip moves that lose a static exchange.
     pub exchange_pruning: bool,
 }

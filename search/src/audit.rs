@@ -118,6 +118,7 @@ fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, Searc
         futility: chip.futility,
         lmr: chip.reductions,
         late_move_pruning: chip.late_move_pruning,
+        quiet_checks: chip.quiet_checks,
         exchange_pruning: chip.exchange_pruning,
         ..SearchKeys::default()
     };

@@ -50,6 +50,9 @@ pub(crate) trait Array {
     /// The pieces that check the mover's king, and the squares between them and it.
     fn check_lines(board: &Board) -> u64;
 
+    /// For each role, the squares from which a piece of the mover's would attack the enemy king.
+    fn checking_squares(board: &Board) -> [u64; 6];
+
     /// Of some squares, the first in the fixed rank.
     fn first(requests: u64) -> Square;
 

@@ -23,10 +23,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         let (mut best, mut searched) = (-Score::INFINITE, 0);
         while let Some(m) = generator.next::<A>(&self.board, &self.parts.memory, &mut self.clock) {
             // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
-            if self.prunes()
-                && !best.is_loss()
-                && self.skips(m, node, outlook, searched, &mut generator.skip_quiets)
-            {
+            if self.prunes() && !best.is_loss() && self.skips(m, node, outlook, searched, &mut generator) {
                 continue;
             }
             let Some(undo) = self.try_move(m)? else { continue };

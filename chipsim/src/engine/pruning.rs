@@ -2,6 +2,7 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
+use crate::generator::Generator;
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::{CaptureTrail, Depth, Role, Score, State, Window, exchange, selective};
@@ -87,12 +88,14 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         node: Node,
         outlook: Option<Outlook>,
         searched: usize,
-        skip_quiets: &mut bool,
+        generator: &mut Generator,
     ) -> bool {
         let switches = self.switches;
-        if m.is_quiet() && (switches.futility || switches.late_move_pruning) {
+
+        if m.is_quiet() && !generator.gives_only_checks() && (switches.futility || switches.late_move_pruning)
+        {
             self.clock.enter(State::Select);
-            *skip_quiets = match outlook {
+            let is_done = match outlook {
                 Some(Outlook { evaluation, improving }) => {
                     switches.futility && selective::quiet_is_futile(evaluation, node.window.alpha, node.depth)
                         || switches.late_move_pruning
@@ -101,12 +104,29 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
                 // In the capture search, one escape from check is enough.
                 None => switches.late_move_pruning && node.depth == Depth::ZERO,
             };
-            if *skip_quiets {
+            if is_done && !self.call_off_quiets(m, outlook.is_some(), generator) {
                 return true;
             }
         }
         switches.exchange_pruning
             && !self.exchange_gains(m, selective::least_exchange(node.depth, m.is_quiet()))
+    }
+
+    /// Returns whether `m`, the move in hand, is spared. Radiating from the enemy king finds the checks.
+    #[inline(always)]
+    fn call_off_quiets(&mut self, m: Move, may_spare: bool, generator: &mut Generator) -> bool {
+        if !(self.switches.quiet_checks && may_spare) {
+            generator.skip_quiets();
+            return false;
+        }
+        self.clock.enter(State::CheckTest);
+        generator.keep_only_checks::<A>(&self.board, &self.parts.memory, A::checking_squares(&self.board));
+        self.gives_check(m)
+    }
+
+    #[inline(always)]
+    fn gives_check(&self, m: Move) -> bool {
+        A::checking_squares(&self.board)[m.mover as usize] & m.to.bit() != 0
     }
 
     #[inline(always)]

@@ -43,8 +43,8 @@ pub(crate) struct Generator {
     stage: Stage,
     ordering: Ordering,
     has_recalled: bool,
-    /// Once set, no more quiet moves are given.
-    pub skip_quiets: bool,
+    skip_quiets: bool,
+    only_checks: bool,
     captures: Captures,
     quiets: Quiets,
     ranked: Option<RankedQuiets>,
@@ -58,10 +58,43 @@ impl Generator {
             ordering,
             has_recalled: false,
             skip_quiets: false,
+            only_checks: false,
             captures: Captures::new(board, reach, masking, true),
             quiets: Quiets::new(board, reach, masking),
             ranked: None,
         }
+    }
+
+    /// Gives no more quiet moves.
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.skip_quiets = true;
+    }
+
+    /// Gives no more quiet moves but those that go to one of their role's `checking` squares.
+    #[inline(always)]
+    pub fn keep_only_checks<A: Array>(&mut self, board: &Board, memory: &Memory, checking: [u64; 6]) {
+        if self.stage != Stage::RankedQuiets {
+            // The killers that have not been tried must not be taken for tried ones.
+            if let Stage::Killer(slot) = self.stage {
+                self.ordering.killers[slot..].fill(MoveCode::NONE);
+            }
+            self.rank_quiets::<A>(board, memory);
+        }
+        let untried = self.quiets.untried();
+        self.ranked.iter_mut().for_each(|ranked| ranked.restrict(checking.map(|squares| squares & untried)));
+        self.only_checks = true;
+    }
+
+    #[inline(always)]
+    pub fn gives_only_checks(&self) -> bool {
+        self.only_checks
+    }
+
+    #[inline(always)]
+    fn rank_quiets<A: Array>(&mut self, board: &Board, memory: &Memory) {
+        self.ranked = Some(RankedQuiets::new::<A>(board, memory.priorities(board.turn), self.quiets.masks()));
+        self.stage = Stage::RankedQuiets;
     }
 
     /// Whether the last move given came from the array's own order of quiet moves.
@@ -126,9 +159,7 @@ impl Generator {
                 (Some(killers[slot]).filter(|&killer| killer != hint)?, true)
             }
             _ if by_history => {
-                self.ranked =
-                    Some(RankedQuiets::new::<A>(board, memory.priorities(board.turn), self.quiets.masks()));
-                self.stage = Stage::RankedQuiets;
+                self.rank_quiets::<A>(board, memory);
                 return None;
             }
             _ => {

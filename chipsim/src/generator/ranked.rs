@@ -39,6 +39,11 @@ impl RankedQuiets {
     }
 
     #[inline(always)]
+    pub fn restrict(&mut self, squares: [u64; 6]) {
+        self.reach = std::array::from_fn(|role| self.reach[role] & squares[role]);
+    }
+
+    #[inline(always)]
     pub fn next<A: Array>(&mut self, board: &Board, clock: &mut Clock<impl Probe>) -> Option<Move> {
         if let Some(aggressors) = &mut self.aggressors {
             if let Some(m) = aggressors.next::<A>(board, self.masking, clock) {

@@ -90,6 +90,10 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
         (self.masking, self.remedies)
     }
 
+    pub fn untried(&self) -> u64 {
+        self.enabled
+    }
+
     /// Goes on as if `last` had just been given.
     pub fn resume_after<A: Array>(&mut self, board: &Board, last: Move) {
         let answers = match TACTICAL {

@@ -10,7 +10,7 @@ use crate::output::ratio;
 use crate::run;
 
 /// A thousand chips have enough to do only in a large tree.
-const DEEP_SEARCH: Depth = Depth(10);
+const DEEP_SEARCH: Depth = Depth(9);
 const DEEP_SEARCH_POSITIONS: usize = 2;
 const BRANCHING_DEPTH: Depth = Depth(6);
 

@@ -125,6 +125,7 @@ impl Machine {
         switches.futility = chip.futility;
         switches.reductions = chip.reductions;
         switches.late_move_pruning = chip.late_move_pruning;
+        switches.quiet_checks = chip.quiet_checks;
         switches.exchange_pruning = chip.exchange_pruning;
         settings
     }

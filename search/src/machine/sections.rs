@@ -40,6 +40,8 @@ section! {
         reductions: bool = false;
         /// The chip skips the latest quiet moves.
         late_move_pruning: bool = false;
+        /// The chip spares quiet checks from futility and late move pruning.
+        quiet_checks: bool = false;
         /// The chip skips moves that lose a static exchange.
         exchange_pruning: bool = false;
     }
@@ -134,6 +136,8 @@ section! {
         futility: bool = false;
         /// The host skips the latest quiet moves.
         late_move_pruning: bool = false;
+        /// The host spares quiet checks from futility and late move pruning.
+        quiet_checks: bool = false;
         /// The host keeps two killers a ply.
         killers: bool = false;
         /// The host orders quiet moves by their history.

@@ -1,11 +1,9 @@
 //! The order of a node's moves: the hash move, captures by victim and aggressor, killers, and quiet moves
 //! by their history. With `handoff = "moves"` the chip chooses all but the first, and the host adds castling.
 
-use std::ops::RangeInclusive;
-
 use arrayvec::ArrayVec;
 use chipsim::{MoveCode, exchange_gains};
-use shakmaty::{Chess, Move, MoveList, Position, Rank, Role};
+use shakmaty::{Chess, Move, MoveList, Position, Rank, Role, attacks};
 
 use super::history::Lessons;
 use super::moves::Visit;
@@ -18,8 +16,6 @@ const MOST_MOVES: usize = 288;
 const CAPTURE: i32 = 3 << 20;
 const KILLER: i32 = 2 << 20;
 const LOSING_CAPTURE: i32 = -(1 << 20);
-const QUIET_RANKS: RangeInclusive<i32> = LOSING_CAPTURE / 2..=KILLER;
-const SKIPPED: i32 = i32::MIN;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -36,6 +32,7 @@ pub(super) struct Picker {
     stage: Stage,
     captures_only: bool,
     killers: [MoveCode; 2],
+    spares_checks: bool,
     pub skips_quiets: bool,
     pub hash_move_captures: bool,
 }
@@ -49,6 +46,13 @@ fn captures_and_queenings(position: &Chess) -> MoveList {
     };
     moves.retain(|m| m.promotion().map_or(m.is_capture(), |role| role == Role::Queen));
     moves
+}
+
+/// Whether the piece that moves will attack the enemy king.
+#[inline]
+fn checks_directly(position: &Chess, m: Move) -> bool {
+    let attacked = attacks::attacks(m.to(), m.role().of(position.turn()), position.board().occupied());
+    (attacked & position.their(Role::King)).any()
 }
 
 impl Picker {
@@ -68,6 +72,7 @@ impl Picker {
             stage: Stage::HashMove,
             captures_only,
             killers: [MoveCode::NONE; 2],
+            spares_checks: host.machine.search.quiet_checks && visit.outlook.is_some(),
             skips_quiets: false,
             hash_move_captures: false,
         }
@@ -75,6 +80,12 @@ impl Picker {
 
     pub fn is_killer(&self, m: Move) -> bool {
         self.killers.contains(&move_code(m))
+    }
+
+    /// Whether a move is one of the quiet moves that are no longer wanted.
+    #[inline]
+    pub fn is_called_off(&self, visit: &Visit, m: Move) -> bool {
+        self.skips_quiets && is_quiet(m) && !(self.spares_checks && checks_directly(&visit.node.position, m))
     }
 
     pub fn next(&mut self, strand: &mut Strand, visit: &Visit) -> Searched<Option<Move>> {
@@ -95,7 +106,7 @@ impl Picker {
                     }
                     code => {
                         self.stage = Stage::Chip(code);
-                        if let Some(m) = self.take(code).filter(|&m| !(self.skips_quiets && is_quiet(m))) {
+                        if let Some(m) = self.take(code).filter(|&m| !self.is_called_off(visit, m)) {
                             return Ok(Some(m));
                         }
                     }
@@ -113,7 +124,7 @@ impl Picker {
                     }
                     self.stage = Stage::Ranked;
                 }
-                Stage::Ranked => return Ok(self.take_best()),
+                Stage::Ranked => return Ok(self.take_best(visit)),
             }
         }
     }
@@ -124,21 +135,23 @@ impl Picker {
         Some(self.moves.swap_remove(index))
     }
 
-    fn take_best(&mut self) -> Option<Move> {
-        loop {
-            let best = *self.ranks.iter().max()?;
-            if self.skips_quiets && QUIET_RANKS.contains(&best) {
-                // Only losing captures are left below.
-                self.ranks
-                    .iter_mut()
-                    .filter(|rank| QUIET_RANKS.contains(rank))
-                    .for_each(|rank| *rank = SKIPPED);
-                continue;
+    fn take_best(&mut self, visit: &Visit) -> Option<Move> {
+        if self.skips_quiets {
+            for index in (0..self.moves.len()).rev() {
+                if self.is_called_off(visit, self.moves[index]) {
+                    self.remove(index);
+                }
             }
-            let index = self.ranks.iter().position(|&rank| rank == best).filter(|_| best != SKIPPED)?;
-            self.ranks.swap_remove(index);
-            return Some(self.moves.swap_remove(index));
         }
+        let best = self.ranks.iter().max()?;
+        let index = self.ranks.iter().position(|rank| rank == best)?;
+        Some(self.remove(index))
+    }
+
+    #[inline]
+    fn remove(&mut self, index: usize) -> Move {
+        self.ranks.swap_remove(index);
+        self.moves.swap_remove(index)
     }
 
     #[inline]

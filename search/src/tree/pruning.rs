@@ -89,7 +89,7 @@ impl Strand<'_> {
         if visit.only.is_some() || tally.best.is_loss() {
             return false;
         }
-        if is_quiet(m) {
+        if is_quiet(m) && !picker.skips_quiets {
             picker.skips_quiets = match visit.outlook {
                 Some(Outlook { evaluation, improving }) => {
                     keys.futility && selective::quiet_is_futile(evaluation, tally.window.alpha, depth)
@@ -99,9 +99,9 @@ impl Strand<'_> {
                 // In the capture search, one escape from check is enough.
                 None => keys.late_move_pruning && depth == Depth::ZERO,
             };
-            if picker.skips_quiets {
-                return true;
-            }
+        }
+        if picker.is_called_off(visit, m) {
+            return true;
         }
         keys.exchange_pruning
             && depth <= selective::PRUNING_DEPTH

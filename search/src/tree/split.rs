@@ -1,8 +1,9 @@
 //! Young Brothers Wait: a node's eldest child is searched alone, and then its brothers together.
 //!
 //! If the eldest has not cut off, probably none will, so their searches are all needed. A node that is
-//! expected to fail low does not wait even for the eldest. The brothers only scout; the node's own strand
-//! takes their answers, searches again those that beat alpha, and cancels the rest on a cutoff.
+//! expected to fail low does not wait even for the eldest, and one that is expected to fail high waits for
+//! more. The brothers only scout; the node's own strand takes their answers, searches again those that beat
+//! alpha, and cancels the rest on a cutoff.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -15,6 +16,9 @@ use super::ordering::Picker;
 use super::{Searched, Strand};
 use crate::hardware::Halt;
 use crate::hardware::cluster::StrandId;
+
+/// At a node that is expected to fail high, so many moves get their chance before the rest set out.
+const LIKELY_CUTOFFS: usize = 3;
 
 /// The order in which splits get free slots; the least goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,17 +40,27 @@ fn expects_to_fail_low(visit: &Visit) -> bool {
     match visit.entry {
         _ if window.is_open() => false,
         Some(entry) if entry.reaches(window.beta) => false,
+        Some(entry) if entry.stays_within(window.alpha) => true,
         _ => !visit.aim.expects_cutoff,
+    }
+}
+
+/// How many of a node's moves are searched alone.
+fn elders(visit: &Visit) -> usize {
+    if visit.aim.window.is_open() {
+        1
+    } else if expects_to_fail_low(visit) {
+        // Nothing may be pruned before one move has a score, so a machine that prunes waits for that.
+        usize::from(visit.outlook.is_some())
+    } else {
+        LIKELY_CUTOFFS
     }
 }
 
 impl Strand<'_> {
     #[inline]
     pub(super) fn may_split(&self, visit: &Visit, tally: &Tally) -> bool {
-        // Nothing may be pruned before one move has a score, so a machine that prunes always waits.
-        self.host.scheduler.is_some()
-            && visit.aim.depth > Depth::ZERO
-            && (tally.attempts > 0 || visit.outlook.is_none() && expects_to_fail_low(visit))
+        self.host.scheduler.is_some() && visit.aim.depth > Depth::ZERO && tally.attempts >= elders(visit)
     }
 
     /// Searches all the moves that a node has left.

@@ -23,7 +23,8 @@ pub const SELECTIVE: &str = "chip.plies=2 chip.null_window_only=true chip.hint=t
     chip.late_move_pruning=true chip.exchange_pruning=true chip.recapture=true search.recapture=same-square \
     search.singular=hash-move search.lmr=true search.aspiration=true search.null_move=true search.futility=true \
     search.late_move_pruning=true search.killers=true search.history=true search.exchange_ordering=true \
-    search.exchange_pruning=true search.internal_reduction=true evaluation.taper=true";
+    search.exchange_pruning=true search.internal_reduction=true \
+    chip.quiet_checks=true search.quiet_checks=true evaluation.taper=true";
 
 /// The default machine with some `key=value` words.
 pub fn machine(settings: &str) -> Machine {

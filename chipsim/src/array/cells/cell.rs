@@ -18,6 +18,11 @@ impl Cell {
         Cell { square, piece, is_passing: board.passing == square.bit() }
     }
 
+    /// The cell as it would be with a piece on it.
+    pub fn holding(self, color: Color, role: Role) -> Cell {
+        Cell { piece: Some((color, role)), ..self }
+    }
+
     pub fn role(self) -> Option<Role> {
         self.piece.map(|(_, role)| role)
     }

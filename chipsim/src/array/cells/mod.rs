@@ -102,6 +102,16 @@ impl Array for Cells {
         plane(lines.fold(checkers, |all, line| all | line))
     }
 
+    fn checking_squares(board: &Board) -> [u64; 6] {
+        let wires =
+            transmit_everything(Square::lowest(board.plane(Role::King) & board.theirs), board.occupied());
+        Role::ALL.map(|role| {
+            respond(board, |cell| {
+                role != Role::King && cell.holding(board.turn, role).attacks_transmitter(&wires)
+            })
+        })
+    }
+
     fn first(requests: u64) -> Square {
         arbitrate(&signal(requests), |_| 0)
     }

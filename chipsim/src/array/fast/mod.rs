@@ -151,6 +151,13 @@ impl<I: Instructions> Array for Fast<I> {
     }
 
     #[inline(always)]
+    fn checking_squares(board: &Board) -> [u64; 6] {
+        let (king, occupied) = (king_of(board, board.theirs), board.occupied());
+        let (diagonal, straight) = (rays::bishop(king, occupied), rays::rook(king, occupied));
+        [rays::pawn(king, !board.turn), rays::knight(king), diagonal, straight, diagonal | straight, 0]
+    }
+
+    #[inline(always)]
     fn first(requests: u64) -> Square {
         arbiter::first(requests)
     }
