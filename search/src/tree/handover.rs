@@ -23,6 +23,8 @@ impl Strand<'_> {
         }
         let job = self.job(node, aim, hint);
         let mut reply = self.run_job(job)?;
+        // An event, not a span: strands interleave, so spans would not nest.
+        tracing::trace!(ply = job.ply, depth = job.depth.0, ?reply, "job");
         match reply.ending {
             Ending::Searched => {}
             Ending::Cancelled => return Err(Halt::Stopped),
