@@ -81,5 +81,7 @@ fn in_check_only_the_king_leaves_the_line_of_the_check() {
     // The king tries b1, and the knight blocks there. Neither its other moves nor the pawns' are looked at.
     let look_ups = [(FindVictim, 1 + 2 + 1), (FindAggressor, 2 + 1), (CheckTest, 1 + 1)];
     let moves = [(Make, 2), (Evaluate, 1), (Unmake, 2), (Decide, 1)];
-    assert_counted("7k/8/8/8/8/N7/PP6/K6r w - - 0 1", 0, Window::FULL, 1, &[&look_ups[..], &moves].concat());
+    // The window lets Black stand pat, where a full one would have the rook take the knight.
+    let window = Window::above(Score(100));
+    assert_counted("7k/8/8/8/8/N7/PP6/K6r w - - 0 1", 0, window, 1, &[&look_ups[..], &moves].concat());
 }
