@@ -65,15 +65,24 @@ struct Entry {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct PawnCache(Box<[Entry]>);
+pub(super) struct PawnCache {
+    entries: Box<[Entry]>,
+    /// Tables arrive in dozens of frames, and only the first needs to clear anything.
+    is_used: bool,
+}
 
 impl PawnCache {
     pub fn new(bytes: usize) -> PawnCache {
-        PawnCache(vec![Entry::default(); (bytes / size_of::<Entry>()).max(1)].into())
+        PawnCache {
+            entries: vec![Entry::default(); (bytes / size_of::<Entry>()).max(1)].into(),
+            is_used: false,
+        }
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(Entry::default());
+        if std::mem::take(&mut self.is_used) {
+            self.entries.fill(Entry::default());
+        }
     }
 
     /// Does what [`Pawns::survey`] does.
@@ -82,10 +91,11 @@ impl PawnCache {
         let pawns = board.plane(Role::Pawn);
         let planes = [pawns, pawns & board.side(Color::White)];
         let hash = (planes[0] ^ planes[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        let slot = (hash * self.0.len() as u64) >> 32;
-        let entry = &mut self.0[slot as usize];
+        let slot = (hash * self.entries.len() as u64) >> 32;
+        let entry = &mut self.entries[slot as usize];
         if (entry.planes[0] != planes[0]) | (entry.planes[1] != planes[1]) {
             *entry = miss(board, planes, units, sum.values);
+            self.is_used = true;
         }
         sum.total += entry.total;
         entry.pawns
