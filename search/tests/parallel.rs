@@ -42,12 +42,8 @@ proptest! {
 #[test]
 fn more_chips_reach_a_depth_sooner_and_cancel_some_work() {
     let spent = |count| {
-        search(
-            &format!("chip.plies=3 chip.count={count} link.megabytes_per_second=100"),
-            &game(MIDDLEGAME),
-            5,
-        )
-        .statistics
+        search(&format!("chip.plies=3 chip.null_window_only=true chip.count={count}"), &game(MIDDLEGAME), 5)
+            .statistics
     };
     let (one, six) = (spent(1), spent(6));
     assert!(six.elapsed * 2 < one.elapsed);
