@@ -33,7 +33,7 @@ impl Chip {
 
     /// Obeys a frame, and returns the answer if its kind has one.
     ///
-    /// During a job `supervisor` is told the cycles so far, every few hundred positions. If it returns
+    /// During a job `supervisor` is told the cycles so far, every hundred or so positions. If it returns
     /// false, the job ends as cancelled.
     ///
     /// # Errors

@@ -46,7 +46,7 @@ impl Tester {
         let board = self.line.last().ok_or(FrameError::Sequence)?;
         let reach = Reach::all::<A>(board);
         let mut captures = Some(Captures::new(board, reach, masking, !captures_only));
-        let mut quiets = (!captures_only).then(|| Quiets::new(board, reach, masking));
+        let mut quiets = (!captures_only).then(|| Quiets::new::<A>(board, reach, masking));
         if after == MoveCode::NONE {
             clock.enter(State::FindVictim);
         } else {

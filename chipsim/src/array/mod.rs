@@ -44,6 +44,12 @@ pub(crate) trait Array {
     /// Whether the mover attacks the enemy king, so that the last move was illegal.
     fn king_flag(board: &Board) -> bool;
 
+    /// The mover's pieces whose moves, out of check, can raise the king flag. Naming more is harmless; a
+    /// model that names fewer spares the simulation, though not the chip, a look-up for each other move.
+    fn suspects(_: &Board) -> u64 {
+        u64::MAX
+    }
+
     /// Whether the mover's king is attacked.
     fn in_check(board: &Board) -> bool;
 

@@ -29,7 +29,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
             if self.switches.exchange_pruning && !self.exchange_gains(m, 0) {
                 continue;
             }
-            let Some(undo) = self.try_move(m)? else { continue };
+            let Some(undo) = self.try_move(m, u64::MAX)? else { continue };
             let in_check = self.check_test();
             let child = Node {
                 depth: Depth::ZERO,

@@ -7,7 +7,7 @@ use crate::generator::{Generator, Reach};
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::selective::{UNREDUCED_MOVES, late_move_reduction};
-use crate::{Depth, Score, State, Window};
+use crate::{Board, Depth, Score, State, Window};
 
 impl<A: Array, P: Probe> Engine<'_, A, P> {
     #[inline(always)]
@@ -18,15 +18,16 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         {
             return Ok(score);
         }
-        let mut generator = self.generator(node.in_check);
+        let (reach, board, suspects) = self.begin_ply(node.in_check);
+        let mut generator = Generator::new::<A>(&board, reach, self.masking, self.ordering());
         let mut tried = TriedQuiets::new();
         let (mut best, mut searched) = (-Score::INFINITE, 0);
-        while let Some(m) = generator.next::<A>(&self.board, &self.parts.memory, &mut self.clock) {
+        while let Some(m) = generator.next::<A>(&board, &self.parts.memory, &mut self.clock) {
             // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
             if self.prunes() && !best.is_loss() && self.skips(m, node, outlook, searched, &mut generator) {
                 continue;
             }
-            let Some(undo) = self.try_move(m)? else { continue };
+            let Some(undo) = self.try_move(m, suspects)? else { continue };
             searched += 1;
             let late_number = generator.is_past_killers().then_some(searched);
             let score = self.search_move(m, node, late_number)?;
@@ -47,10 +48,14 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         })
     }
 
+    /// What the mover reaches, a board for the generator, and the [suspects](Array::suspects). On a copy of
+    /// the board, the processor can find the next move before the last has been taken back.
     #[inline(always)]
-    pub(super) fn generator(&self, in_check: bool) -> Generator {
-        let reach = if in_check { Reach::evasions::<A>(&self.board) } else { Reach::all::<A>(&self.board) };
-        Generator::new(&self.board, reach, self.masking, self.ordering())
+    pub(super) fn begin_ply(&self, in_check: bool) -> (Reach, Board, u64) {
+        match in_check {
+            true => (Reach::evasions::<A>(&self.board), self.board, u64::MAX),
+            false => (Reach::all::<A>(&self.board), self.board, A::suspects(&self.board)),
+        }
     }
 
     /// Searches a move that has been made. A quiet move after the killers comes with its number.

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The positions between two calls of the supervisor.
-const SUPERVISION_INTERVAL: u64 = 256;
+const SUPERVISION_INTERVAL: u64 = 128;
 
 pub(crate) type Supervisor<'a> = &'a mut dyn FnMut(Cycles) -> bool;
 /// A job that ends early unwinds with the reason.
@@ -150,28 +150,39 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
 
     /// Makes a move and begins the next ply's first find-victim. If that flags the king, takes the move back.
     #[inline(always)]
-    fn try_move(&mut self, m: Move) -> Searched<Option<Undo>> {
-        let mover = self.board.turn;
+    fn make_if_legal(&mut self, m: Move, suspects: u64) -> Searched<Option<u64>> {
         let passing = self.board.make(m);
         self.clock.enter(State::Make);
         self.clock.enter(State::FindVictim);
-        if A::king_flag(&self.board) {
+        if suspects & m.from.bit() != 0 && A::king_flag(&self.board) {
             self.board.unmake(m, passing);
             self.clock.enter(State::Unmake);
             return Ok(None);
         }
-        let undo = Undo { passing, placement: self.placement };
-        self.placement = self.parts.evaluator.after(self.placement, mover, m);
         self.enter_position()?;
-        Ok(Some(undo))
+        Ok(Some(passing))
+    }
+
+    #[inline(always)]
+    fn unmake(&mut self, m: Move, passing: u64) {
+        self.board.unmake(m, passing);
+        self.leave_position();
+        self.clock.enter(State::Unmake);
+    }
+
+    /// [`Engine::make_if_legal`], with the placement unit following the move.
+    #[inline(always)]
+    fn try_move(&mut self, m: Move, suspects: u64) -> Searched<Option<Undo>> {
+        let (mover, placement) = (self.board.turn, self.placement);
+        let Some(passing) = self.make_if_legal(m, suspects)? else { return Ok(None) };
+        self.placement = self.parts.evaluator.after(placement, mover, m);
+        Ok(Some(Undo { passing, placement }))
     }
 
     #[inline(always)]
     fn take_back(&mut self, m: Move, undo: Undo) {
-        self.board.unmake(m, undo.passing);
         self.placement = undo.placement;
-        self.leave_position();
-        self.clock.enter(State::Unmake);
+        self.unmake(m, undo.passing);
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 use super::{Engine, Searched};
 use crate::array::Array;
 
+use crate::generator::{Captures, Quiets};
+use crate::moves::Move;
 use crate::probe::Probe;
 use crate::{Depth, State};
 
@@ -30,14 +32,24 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
     #[inline(always)]
     fn lines_of_each_move(&mut self, depth: Depth) -> Searched<u64> {
         let in_check = self.check_test();
-        let mut generator = self.generator(in_check);
+        let (reach, board, suspects) = self.begin_ply(in_check);
         let mut lines = 0;
-        while let Some(m) = generator.next::<A>(&self.board, &self.parts.memory, &mut self.clock) {
-            if let Some(undo) = self.try_move(m)? {
-                lines += self.lines(depth - 1)?;
-                self.take_back(m, undo);
-            }
+        let mut captures = Captures::new(&board, reach, self.masking, true);
+        while let Some(m) = captures.next::<A>(&board, &mut self.clock) {
+            lines += self.lines_after(m, suspects, depth)?;
         }
+        let mut quiets = Quiets::new::<A>(&board, reach, self.masking);
+        while let Some(m) = quiets.next::<A>(&board, &mut self.clock) {
+            lines += self.lines_after(m, suspects, depth)?;
+        }
+        Ok(lines)
+    }
+
+    #[inline(always)]
+    fn lines_after(&mut self, m: Move, suspects: u64, depth: Depth) -> Searched<u64> {
+        let Some(passing) = self.make_if_legal(m, suspects)? else { return Ok(0) };
+        let lines = self.lines(depth - 1)?;
+        self.unmake(m, passing);
         Ok(lines)
     }
 }

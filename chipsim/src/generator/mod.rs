@@ -52,7 +52,7 @@ pub(crate) struct Generator {
 
 impl Generator {
     #[inline(always)]
-    pub fn new(board: &Board, reach: Reach, masking: Masking, ordering: Ordering) -> Generator {
+    pub fn new<A: Array>(board: &Board, reach: Reach, masking: Masking, ordering: Ordering) -> Generator {
         Generator {
             stage: if ordering.hint == MoveCode::NONE { Stage::Captures } else { Stage::Hint },
             ordering,
@@ -60,7 +60,7 @@ impl Generator {
             skip_quiets: false,
             only_checks: false,
             captures: Captures::new(board, reach, masking, true),
-            quiets: Quiets::new(board, reach, masking),
+            quiets: Quiets::new::<A>(board, reach, masking),
             ranked: None,
         }
     }

@@ -6,7 +6,7 @@ use crate::array::Array;
 use crate::clock::Clock;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::square::BACK_RANKS;
+use crate::square::{BACK_RANKS, squares};
 use crate::{Board, Masking, Role, State};
 
 /// The squares that find-victim can choose from.
@@ -49,6 +49,11 @@ pub(crate) struct Victims<const TACTICAL: bool> {
     aggressors: Option<Aggressors>,
 }
 
+#[inline(always)]
+fn promotion_squares(board: &Board) -> u64 {
+    board.turn.advance(board.plane(Role::Pawn) & board.mine) & BACK_RANKS & !board.occupied()
+}
+
 impl Captures {
     #[inline(always)]
     pub fn new(
@@ -57,9 +62,8 @@ impl Captures {
         masking: Masking,
         underpromotes: bool,
     ) -> Captures {
-        let pawn_steps = board.turn.advance(board.plane(Role::Pawn) & board.mine);
         // The host never sends a position in which a king can be taken, but a frame could hold one.
-        let victims = board.theirs & !board.plane(Role::King) | pawn_steps & BACK_RANKS & !board.occupied();
+        let victims = board.theirs & !board.plane(Role::King) | promotion_squares(board) & remedies;
         Victims {
             reach: reach & victims,
             enabled: u64::MAX,
@@ -73,7 +77,17 @@ impl Captures {
 
 impl Quiets {
     #[inline(always)]
-    pub fn new(board: &Board, Reach { squares: reach, remedies }: Reach, masking: Masking) -> Quiets {
+    pub fn new<A: Array>(
+        board: &Board,
+        Reach { squares: mut reach, remedies }: Reach,
+        masking: Masking,
+    ) -> Quiets {
+        // A square that only a promotion reaches is a victim among the captures.
+        for square in squares(promotion_squares(board)) {
+            if quiet_answers::<A>(board, square) == 0 {
+                reach &= !square.bit();
+            }
+        }
         Victims {
             reach: reach & !board.occupied(),
             enabled: u64::MAX,
@@ -124,33 +138,25 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
             }
             is_paid_for = false;
         }
-        loop {
-            let (reach, left) = (self.reach, self.reach & self.enabled);
-            clock.probe.show(|signals| signals.mask = reach & !left);
-            if left == 0 {
-                if !is_paid_for {
-                    clock.enter(State::FindVictim);
-                }
-                return None;
-            }
-            let victim = if TACTICAL { A::dearest(board, left) } else { (A::first(left), None) };
-            self.enabled &= !victim.0.bit();
-            let answers = if TACTICAL {
-                tactical_answers::<A>(board, victim)
-            } else {
-                quiet_answers::<A>(board, victim.0)
-            };
-            let answers =
-                if self.remedies & victim.0.bit() != 0 { answers } else { answers & board.plane(Role::King) };
-            // Promotions and other moves to one square are two victims, and one of them may not be there.
-            if answers == 0 {
-                continue;
-            }
-            clock.probe.show(|signals| signals.victim = victim.0);
+        let (reach, left) = (self.reach, self.reach & self.enabled);
+        clock.probe.show(|signals| signals.mask = reach & !left);
+        if left == 0 {
             if !is_paid_for {
                 clock.enter(State::FindVictim);
             }
-            return Some(self.aggressors.insert(Aggressors::first::<A>(board, victim, answers, clock)).last);
+            return None;
         }
+        let victim = if TACTICAL { A::dearest(board, left) } else { (A::first(left), None) };
+        self.enabled &= !victim.0.bit();
+        let answers =
+            if TACTICAL { tactical_answers::<A>(board, victim) } else { quiet_answers::<A>(board, victim.0) };
+        let answers =
+            if self.remedies & victim.0.bit() != 0 { answers } else { answers & board.plane(Role::King) };
+
+        clock.probe.show(|signals| signals.victim = victim.0);
+        if !is_paid_for {
+            clock.enter(State::FindVictim);
+        }
+        Some(self.aggressors.insert(Aggressors::first::<A>(board, victim, answers, clock)).last)
     }
 }

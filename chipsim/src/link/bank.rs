@@ -3,13 +3,20 @@
 //! A job is a pure function of its frame and its chip's [`Memory`], so the memory travels with the job and
 //! any thread can run any chip. The cost of simulating follows the jobs, not the number of chips.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
-use crossbeam::channel::{Receiver, Sender, unbounded};
+use crossbeam::channel::{Receiver, RecvError, Sender, unbounded};
 
 use super::{Interrupt, LinkError, Simulator, spawn};
 use crate::{Chip, Counters, Cycles, Frame, Memory, Settings};
+
+const ENDLESS: Cycles = Cycles(u64::MAX);
+/// The beginning of a long job is run twice, so a longer beginning buys more backlog with more waste.
+const BEGINNINGS_IN_USUAL_JOB: u64 = 4;
+const MEAN_OF_JOBS: u64 = 256;
 
 /// How far a running job has come. Its thread publishes this, so the host need not wait for the end.
 #[derive(Debug)]
@@ -36,7 +43,7 @@ impl Progress {
 
     /// Returns whether the host has been waiting for this.
     fn publish(&self, cycles: Cycles) -> bool {
-        self.cycles.store(cycles.0, SeqCst);
+        self.cycles.fetch_max(cycles.0, SeqCst);
         let awaited = self.awaited.load(SeqCst);
         cycles.0 > awaited && self.awaited.compare_exchange(awaited, u64::MAX, SeqCst, SeqCst).is_ok()
     }
@@ -74,27 +81,32 @@ struct Worker {
 }
 
 impl Worker {
-    fn run(&mut self, task: Task) -> News {
-        let Task { ticket, frame, memory, progress } = task;
+    /// Runs a job, but gives it up once it has passed `patience` cycles.
+    fn run(&mut self, task: &Task, patience: Cycles) -> News {
+        let progress = &task.progress;
         if progress.is_abandoned.load(SeqCst) {
             return Ok(None);
         }
-        self.chip.replace_memory(memory);
+        self.chip.replace_memory(task.memory.clone());
+        let mut gave_up = false;
         let mut supervise = |cycles| {
             if progress.publish(cycles) {
                 let _ = self.news.send(Ok(None));
             }
-            !progress.is_abandoned.load(SeqCst) && !self.interrupt.is_due()
+            gave_up = cycles > patience;
+            !gave_up && !progress.is_abandoned.load(SeqCst) && !self.interrupt.is_due()
         };
-        let reply = self.chip.receive(&frame, &mut supervise)?.ok_or(crate::FrameError::Kind)?;
-        let (counters, memory) = (self.chip.take_counters(), self.chip.memory().clone());
-        Ok(Some(Box::new(Finished { ticket, reply, counters, memory })))
+        let reply = self.chip.receive(&task.frame, &mut supervise)?.ok_or(crate::FrameError::Kind)?;
+        let counters = self.chip.take_counters();
+        Ok((!gave_up).then(|| {
+            Box::new(Finished { ticket: task.ticket, reply, counters, memory: self.chip.memory().clone() })
+        }))
     }
 
     fn serve(mut self, jobs: u64) {
         for _ in 0..jobs {
-            let Ok(task) = self.tasks.recv() else { return };
-            let news = self.run(*task);
+            let Ok(task) = receive_eagerly(&self.tasks) else { return };
+            let news = self.run(&task, ENDLESS);
             let _ = self.news.send(news);
         }
     }
@@ -107,11 +119,30 @@ impl Drop for Worker {
     }
 }
 
+/// Waking a thread takes longer than most jobs do, so it polls for a while before it sleeps.
+fn receive_eagerly<T>(channel: &Receiver<T>) -> Result<T, RecvError> {
+    const POLLING: Duration = Duration::from_micros(300);
+    let started = Instant::now();
+    while channel.is_empty() && started.elapsed() < POLLING {
+        std::thread::yield_now();
+    }
+    channel.recv()
+}
+
 /// The host's end of the links to any number of like chips. Their threads end when this is dropped.
+///
+/// With several threads, the host's is one of them. It runs the beginning of every job itself. Most jobs end
+/// there; the rest are then known to last a while, so the host goes on and a backlog builds up for the others.
 pub struct Bank {
     tasks: Sender<Box<Task>>,
     news: Receiver<News>,
-    inline: Option<Worker>,
+    /// The chip on the host's thread.
+    own: Option<Worker>,
+    shares_work: bool,
+    /// Jobs that ended in their beginning.
+    short_jobs: VecDeque<News>,
+    /// A moving mean of the jobs' cycles.
+    usual_cycles: u64,
 }
 
 impl Bank {
@@ -133,12 +164,13 @@ impl Bank {
             }
             Ok(Worker { chip, interrupt: interrupt.clone(), tasks: queue.clone(), news: reports.clone() })
         };
-        for _ in 0..simulator.threads {
+        let shares_work = simulator.threads > 1;
+        for _ in usize::from(shares_work)..simulator.threads {
             let worker = worker()?;
             spawn(move || worker.serve(simulator.dies_after.unwrap_or(u64::MAX)))?;
         }
-        let inline = (simulator.threads == 0).then(worker).transpose()?;
-        Ok(Bank { tasks, news, inline })
+        let own = (simulator.threads != 1).then(worker).transpose()?;
+        Ok(Bank { tasks, news, own, shares_work, short_jobs: VecDeque::new(), usual_cycles: 0 })
     }
 
     /// Starts a job on a chip with this memory.
@@ -148,8 +180,14 @@ impl Bank {
             awaited: u64::MAX.into(),
             is_abandoned: AtomicBool::new(false),
         });
-        // If every worker is gone, `wait` says so.
-        let _ = self.tasks.send(Box::new(Task { ticket, frame, memory, progress: Arc::clone(&progress) }));
+        let task = Box::new(Task { ticket, frame, memory, progress: Arc::clone(&progress) });
+        let beginning = Cycles(self.usual_cycles / BEGINNINGS_IN_USUAL_JOB);
+        match self.own.as_mut().filter(|_| self.shares_work).map_or(Ok(None), |own| own.run(&task, beginning))
+        {
+            // If every worker is gone, `wait` says so.
+            Ok(None) => drop(self.tasks.send(task)),
+            ended => self.short_jobs.push_back(ended),
+        }
         progress
     }
 
@@ -158,12 +196,21 @@ impl Bank {
     /// # Errors
     /// If a chip refused its frame, or a thread has died.
     pub fn wait(&mut self) -> Result<Option<Box<Finished>>, LinkError> {
-        let Some(worker) = &mut self.inline else {
-            return self.news.recv().unwrap_or(Err(LinkError::ThreadDied));
-        };
-        let task = worker.tasks.try_recv().or(Err(LinkError::ThreadDied))?;
-        let news = worker.run(*task);
-        self.news.try_iter().for_each(drop);
-        news
+        let news = self.short_jobs.pop_front().or_else(|| self.news.try_recv().ok());
+        let finished = news.unwrap_or_else(|| self.work_or_wait())?;
+        if let Some(finished) = &finished {
+            self.usual_cycles =
+                (self.usual_cycles * (MEAN_OF_JOBS - 1) + finished.counters.ledger.total().0) / MEAN_OF_JOBS;
+        }
+        Ok(finished)
+    }
+
+    fn work_or_wait(&mut self) -> News {
+        if let Some(own) = &mut self.own
+            && let Ok(task) = own.tasks.try_recv()
+        {
+            return own.run(&task, ENDLESS);
+        }
+        receive_eagerly(&self.news).unwrap_or(Err(LinkError::ThreadDied))
     }
 }

@@ -34,7 +34,8 @@ pub(super) fn cheapest(board: &Board, requests: u64) -> (Square, Role) {
         chosen = select_unpredictable(these != 0, these, chosen);
         cheapest = select_unpredictable(these != 0, role, cheapest);
     }
-    (first(chosen), cheapest)
+    // Two like pieces seldom answer at once.
+    (if chosen & chosen.wrapping_sub(1) == 0 { Square::lowest(chosen) } else { first(chosen) }, cheapest)
 }
 
 /// From the top bit of the priority down, requests without the bit drop out if any request has it.

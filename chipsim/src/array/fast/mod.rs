@@ -131,6 +131,20 @@ impl<I: Instructions> Array for Fast<I> {
     }
 
     #[inline(always)]
+    fn suspects(board: &Board) -> u64 {
+        let king = king_of(board, board.mine);
+        let (diagonal, straight) = (rays::bishop(king, board.theirs), rays::rook(king, board.theirs));
+        let mut suspects = king.bit() | beside(board.passing);
+        for pinner in squares(diagonal & board.diagonal_sliders() & board.theirs) {
+            suspects |= diagonal & rays::bishop(pinner, board.occupied());
+        }
+        for pinner in squares(straight & board.straight_sliders() & board.theirs) {
+            suspects |= straight & rays::rook(pinner, board.occupied());
+        }
+        suspects
+    }
+
+    #[inline(always)]
     fn in_check(board: &Board) -> bool {
         king_is_attacked(board, board.turn, board.mine, board.theirs)
     }
