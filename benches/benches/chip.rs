@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use chipsim::evaluation::{Evaluator, Tables, Units};
+use chipsim::evaluation::{Evaluator, Network, Tables, Units};
 use chipsim::{
     Board, Chip, Depth, Job, Masking, Model, Port, Reply, Request, Score, Settings, Simulator, Window,
 };
@@ -56,12 +56,16 @@ fn generator(criterion: &mut Criterion) {
     }
 }
 
-/// Boards a second, each from nothing: a search gets placement incrementally, and so for less.
-fn evaluation(criterion: &mut Criterion) {
+/// The middlegame after every two plies, in the order in which a search meets them.
+fn boards() -> Vec<Board> {
     let children =
         |position: Chess| position.legal_moves().into_iter().map(move |m| position.clone().play(m).unwrap());
-    let boards: Vec<Board> =
-        children(middlegame()).flat_map(children).map(|position| chip_board(&position)).collect();
+    children(middlegame()).flat_map(children).map(|position| chip_board(&position)).collect()
+}
+
+/// Boards a second, each from nothing: a search gets placement incrementally, and so for less.
+fn evaluation(criterion: &mut Criterion) {
+    let boards = boards();
     let mut group = criterion.benchmark_group("evaluation");
     group.throughput(Throughput::Elements(boards.len() as u64));
     for (name, units) in
@@ -72,6 +76,26 @@ fn evaluation(criterion: &mut Criterion) {
         group.bench_function(name, |bencher| {
             bencher.iter(|| boards.iter().map(|board| evaluator.evaluate(black_box(board)).0).sum::<i32>());
         });
+    }
+}
+
+/// Boards a second, each by its difference from the last. The weights' values do not bear on the time.
+fn network(criterion: &mut Criterion) {
+    let boards = boards();
+    let mut group = criterion.benchmark_group("network");
+    group.throughput(Throughput::Elements(boards.len() as u64));
+    for width in [16, 64, 128, 256] {
+        let values: Vec<i16> = (-23..=29).cycle().take(Network::length(width).unwrap()).collect();
+        let mut evaluator = Evaluator::new(Units::default());
+        evaluator.adopt(&Network::new(width, &values).unwrap().into());
+        let paths = [Evaluator::evaluate, Evaluator::evaluate_scalar];
+        for (name, evaluate) in ["vector", "scalar"].into_iter().zip(paths) {
+            group.bench_function(format!("{width} wide, {name}"), |bencher| {
+                bencher.iter(|| {
+                    boards.iter().map(|board| evaluate(&mut evaluator, black_box(board)).0).sum::<i32>()
+                });
+            });
+        }
     }
 }
 
@@ -101,7 +125,7 @@ fn empty_job(criterion: &mut Criterion) {
 
 fn all() {
     let mut criterion = Criterion::default().configure_from_args();
-    for benchmark in [generator, evaluation, engine, empty_job] {
+    for benchmark in [generator, evaluation, network, engine, empty_job] {
         benchmark(&mut criterion);
     }
 }

@@ -12,11 +12,15 @@ use plywire_benches::{Engine, MIDDLEGAME, Plywire, Spread, Work, shakmaty_perft}
 const PERFT_DEPTH: u32 = 5;
 
 /// Name, program and arguments. Searches are compared with the first.
-const ENGINES: [(&str, &str, &[&str]); 3] =
-    [("GNU Chess", "gnuchess", &["--uci"]), ("Glaurung", "glaurung", &[]), ("Stockfish", "stockfish", &[])];
+const ENGINES: [(&str, &str, &[&str]); 4] = [
+    ("GNU Chess", "gnuchess", &["--uci"]),
+    ("Glaurung", "glaurung", &[]),
+    ("Stockfish", "stockfish", &[]),
+    ("Ethereal", "ethereal-chess", &[]),
+];
 
 /// Name, preset and settings.
-const MACHINES: [(&str, &str, &[&str]); 4] = [
+const MACHINES: [(&str, &str, &[&str]); 5] = [
     ("chiptest", "chiptest", &[]),
     (
         "chiptest, four units",
@@ -25,6 +29,7 @@ const MACHINES: [(&str, &str, &[&str]); 4] = [
     ),
     ("deep-thought", "deep-thought", &[]),
     ("modern", "modern", &[]),
+    ("modern, no chip", "modern", &["search.handoff=none"]),
 ];
 
 #[derive(Parser)]
@@ -75,6 +80,8 @@ fn main() -> Result<()> {
         }
     }
     print_table("search", &searches);
+    searches.retain(|entrant| entrant.name == "Ethereal" || entrant.name.starts_with("modern"));
+    print_table("selective search", &searches);
     print_table("perft", &perfts);
     Ok(())
 }

@@ -98,6 +98,13 @@ impl Board {
         Role::ALL.into_iter().find(|&role| self.plane(role) & square.bit() != 0)
     }
 
+    /// Black's pieces, then three bits of each square's role, from 1 for a pawn to 6 for a king.
+    #[inline(always)]
+    pub(crate) fn packed(&self) -> [u64; 4] {
+        let [pawns, knights, bishops, rooks, queens, kings, _] = self.roles;
+        [self.side(Color::Black), pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings]
+    }
+
     pub(crate) fn passing_file(&self) -> Option<usize> {
         (self.passing != 0).then(|| Square::lowest(self.passing).file())
     }

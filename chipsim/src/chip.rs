@@ -3,7 +3,7 @@
 use crate::array::{Array, Portable, with_array};
 use crate::clock::Clock;
 use crate::engine::{Engine, Parts, Supervisor};
-use crate::evaluation::{Evaluator, Tables};
+use crate::evaluation::{Accumulators, Evaluator, Network, Tables};
 use crate::probe::{Probe, Unwatched, Watched};
 use crate::tester::Tester;
 use crate::{
@@ -23,6 +23,7 @@ impl Chip {
     pub fn new(settings: Settings, model: Model) -> Chip {
         let parts = Parts {
             settings,
+            cycles: settings.cycles,
             evaluator: Evaluator::new(settings.units),
             memory: Memory::default(),
             counters: Counters::default(),
@@ -53,6 +54,9 @@ impl Chip {
                 Ok(Some(reply.encode()))
             }
             Request::LoadTables { first, entries } => self.load(first.into(), &entries).map(|()| None),
+            Request::LoadNetwork { width, first, values } => {
+                self.load_network(width.into(), first as usize, &values).map(|()| None)
+            }
             // Frames are obeyed in turn, so the job has ended. One that a cancel meets in mid-run is
             // simulated by giving it a cycle limit.
             Request::Cancel(_) => Ok(None),
@@ -102,6 +106,28 @@ impl Chip {
         Ok(())
     }
 
+    fn load_network(&mut self, width: usize, first: usize, values: &[i16]) -> Result<(), FrameError> {
+        let parts = &mut *self.parts;
+        if first >= Network::length(width).or(Err(FrameError::Field("width")))? {
+            return Err(FrameError::Field("first value"));
+        }
+        let network = match &mut parts.evaluator.network {
+            Some(held) if held.network().width() == width => held,
+            other => {
+                other.insert(Accumulators::new(Network::zero(width).or(Err(FrameError::Field("width")))?))
+            }
+        };
+        network.write(first, values);
+        let passes = (2 * width as u64).div_ceil(parts.settings.multipliers.max(1).into());
+        for state in [State::Accumulate, State::Multiply] {
+            parts.cycles[state] = Cycles(parts.settings.cycles[state].0 * passes);
+        }
+        if first == 0 {
+            parts.memory = Memory::default();
+        }
+        Ok(())
+    }
+
     fn obey_tester<A: Array>(&mut self, request: Request) -> Result<Option<Frame>, FrameError> {
         let Settings { cycles, masking, .. } = self.parts.settings;
         let mut clock = Clock::new(cycles, Unwatched);
@@ -123,7 +149,10 @@ impl Chip {
                 let code = self.tester.next_move::<A>(after, captures_only, masking, &mut clock)?;
                 answer = Some(Frame::of_move(code, clock.ledger.total()));
             }
-            Request::Job(_) | Request::LoadTables { .. } | Request::Cancel(_) => {
+            Request::Job(_)
+            | Request::LoadTables { .. }
+            | Request::LoadNetwork { .. }
+            | Request::Cancel(_) => {
                 return Err(FrameError::Kind);
             }
         }

@@ -82,6 +82,10 @@ states! {
     Select "select" 1,
     /// Find the next capturer in a static exchange.
     Exchange "exchange" 1,
+    /// Add or subtract one piece's weights, in as many accumulators as there are multipliers.
+    Accumulate "accumulate" 1,
+    /// Square and weigh as many accumulators as there are multipliers.
+    Multiply "multiply" 1,
     /// Write the reply, a 64-bit word a cycle.
     Reply "reply" 3,
 }

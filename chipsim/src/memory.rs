@@ -1,6 +1,7 @@
-//! What a chip learns in one job and keeps for the next: killers and the history table.
+//! What a chip learns in one job and keeps for the next: killers, the history table, and its last board.
 
 use crate::array::{PRIORITY_BITS, Priorities};
+use crate::evaluation::Pieces;
 use crate::moves::Move;
 use crate::{Color, Depth, MAX_PLY, MoveCode};
 
@@ -16,6 +17,8 @@ pub struct Memory {
     history: [[[i16; 64]; 6]; 2],
     /// The top bits of `history`, wired to the arbiter.
     priorities: [Priorities; 2],
+    /// What the network's accumulators were left at. Their values follow from this.
+    pub(crate) pieces: Pieces,
 }
 
 impl Default for Memory {
@@ -25,6 +28,7 @@ impl Default for Memory {
             killers: [[MoveCode::NONE; 2]; MAX_PLY],
             history: [[[0; 64]; 6]; 2],
             priorities: [middle; 2],
+            pieces: Pieces::default(),
         }
     }
 }

@@ -67,6 +67,8 @@ pub struct Settings {
     pub masking: Masking,
     /// The evaluation units that are fitted.
     pub units: Units,
+    /// The accumulators of a network that one pass serves. Zero counts as one.
+    pub multipliers: u32,
     /// Ordering, pruning and the check extension.
     pub switches: Switches,
     /// The recapture extension.

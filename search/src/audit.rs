@@ -123,10 +123,10 @@ fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, Searc
         ..SearchKeys::default()
     };
     let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
-    let (knowledge, tables) = (Knowledge::new(&machine), searcher.tables_for(game));
-    knowledge.load(&tables);
+    let (knowledge, evaluation) = (Knowledge::new(&machine), searcher.evaluation_for(game.position()));
+    knowledge.load(&evaluation);
     let hardware =
-        Hardware::start(&machine, Chips::new(&machine, Simulator::default())?, &tables, &limits, None)?;
+        Hardware::start(&machine, Chips::new(&machine, Simulator::default())?, &evaluation, &limits, None)?;
     Ok(Host::new(&machine, &limits, knowledge, hardware))
 }
 

@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use chipsim::Simulator;
-use chipsim::evaluation::Tables;
+use chipsim::evaluation::Evaluation;
+use shakmaty::Chess;
 
 use crate::audit::{self, Auditor};
 use crate::deepening::deepen;
 use crate::hardware::{Chips, Hardware};
 use crate::table::Table;
 use crate::tree::{Host, Knowledge};
-use crate::{Audit, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace};
+use crate::{Audit, EvaluationKind, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace};
 
 /// The stack that a thread needs to run any search.
 pub const STACK_BYTES: usize = 16 << 20;
@@ -19,7 +20,7 @@ pub const STACK_BYTES: usize = 16 << 20;
 /// A machine with its hash table and its chips. What it learns in one search it keeps for the next.
 pub struct Searcher {
     machine: Machine,
-    tables: Tables,
+    evaluation: Evaluation,
     simulator: Simulator,
     table: Arc<Table>,
     tablebase: Option<Arc<dyn Tablebase>>,
@@ -38,21 +39,27 @@ pub(crate) struct Instruments {
 }
 
 impl Searcher {
-    /// Builds a machine that evaluates with `tables`.
+    /// Builds a machine with some tables or a network. Which it is sets `evaluation.kind`.
     ///
     /// # Errors
     /// If a key is out of range, or the hash table does not fit in memory.
-    pub fn new(machine: Machine, tables: Tables, simulator: Simulator) -> Result<Searcher, SearchError> {
+    pub fn new(
+        mut machine: Machine,
+        evaluation: impl Into<Evaluation>,
+        simulator: Simulator,
+    ) -> Result<Searcher, SearchError> {
         machine.validate()?;
+        let evaluation = evaluation.into();
+        machine.evaluation.kind = EvaluationKind::of(&evaluation);
         let table = Arc::new(Table::new(machine.host.hash_mb)?);
-        Ok(Searcher { machine, tables, simulator, table, tablebase: None, parts: None, is_twin: false })
+        Ok(Searcher { machine, evaluation, simulator, table, tablebase: None, parts: None, is_twin: false })
     }
 
     /// Another copy of this machine on the same hash table, to search the same position on another thread.
     pub fn twin(&self) -> Searcher {
         Searcher {
             machine: self.machine.clone(),
-            tables: self.tables.clone(),
+            evaluation: self.evaluation.clone(),
             simulator: self.simulator,
             table: Arc::clone(&self.table),
             tablebase: self.tablebase.clone(),
@@ -66,14 +73,14 @@ impl Searcher {
         &self.machine
     }
 
-    /// The evaluation's tables.
-    pub fn tables(&self) -> &Tables {
-        &self.tables
-    }
-
-    /// Evaluates with other tables from now on. Call [`Searcher::clear`] too, or old scores stay in use.
-    pub fn set_tables(&mut self, tables: Tables) {
-        self.tables = tables;
+    /// What the chips are loaded with for a search of `root`.
+    pub fn evaluation_for(&self, root: &Chess) -> Evaluation {
+        match &self.evaluation {
+            Evaluation::Linear(tables) if !self.machine.evaluation.taper => {
+                tables.fixed_at(&crate::chip_board(root)).into()
+            }
+            evaluation => evaluation.clone(),
+        }
     }
 
     /// Gives the host endgame tables, or takes them away.
@@ -86,7 +93,8 @@ impl Searcher {
         if !self.is_twin {
             self.table.clear();
         }
-        if let Some((knowledge, _)) = &mut self.parts {
+        if let Some((knowledge, chips)) = &mut self.parts {
+            chips.forget();
             knowledge.forget();
         }
     }
@@ -121,7 +129,7 @@ impl Searcher {
     ) -> Result<(Outcome, Trace), SearchError> {
         let mut instruments = Instruments { max_spans: Some(max_spans), ..Instruments::default() };
         let outcome = self.run(game, limits, &mut |_| ControlFlow::Continue(()), &mut instruments)?;
-        let empty = || Trace::new(0, self.machine.chip_settings(), self.tables.clone());
+        let empty = || Trace::new(0, self.machine.chip_settings(), self.evaluation.clone());
         Ok((outcome, instruments.trace.unwrap_or_else(empty)))
     }
 
@@ -140,14 +148,6 @@ impl Searcher {
         audit::run(self, game, limits, share, seed)
     }
 
-    /// The tables that the chips are loaded with.
-    pub(crate) fn tables_for(&self, game: &Game) -> Tables {
-        match self.machine.evaluation.taper {
-            true => self.tables.clone(),
-            false => self.tables.fixed_at(&crate::chip_board(game.position())),
-        }
-    }
-
     pub(crate) fn run(
         &mut self,
         game: &Game,
@@ -163,11 +163,12 @@ impl Searcher {
         if !self.is_twin {
             self.table.age();
         }
-        let tables = self.tables_for(game);
-        knowledge.load(&tables);
-        let trace =
-            instruments.max_spans.map(|most| Trace::new(most, self.machine.chip_settings(), tables.clone()));
-        let hardware = Hardware::start(&self.machine, chips, &tables, limits, trace)?;
+        let evaluation = self.evaluation_for(game.position());
+        knowledge.load(&evaluation);
+        let trace = instruments
+            .max_spans
+            .map(|most| Trace::new(most, self.machine.chip_settings(), evaluation.clone()));
+        let hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
         let host = Host::new(&self.machine, limits, knowledge, hardware)
             .with_tables(Arc::clone(&self.table), self.tablebase.clone())
             .with_auditor(instruments.auditor.take());

@@ -1,6 +1,6 @@
 //! A record of one search in simulated time.
 
-use chipsim::evaluation::Tables;
+use chipsim::evaluation::Evaluation;
 use chipsim::{Chip, Cycles, Ending, Job, Ledger, LinkError, Model, Reply, Request, Settings, Signals};
 
 use crate::SimTime;
@@ -56,12 +56,12 @@ pub struct Trace {
     pub is_cut_short: bool,
     max_spans: usize,
     settings: Settings,
-    tables: Tables,
+    evaluation: Evaluation,
 }
 
 impl Trace {
-    pub(crate) fn new(max_spans: usize, settings: Settings, tables: Tables) -> Trace {
-        Trace { spans: Vec::new(), jobs: Vec::new(), is_cut_short: false, max_spans, settings, tables }
+    pub(crate) fn new(max_spans: usize, settings: Settings, evaluation: Evaluation) -> Trace {
+        Trace { spans: Vec::new(), jobs: Vec::new(), is_cut_short: false, max_spans, settings, evaluation }
     }
 
     pub(crate) fn add(&mut self, track: Track, activity: &'static str, start: SimTime, end: SimTime) {
@@ -96,7 +96,7 @@ impl Trace {
     ) -> Result<Ledger, LinkError> {
         let chosen = &self.jobs[index];
         let mut chip = Chip::new(self.settings, model);
-        for request in Request::load_tables(&self.tables) {
+        for request in Request::load(&self.evaluation) {
             chip.receive(&request.encode(), &mut |_| true)?;
         }
         let taught =

@@ -42,7 +42,7 @@ proptest! {
 #[test]
 fn more_chips_reach_a_depth_sooner_and_cancel_some_work() {
     let spent = |count| {
-        search(&format!("chip.plies=3 chip.null_window_only=true chip.count={count}"), &game(MIDDLEGAME), 5)
+        search(&format!("chip.plies=2 chip.null_window_only=true chip.count={count}"), &game(MIDDLEGAME), 6)
             .statistics
     };
     let (one, six) = (spent(1), spent(6));

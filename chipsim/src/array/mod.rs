@@ -11,6 +11,7 @@ pub(crate) use cells::Cells;
 pub(crate) use fast::avx2::{self, Avx2};
 pub(crate) use fast::{Portable, rays};
 
+use crate::evaluation::Arithmetic;
 use crate::{Board, Role, Square};
 
 /// File and rank steps.
@@ -25,6 +26,9 @@ pub(crate) const PRIORITY_BITS: usize = 4;
 pub(crate) type Priorities = [[u64; 6]; PRIORITY_BITS];
 
 pub(crate) trait Array {
+    /// The network's sums, in the instructions that this model may use.
+    type Arithmetic: Arithmetic;
+
     /// The squares that the mover's pieces of one role reach, but for those of their own side. A pawn
     /// that can be taken en passant is reached where it stands.
     fn radiate_role(board: &Board, role: Role) -> u64;

@@ -5,6 +5,7 @@
 mod captures;
 mod full_width;
 mod learning;
+mod network;
 mod perft;
 mod pruning;
 
@@ -16,8 +17,8 @@ use crate::evaluation::{Evaluator, Placement};
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::{
-    Board, CaptureTrail, Counters, Cycles, Depth, Ending, Job, MAX_PLY, Masking, Memory, MoveCode,
-    RecaptureRule, Reply, Score, Settings, State, Switches, Window,
+    Board, CaptureTrail, Counters, CycleTable, Cycles, Depth, Ending, Job, MAX_PLY, Masking, Memory,
+    MoveCode, RecaptureRule, Reply, Score, Settings, State, Switches, Window,
 };
 
 /// The positions between two calls of the supervisor.
@@ -30,6 +31,8 @@ type Searched<T> = Result<T, Ending>;
 /// What outlives a job.
 pub(crate) struct Parts {
     pub settings: Settings,
+    /// The settings' costs, with each state of the network taking all its passes.
+    pub cycles: CycleTable,
     pub evaluator: Evaluator,
     pub memory: Memory,
     pub counters: Counters,
@@ -62,6 +65,7 @@ pub(crate) struct Engine<'a, A, P> {
     switches: Switches,
     masking: Masking,
     extends_recaptures: bool,
+    has_network: bool,
     positions: u64,
     next_supervision: u64,
     best: MoveCode,
@@ -74,15 +78,16 @@ pub(crate) struct Engine<'a, A, P> {
 impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
     #[inline(always)]
     pub fn new(parts: &'a mut Parts, job: &'a Job, probe: P, supervisor: Supervisor<'a>) -> Self {
-        let settings = &parts.settings;
+        let (settings, has_network) = (&parts.settings, parts.evaluator.network.is_some());
         Engine {
             board: job.board,
-            placement: parts.evaluator.placement(&job.board),
+            placement: if has_network { Placement::default() } else { parts.evaluator.placement(&job.board) },
             ply: job.ply,
-            clock: Clock::new(settings.cycles, probe),
+            clock: Clock::new(parts.cycles, probe),
             switches: if job.exhaustive { settings.switches.exhaustive() } else { settings.switches },
             masking: settings.masking,
             extends_recaptures: settings.recapture.rule != RecaptureRule::Off,
+            has_network,
             positions: 0,
             next_supervision: SUPERVISION_INTERVAL.min(budget(job)),
             best: MoveCode::NONE,
@@ -98,6 +103,7 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
         self.parts.evaluations[job.ply..][..2].copy_from_slice(&job.earlier);
         self.clock.probe.show(|signals| signals.ply = job.ply);
         self.clock.enter(State::Load);
+        self.accumulate_root();
         self.clock.enter(State::FindVictim);
         let searched = if A::king_flag(&self.board) {
             Ok(Score::mate_at(job.ply))
@@ -170,12 +176,16 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
         self.clock.enter(State::Unmake);
     }
 
-    /// [`Engine::make_if_legal`], with the placement unit following the move.
+    /// [`Engine::make_if_legal`], with the placement unit or the network following the move.
     #[inline(always)]
     fn try_move(&mut self, m: Move, suspects: u64) -> Searched<Option<Undo>> {
         let (mover, placement) = (self.board.turn, self.placement);
         let Some(passing) = self.make_if_legal(m, suspects)? else { return Ok(None) };
-        self.placement = self.parts.evaluator.after(placement, mover, m);
+        if self.has_network {
+            self.accumulate_move(m);
+        } else {
+            self.placement = self.parts.evaluator.after(placement, mover, m);
+        }
         Ok(Some(Undo { passing, placement }))
     }
 
@@ -225,7 +235,12 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
 
     #[inline(always)]
     fn evaluate(&mut self) -> Score {
-        let score = self.parts.evaluator.score(&self.board, self.placement);
+        let score = if let Some(network) = &self.parts.evaluator.network {
+            self.clock.enter(State::Multiply);
+            network.score::<A::Arithmetic>(self.level(), self.board.turn)
+        } else {
+            self.parts.evaluator.score(&self.board, self.placement)
+        };
         self.clock.probe.show(|signals| signals.score = score);
         self.clock.enter(State::Evaluate);
         score

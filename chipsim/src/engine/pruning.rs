@@ -70,6 +70,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         self.clock.enter(State::NullMove);
         self.clock.enter(State::FindVictim);
         self.enter_position()?;
+        self.accumulate_pass();
         let child =
             Node { depth, window: -window, in_check: false, may_pass: false, trail: CaptureTrail::default() };
         let score = -self.search_aside(child)?;

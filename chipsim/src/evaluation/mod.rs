@@ -2,10 +2,12 @@
 //!
 //! A score is a sum of entries of the [`Tables`], each taken as often as the board calls for, and blended
 //! once between middlegame and endgame. The same code gives those counts to a tuner as [`Terms`].
+//! A [`Network`] can take the place of all the tables.
 
 mod cache;
 mod files;
 mod mobility;
+mod network;
 mod passed_pawns;
 mod pawn_structure;
 mod placement;
@@ -13,10 +15,14 @@ mod sink;
 mod tables;
 mod view;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use network::VectorArithmetic;
+pub(crate) use network::{Accumulators, Arithmetic, Pieces, ScalarArithmetic};
+pub use network::{Network, NetworkError};
 pub(crate) use placement::Placement;
 pub use tables::{FULL_PHASE, Table, Tables, phase};
 
-use crate::array::{Array, with_array};
+use crate::array::{Array, Portable, with_array};
 use crate::moves::Move;
 use crate::{Board, Color, Model, Score};
 use cache::{PawnCache, Pawns};
@@ -26,7 +32,29 @@ use view::View;
 
 const CACHE_BYTES: usize = 320 << 10;
 
-/// Which units are switched on.
+/// What a host loads into its chips.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// Tables for the linear units.
+    Linear(Tables),
+    /// A network.
+    Net(Network),
+}
+
+impl From<Tables> for Evaluation {
+    fn from(tables: Tables) -> Evaluation {
+        Evaluation::Linear(tables)
+    }
+}
+
+impl From<Network> for Evaluation {
+    fn from(network: Network) -> Evaluation {
+        Evaluation::Net(network)
+    }
+}
+
+/// Which linear units are switched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Units {
     /// Material, and each piece's square.
@@ -124,13 +152,15 @@ fn beyond_pawns(board: &Board, units: Units, pawns: Pawns, sink: &mut impl Sink)
     }
 }
 
-/// Some units with their tables: a chip's, or the host's copy in software.
+/// Some units with their tables, or a network: a chip's, or the host's copy in software.
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     units: Units,
     values: Box<[Packed; Tables::LEN]>,
     pieces: Box<PieceValues>,
     cache: PawnCache,
+    /// While there is a network, it alone evaluates.
+    pub(crate) network: Option<Accumulators>,
 }
 
 impl Evaluator {
@@ -139,14 +169,25 @@ impl Evaluator {
         let bytes = if units.need_pawns() { CACHE_BYTES } else { 0 };
         let values = Box::new([0; Tables::LEN]);
         let pieces = Box::new(PieceValues::new(&values, units.placement));
-        Evaluator { units, values, pieces, cache: PawnCache::new(bytes) }
+        Evaluator { units, values, pieces, cache: PawnCache::new(bytes), network: None }
     }
 
-    /// Overwrites the tables from `first_entry` on.
+    /// Evaluates with other tables or another network from now on.
+    pub fn adopt(&mut self, evaluation: &Evaluation) {
+        match evaluation {
+            Evaluation::Linear(tables) => self.load(0, tables.entries()),
+            Evaluation::Net(network)
+                if self.network.as_ref().is_some_and(|own| own.network().is(network)) => {}
+            Evaluation::Net(network) => self.network = Some(Accumulators::new(network.clone())),
+        }
+    }
+
+    /// Overwrites the tables from `first_entry` on, and drops any network.
     ///
     /// # Panics
     /// If the entries run past [`Tables::LEN`].
     pub fn load(&mut self, first_entry: usize, entries: &[[i16; 2]]) {
+        self.network = None;
         let mut changed = false;
         for (value, &entry) in self.values[first_entry..][..entries.len()].iter_mut().zip(entries) {
             changed |= std::mem::replace(value, pack(entry)) != *value;
@@ -159,14 +200,33 @@ impl Evaluator {
 
     /// The board's score for the side to move.
     pub fn evaluate(&mut self, board: &Board) -> Score {
-        with_array!(Model::Fast, Best => Best::call(
+        with_array!(Model::Fast, Best => self.evaluate_with::<Best>(board))
+    }
+
+    /// The same score by the scalar twins of the vector code, as a processor without AVX2 finds it.
+    pub fn evaluate_scalar(&mut self, board: &Board) -> Score {
+        self.evaluate_with::<Portable>(board)
+    }
+
+    #[inline(always)]
+    fn evaluate_with<A: Array>(&mut self, board: &Board) -> Score {
+        A::call(
             #[inline(always)]
-            || self.score(board, self.placement(board))
-        ))
+            || match &mut self.network {
+                Some(network) => {
+                    network.set_root::<A::Arithmetic>(board);
+                    network.score::<A::Arithmetic>(0, board.turn)
+                }
+                None => self.score(board, self.placement(board)),
+            },
+        )
     }
 
     /// The name and the share of each unit that is on, for the side to move. Each is rounded by itself.
     pub fn shares(&self, board: &Board) -> Vec<(&'static str, Score)> {
+        if self.network.is_some() {
+            return vec![("network", self.clone().evaluate(board))];
+        }
         let share = |unit: usize| {
             let alone = Units::from_switches(std::array::from_fn(|other| other == unit));
             let Terms { counts, phase } = Terms::of(board, alone);
@@ -186,7 +246,7 @@ impl Evaluator {
         self.pieces.after(before, mover, m)
     }
 
-    /// The same as [`Evaluator::evaluate`], given the board's placement.
+    /// The linear units' score, given the board's placement.
     #[inline(always)]
     pub(crate) fn score(&mut self, board: &Board, placement: Placement) -> Score {
         let mut sum = Sum { values: &self.values, total: placement.0 };

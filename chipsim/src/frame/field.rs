@@ -4,7 +4,7 @@ use bitvec::index::{BitEnd, BitIdx};
 use bitvec::order::{BitOrder, Lsb0};
 
 use super::{Frame, FrameError};
-use crate::{Board, Color, MoveCode, Role, Score};
+use crate::{Board, Color, MoveCode, Score};
 
 /// Some bits of one word of a frame.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) struct Field {
 pub(super) const KIND: Field = Field::new(0, 0, 4);
 const TURN: Field = Field::new(0, 4, 1);
 const PASSING_FILE: Field = Field::new(0, 5, 4);
-/// The board's planes follow the first word: Black's pieces, then three bits of each square's role.
+/// The board's planes follow the first word.
 const PLANES: std::ops::Range<usize> = 1..5;
 
 impl Field {
@@ -71,19 +71,11 @@ impl Field {
     }
 }
 
-/// Roles are numbered from 1 for a pawn to 6 for a king.
 #[inline(always)]
 pub(super) fn write_board(frame: &mut Frame, board: &Board) {
-    let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| board.plane(role));
     TURN.write(frame, board.turn == Color::Black);
     PASSING_FILE.write_optional(frame, board.passing_file().map(|file| file as u64));
-    let planes = [
-        board.side(Color::Black),
-        pawns | bishops | queens,
-        knights | bishops | kings,
-        rooks | queens | kings,
-    ];
-    frame.0[PLANES].copy_from_slice(&planes);
+    frame.0[PLANES].copy_from_slice(&board.packed());
 }
 
 #[inline(always)]

@@ -43,11 +43,12 @@ enum Kind {
     Make,
     Unmake,
     Move,
+    LoadNetwork,
 }
 
 impl Kind {
     /// Each kind, in the order of their numbers, with its length in words.
-    const ALL: [(Kind, usize); 9] = [
+    const ALL: [(Kind, usize); 10] = [
         (Kind::LoadTables, MAX_WORDS),
         (Kind::Job, MAX_WORDS),
         (Kind::Cancel, 1),
@@ -57,6 +58,7 @@ impl Kind {
         (Kind::Make, 1),
         (Kind::Unmake, 1),
         (Kind::Move, 1),
+        (Kind::LoadNetwork, MAX_WORDS),
     ];
 }
 

@@ -2,18 +2,25 @@
 
 use super::field::{Field, read_board, write_board};
 use super::{Frame, FrameError, Job, Kind};
-use crate::evaluation::Tables;
+use crate::evaluation::{Evaluation, Network, Tables};
 use crate::{Board, MoveCode};
 
 const ENTRIES_PER_FRAME: usize = 14;
+const VALUES_PER_FRAME: usize = 2 * ENTRIES_PER_FRAME;
+const WIDTH: Field = Field::new(0, 16, 16);
+const FIRST_VALUE: Field = Field::new(0, 32, 32);
 const FIRST_ENTRY: Field = Field::new(0, 16, 16);
 /// `SetPosition`: empty the stack. `NextMove`: captures only.
 const FLAG: Field = Field::new(0, 9, 1);
 const MOVE: Field = Field::new(0, 32, 16);
 const TAG: Field = Field::new(0, 48, 16);
 
-fn entry_field(entry: usize, half: usize) -> Field {
-    Field::new(1 + entry / 2, 32 * (entry % 2) + 16 * half, 16)
+fn value_field(place: usize) -> Field {
+    Field::new(1 + place / 4, 16 * (place % 4), 16)
+}
+
+fn write_values(frame: &mut Frame, values: &[i16]) {
+    values.iter().enumerate().for_each(|(place, &value)| value_field(place).write(frame, value as u16));
 }
 
 /// What a host can ask of a chip.
@@ -26,6 +33,16 @@ pub enum Request {
         first: u16,
         /// Middlegame and endgame values. Those past the end of the tables are ignored.
         entries: [[i16; 2]; ENTRIES_PER_FRAME],
+    },
+    /// Write values of a network, which evaluates from now until tables are loaded. A new width starts a
+    /// network of zeros. Writing value 0 also makes the chip forget its [`Memory`](crate::Memory).
+    LoadNetwork {
+        /// The network's width.
+        width: u16,
+        /// The number of the first value.
+        first: u32,
+        /// The values. Those past the end of the network are ignored.
+        values: [i16; VALUES_PER_FRAME],
     },
     /// Search a position, and reply.
     Job(Job),
@@ -52,6 +69,26 @@ pub enum Request {
 }
 
 impl Request {
+    /// The requests that load a whole evaluation.
+    pub fn load(evaluation: &Evaluation) -> Box<dyn Iterator<Item = Request> + '_> {
+        match evaluation {
+            Evaluation::Linear(tables) => Box::new(Request::load_tables(tables)),
+            Evaluation::Net(network) => Box::new(Request::load_network(network)),
+        }
+    }
+
+    fn load_network(network: &Network) -> impl Iterator<Item = Request> {
+        let (width, mut rest) = (network.width() as u16, network.values().peekable());
+        (0..).step_by(VALUES_PER_FRAME).map_while(move |first| {
+            rest.peek()?;
+            Some(Request::LoadNetwork {
+                width,
+                first,
+                values: std::array::from_fn(|_| rest.next().unwrap_or(0)),
+            })
+        })
+    }
+
     /// The requests that load all of `tables`.
     pub fn load_tables(tables: &Tables) -> impl Iterator<Item = Request> {
         tables.entries().chunks(ENTRIES_PER_FRAME).enumerate().map(|(number, chunk)| {
@@ -69,9 +106,13 @@ impl Request {
             Request::LoadTables { first, entries } => {
                 frame = Frame::new(Kind::LoadTables);
                 FIRST_ENTRY.write(&mut frame, first);
-                for (place, &value) in entries.as_flattened().iter().enumerate() {
-                    entry_field(place / 2, place % 2).write(&mut frame, value as u16);
-                }
+                write_values(&mut frame, entries.as_flattened());
+            }
+            Request::LoadNetwork { width, first, values } => {
+                frame = Frame::new(Kind::LoadNetwork);
+                WIDTH.write(&mut frame, width);
+                FIRST_VALUE.write(&mut frame, first);
+                write_values(&mut frame, &values);
             }
             Request::Cancel(tag) => {
                 frame = Frame::new(Kind::Cancel);
@@ -107,8 +148,13 @@ impl Request {
             Kind::LoadTables => Request::LoadTables {
                 first: FIRST_ENTRY.read(frame) as u16,
                 entries: std::array::from_fn(|entry| {
-                    [0, 1].map(|half| entry_field(entry, half).read(frame) as i16)
+                    [0, 1].map(|half| value_field(2 * entry + half).read(frame) as i16)
                 }),
+            },
+            Kind::LoadNetwork => Request::LoadNetwork {
+                width: WIDTH.read(frame) as u16,
+                first: FIRST_VALUE.read(frame) as u32,
+                values: std::array::from_fn(|place| value_field(place).read(frame) as i16),
             },
             Kind::Cancel => Request::Cancel(TAG.read(frame) as u16),
             Kind::SetPosition => {

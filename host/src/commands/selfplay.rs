@@ -25,7 +25,7 @@ pub struct Args {
     /// What to write [default: pgn for a name that ends in .pgn, else positions]
     #[arg(long, value_enum)]
     write: Option<Contents>,
-    /// The positions searched for each move
+    /// The positions searched for each move; for scores, on average
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u64).range(100..))]
     move_positions: u64,
     /// An EPD or PGN file to draw openings from [default: the start of a game]
@@ -50,7 +50,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let openings = args.openings.map(|path| positions::read(&path, Plies::Last)).transpose()?;
     let is_pgn = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
     let plan = Plan {
-        tables: weights::load(&machine.evaluation.weights)?,
+        evaluation: weights::load(&machine.evaluation)?,
         machine,
         positions: args.move_positions,
         openings: openings.into_iter().flatten().map(|named| named.game).collect(),

@@ -10,6 +10,7 @@ pub mod fen;
 pub mod moves;
 pub mod pgn;
 pub mod positions;
+pub mod sealed;
 mod skipping;
 pub mod text;
 

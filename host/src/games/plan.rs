@@ -172,7 +172,7 @@ impl Match {
         for side in &self.sides {
             text += &format!(" {} {:?}", side.control, side.mover);
             if let Mover::Machine(machine) = &side.mover {
-                text += &format!("{:?}", crate::weights::load(&machine.evaluation.weights)?);
+                text += &format!("{:?}", crate::weights::load(&machine.evaluation)?);
             }
         }
         Ok(format!("{:016x}", digest(&text)))

@@ -9,6 +9,7 @@ use search::{Machine, Value};
 use super::PRESETS;
 use super::file::{Entry, MachineFile};
 use crate::formats::text;
+use crate::weights;
 
 /// The most files in one chain of bases.
 const MAX_CHAIN: usize = 16;
@@ -57,14 +58,16 @@ impl Description {
                 .with_context(|| place(base))?,
             None => Description::default(),
         };
-        for entry in file.entries {
+        for entry in &file.entries {
             let value = match folder {
                 Some(folder) if entry.key == "evaluation.weights" => weights_beside(folder, &entry.value),
                 _ => entry.value.clone(),
             };
-            description.machine.set(&entry.key, &Value::Text(value)).with_context(|| place(&entry))?;
-            description.remarks.insert(entry.key, entry.remark);
+            description.machine.set(&entry.key, &Value::Text(value)).with_context(|| place(entry))?;
+            description.remarks.insert(entry.key.clone(), entry.remark.clone());
         }
+        let was_set = |key: &str| file.entries.iter().any(|entry| entry.key == key);
+        weights::reconcile(&mut description.machine.evaluation, was_set);
         description.remarks.retain(|_, remark| !remark.is_empty());
         Ok(description)
     }

@@ -24,8 +24,7 @@ pub fn load(name_or_file: &str, settings: &[String]) -> Result<Machine> {
 /// As [`load`], with what the files remark on each key.
 pub fn describe(name_or_file: &str, settings: &[String]) -> Result<Description> {
     let mut description = Description::find(name_or_file, Path::new(""), &mut Vec::new())?;
-    for setting in settings {
-        let key = apply(&mut description.machine, setting)?;
+    for key in apply(&mut description.machine, settings)? {
         description.remarks.remove(key);
     }
     Ok(description)
@@ -36,8 +35,14 @@ pub fn from_text(path: &Path, text: &str) -> Result<Machine> {
     Ok(Description::of_file(path, text, &mut Vec::new())?.machine)
 }
 
-/// Changes a machine by one setting of the form `KEY=VALUE`, and returns the key.
-pub fn apply<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
+/// Changes a machine by settings of the form `KEY=VALUE`, and returns their keys.
+pub fn apply<'a>(machine: &mut Machine, settings: &'a [String]) -> Result<Vec<&'a str>> {
+    let keys: Vec<_> = settings.iter().map(|setting| set(machine, setting)).collect::<Result<_>>()?;
+    weights::reconcile(&mut machine.evaluation, |key| keys.contains(&key));
+    Ok(keys)
+}
+
+fn set<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
     let (key, value) =
         setting.split_once('=').with_context(|| format!("`{setting}` is not of the form KEY=VALUE"))?;
     let (key, value) = (key.trim(), value.trim());
@@ -49,5 +54,5 @@ pub fn apply<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
 
 /// Builds a machine, with the weights that it names.
 pub fn searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
-    Ok(Searcher::new(machine.clone(), weights::load(&machine.evaluation.weights)?, simulator)?)
+    Ok(Searcher::new(machine.clone(), weights::load(&machine.evaluation)?, simulator)?)
 }

@@ -79,7 +79,7 @@ fn climb(
 }
 
 fn agreement(setup: &Setup, depth: Depth, weights: &Weights, choices: &[Choice]) -> Result<f64> {
-    let (tables, mut matches) = (weights.rounded().tables(), 0);
+    let (tables, mut matches) = (weights.rounded().tables().into(), 0);
     parallel::in_order(
         ("searching", setup.concurrency),
         0..choices.len(),

@@ -4,6 +4,7 @@ pub mod climb;
 pub mod data;
 mod fit;
 pub mod masters;
+pub mod net;
 pub mod outcomes;
 mod parallel;
 mod probe;
@@ -15,7 +16,7 @@ pub mod values;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use chipsim::evaluation::{Tables, Units};
+use chipsim::evaluation::{Evaluation, Units};
 use chipsim::{Depth, Simulator};
 use search::{Game, Limits, Line, Machine, Searcher};
 use shakmaty::Chess;
@@ -41,10 +42,10 @@ impl Setup {
     }
 
     /// The machine for many short searches. Its hash table is small, since each of them clears it.
-    fn searcher(&self, tables: &Tables) -> Result<Searcher> {
+    fn searcher(&self, evaluation: &Evaluation) -> Result<Searcher> {
         let mut machine = self.machine.clone();
         machine.host.hash_mb = 1;
-        Ok(Searcher::new(machine, tables.clone(), self.simulator)?)
+        Ok(Searcher::new(machine, evaluation.clone(), self.simulator)?)
     }
 }
 

@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use shakmaty::Color;
 
 use super::Setup;
-use super::data::{GameId, Split, labelled};
+use super::data::labelled::{self, Labelled};
+use super::data::{GameId, Split};
 use super::fit::{Freedom, Normal, Vector};
 use super::report::{Destination, Measure, Report};
 use crate::output;
@@ -89,9 +90,10 @@ fn read(setup: &Setup, method: &Method) -> Result<(Split<Sample>, Vec<f64>)> {
     ensure!(shares == 0 || shares == files, "there are {files} files but {shares} shares");
     let (mut samples, mut ends, mut skipped) = (Vec::new(), vec![0], 0);
     for path in &method.files {
-        skipped += labelled::read(path, |position, result, game| {
-            let vector = Vector::of(position, Color::White, setup.units());
+        skipped += labelled::read(path, |Labelled { position, result, game, .. }| {
+            let vector = Vector::of(&position, Color::White, setup.units());
             samples.push((game, Sample { vector, result, importance: 1.0, scale: SCALES[0] }));
+            Ok(())
         })?;
         ends.push(samples.len());
     }

@@ -125,7 +125,7 @@ fn masters_recovers_the_weights_behind_choices() {
 #[test]
 fn climbing_brings_back_a_weight_that_was_moved() {
     let mut setup = setup(1);
-    let mut searcher = setup.searcher(&known().tables()).unwrap();
+    let mut searcher = setup.searcher(&known().tables().into()).unwrap();
     let choose = |position: Chess| {
         let played = *search_afresh(&mut searcher, &position, Depth(2)).unwrap().moves.first()?;
         Some(Choice { position, played })

@@ -4,13 +4,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use chipsim::evaluation::Network;
 use serde::Serialize;
 
 use super::data::Split;
 use crate::formats::atomic;
 use crate::output;
 use crate::study::plot::{Axis, LinePlot, Mark, Series};
-use crate::weights::Weights;
+use crate::weights::{Weights, network};
 
 /// The figure that a tuner is judged by.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -39,6 +40,30 @@ impl Measure {
             Measure::ErrorCp => format!("{figure:.1}"),
             Measure::MeanSquaredError => format!("{figure:.5}"),
         }
+    }
+}
+
+/// What a tuner makes.
+pub trait Product {
+    const EXTENSION: &str;
+
+    /// Its file, with `remark` in it if the format has room.
+    fn file(&self, remark: &str) -> Vec<u8>;
+}
+
+impl Product for Weights {
+    const EXTENSION: &str = "toml";
+
+    fn file(&self, remark: &str) -> Vec<u8> {
+        self.to_toml(remark).into_bytes()
+    }
+}
+
+impl Product for Network {
+    const EXTENSION: &str = "net";
+
+    fn file(&self, _: &str) -> Vec<u8> {
+        network::to_bytes(self)
     }
 }
 
@@ -80,10 +105,44 @@ struct Round {
     held_out: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-struct Counts {
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Counts {
     training: usize,
     held_out: usize,
+}
+
+impl Counts {
+    pub fn add(&mut self, is_held_out: bool) {
+        *if is_held_out { &mut self.held_out } else { &mut self.training } += 1;
+    }
+}
+
+/// How much data there was.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Census {
+    pub games: Counts,
+    pub positions: Counts,
+    /// Games or lines that could not be read.
+    pub skipped: usize,
+}
+
+impl<T> From<&Split<T>> for Census {
+    fn from(data: &Split<T>) -> Census {
+        Census {
+            games: Counts { training: data.training_games, held_out: data.held_out_games },
+            positions: Counts { training: data.training.len(), held_out: data.held_out.len() },
+            skipped: data.skipped,
+        }
+    }
+}
+
+/// How the chip's integers differ from the trainer's floats, on positions that were held out.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Quantisation {
+    pub mean_error_cp: f64,
+    pub largest_error_cp: f64,
+    /// The integers' loss.
+    pub held_out: f64,
 }
 
 /// A tuner's run. Round 0 is the weights that it started from.
@@ -96,10 +155,10 @@ pub struct Report {
     /// The held-out figure of the last.
     after: f64,
     rounds: Vec<Round>,
-    games: Counts,
-    positions: Counts,
-    /// Games or lines that could not be read.
-    skipped: usize,
+    #[serde(flatten)]
+    census: Census,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantisation: Option<Quantisation>,
     /// For each file of results, the lead in centipawns at which the odds are ten to one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scales: Vec<f64>,
@@ -108,44 +167,45 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new<T>(
+    pub fn new(
         tuner: &'static str,
         measure: Measure,
-        data: &Split<T>,
+        data: impl Into<Census>,
         destination: Destination,
     ) -> Report {
-        let games = Counts { training: data.training_games, held_out: data.held_out_games };
-        let positions = Counts { training: data.training.len(), held_out: data.held_out.len() };
-        let (rounds, skipped) = (Vec::new(), data.skipped);
         Report {
             tuner,
             measure,
             before: 0.0,
             after: 0.0,
-            rounds,
-            games,
-            positions,
-            skipped,
+            rounds: Vec::new(),
+            census: data.into(),
+            quantisation: None,
             scales: Vec::new(),
             destination,
         }
     }
 
-    /// Notes the next round's figures, and says so on standard error.
-    pub fn record(&mut self, weights: &Weights, training: f64, held_out: f64) -> Result<()> {
-        let round = self.rounds.len();
-        self.rounds.push(Round { round, training, held_out });
+    /// Notes the next round's figures.
+    pub fn recall(&mut self, training: f64, held_out: f64) {
+        self.rounds.push(Round { round: self.rounds.len(), training, held_out });
         (self.before, self.after) = (self.rounds[0].held_out, held_out);
+    }
+
+    /// Notes the figures of a round that has just ended, and says so on standard error.
+    pub fn record<P: Product>(&mut self, weights: &P, training: f64, held_out: f64) -> Result<()> {
+        let round = self.rounds.len();
+        self.recall(training, held_out);
         let [training, held_out] = [training, held_out].map(|figure| self.measure.show(figure));
         output::note(format!("round {round}: {} {training}, held out {held_out}", self.measure.name()));
         match &self.destination.round_weights {
-            Some(folder) => self.write(&folder.join(format!("round-{round:02}.toml")), weights),
+            Some(folder) => self.write(&folder.join(format!("round-{round:02}.{}", P::EXTENSION)), weights),
             None => Ok(()),
         }
     }
 
     /// Writes the weights of the last round, and the plot.
-    pub fn finish(self, weights: &Weights) -> Result<Report> {
+    pub fn finish(self, weights: &impl Product) -> Result<Report> {
         self.write(&self.destination.weights, weights)?;
         let series = |name: &str, figure: fn(&Round) -> f64| {
             Series::new(name, self.rounds.iter().map(|round| Mark::new(round.round as f64, figure(round))))
@@ -160,15 +220,15 @@ impl Report {
         Ok(self)
     }
 
-    fn write(&self, path: &Path, weights: &Weights) -> Result<()> {
+    fn write(&self, path: &Path, weights: &impl Product) -> Result<()> {
         atomic::write(
             path,
-            weights.to_toml(&format!("Fitted by `plywire tune {}`.\n{}", self.tuner, self.summary())),
+            weights.file(&format!("Fitted by `plywire tune {}`.\n{}", self.tuner, self.summary())),
         )
     }
 
     fn summary(&self) -> String {
-        let Report { games, positions, measure, .. } = self;
+        let Report { census: Census { games, positions, .. }, measure, .. } = self;
         let (rounds, name) = (self.rounds.len().saturating_sub(1), measure.name());
         let [before, after] = [self.before, self.after].map(|figure| measure.show(figure));
         format!(
@@ -181,8 +241,17 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.summary())?;
-        if self.skipped > 0 {
-            writeln!(f, "Skipped as unreadable: {}.", self.skipped)?;
+        if let Some(Quantisation { mean_error_cp: mean, largest_error_cp: largest, held_out }) =
+            self.quantisation
+        {
+            let loss = self.measure.show(held_out);
+            writeln!(
+                f,
+                "In integers: {loss}; a score moves by {mean:.1} centipawns on average, {largest:.0} at most."
+            )?;
+        }
+        if self.census.skipped > 0 {
+            writeln!(f, "Skipped as unreadable: {}.", self.census.skipped)?;
         }
         write!(f, "Wrote {} and {}.", self.destination.weights.display(), self.destination.plot.display())
     }

@@ -60,12 +60,12 @@ pub(super) fn fit(
 }
 
 fn targets(setup: &Setup, depth: Depth, choices: &[Choice]) -> Result<Vec<Target>> {
-    let tables = weights::load(&setup.machine.evaluation.weights)?;
+    let evaluation = weights::load(&setup.machine.evaluation)?;
     let mut targets = Vec::new();
     parallel::in_order(
         ("searching", setup.concurrency),
         0..choices.len(),
-        || setup.searcher(&tables),
+        || setup.searcher(&evaluation),
         |searcher, index| search_afresh(searcher, &choices[index].position, depth),
         |index, line| {
             if !line.score.is_decisive() {

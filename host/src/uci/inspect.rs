@@ -34,11 +34,8 @@ pub fn display(engine: &Engine) -> Result<()> {
 /// Shows the machine's evaluation of the position, unit by unit.
 pub fn evaluate(engine: &Engine) -> Result<()> {
     let (position, searcher) = (engine.game()?.position(), engine.player.searcher());
-    let tables = match searcher.machine().evaluation.taper {
-        true => searcher.tables().clone(),
-        false => searcher.tables().fixed_at(&search::chip_board(position)),
-    };
-    engine.console.say(weights::explain(position, searcher.machine().chip_settings().units, &tables));
+    let evaluation = searcher.evaluation_for(position);
+    engine.console.say(weights::explain(position, searcher.machine().chip_settings().units, &evaluation));
     Ok(())
 }
 

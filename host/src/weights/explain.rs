@@ -1,15 +1,15 @@
 //! A position's score, unit by unit, for people.
 
-use chipsim::evaluation::{Evaluator, FULL_PHASE, Tables, Units, phase};
+use chipsim::evaluation::{Evaluation, Evaluator, FULL_PHASE, Units, phase};
 use shakmaty::{Chess, Position};
 
 use crate::output;
 
 /// A table of each unit's share and the whole score, in centipawns for the side to move.
-pub fn explain(position: &Chess, units: Units, tables: &Tables) -> String {
+pub fn explain(position: &Chess, units: Units, evaluation: &Evaluation) -> String {
     let board = search::chip_board(position);
     let mut evaluator = Evaluator::new(units);
-    evaluator.load(0, tables.entries());
+    evaluator.adopt(evaluation);
     let mut shares = evaluator.shares(&board);
     shares.push(("total", evaluator.evaluate(&board)));
     let rows = shares.iter().map(|(unit, score)| [unit.to_string(), score.0.to_string()]);

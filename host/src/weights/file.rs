@@ -145,7 +145,7 @@ mod tests {
     use chipsim::evaluation::Tables;
 
     use super::*;
-    use crate::weights::{BUILT_IN, load, select};
+    use crate::weights::{BUILT_IN, select};
 
     #[test]
     fn every_built_in_file_survives_writing_and_reading() {
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn material_weights_expand_to_the_chips_material_tables() {
-        assert_eq!(load("material").unwrap(), Tables::material());
+        assert_eq!(Weights::load("material").unwrap().tables(), Tables::material());
     }
 
     #[test]

@@ -3,14 +3,17 @@
 mod explain;
 pub mod features;
 mod file;
+mod kind;
+pub mod network;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use chipsim::evaluation::Tables;
 
 use crate::formats::text;
 pub use explain::explain;
+pub use kind::{load, reconcile};
 
 /// The weights that need no file.
 pub const BUILT_IN: [(&str, &str); 4] = [
@@ -38,11 +41,6 @@ pub struct Weights {
     pub corrections: Vec<Pair>,
 }
 
-/// The tables of built-in weights or of a weights file.
-pub fn load(name_or_path: &str) -> Result<Tables> {
-    Ok(Weights::load(name_or_path)?.tables())
-}
-
 impl Weights {
     pub fn zero() -> Weights {
         Weights { named: vec![[0.0; 2]; features::all().count()], corrections: vec![[0.0; 2]; Tables::LEN] }
@@ -54,9 +52,8 @@ impl Weights {
         if let Some(weights) = Weights::built_in(name) {
             return weights;
         }
-        if !Path::new(name).exists() {
-            bail!("the weights `{name}` are neither a file nor built in ({})", built_in_names());
-        }
+        ensure!(!network::is_named(name), "`{name}` is a network, where linear weights are needed");
+        ensure!(Path::new(name).exists(), unknown(name));
         file::parse(&text::read(Path::new(name))?).with_context(|| format!("bad weights in {name}"))
     }
 
@@ -113,6 +110,14 @@ impl Weights {
     pub fn to_toml(&self, remark: &str) -> String {
         file::write(&self.rounded(), remark)
     }
+}
+
+fn unknown(name: &str) -> String {
+    format!(
+        "the weights `{name}` are neither a file nor built in ({}, {})",
+        built_in_names(),
+        network::BUILT_IN
+    )
 }
 
 fn built_in_names() -> String {

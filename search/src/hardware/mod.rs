@@ -8,7 +8,7 @@ mod events;
 mod meter;
 pub(crate) mod single;
 
-use chipsim::evaluation::Tables;
+use chipsim::evaluation::{Evaluation, Network};
 use chipsim::{Frame, LinkError, Port, Request, Simulator};
 use cluster::Cluster;
 use corosensei::stack::DefaultStack;
@@ -35,6 +35,8 @@ impl<E: Into<LinkError>> From<E> for Halt {
 /// What a machine keeps of its chips from one search to the next.
 pub(crate) struct Chips {
     port: Option<Port>,
+    /// The network that the port's chip holds.
+    network: Option<Network>,
     simulator: Simulator,
     /// Stacks for the strands of a parallel search. Mapping thousands anew would delay every `stop`.
     stacks: Vec<DefaultStack>,
@@ -53,7 +55,21 @@ impl Chips {
     pub fn new(machine: &Machine, simulator: Simulator) -> Result<Chips, LinkError> {
         let port =
             (job_slots(machine) == 1).then(|| Port::new(machine.chip_settings(), simulator)).transpose()?;
-        Ok(Chips { port, simulator, stacks: Vec::new() })
+        Ok(Chips { port, network: None, simulator, stacks: Vec::new() })
+    }
+
+    /// Makes the next search load its network whole, as a new machine's would.
+    pub fn forget(&mut self) {
+        self.network = None;
+    }
+
+    /// The frames that the port's chip needs. A network is large, so one that the chip holds is not sent
+    /// again, but for the first frame, which clears the chip's memory.
+    fn frames_needed(&mut self, evaluation: &Evaluation) -> usize {
+        let held = self.network.take();
+        let Evaluation::Net(network) = evaluation else { return usize::MAX };
+        self.network = Some(network.clone());
+        if held.is_some_and(|held| held.is(network)) { 1 } else { usize::MAX }
     }
 }
 
@@ -66,27 +82,28 @@ pub(crate) struct Hardware {
 }
 
 impl Hardware {
-    /// Starts the clock, and loads the tables into the chips.
+    /// Starts the clock, and loads the evaluation into the chips.
     pub fn start(
         machine: &Machine,
         chips: Chips,
-        tables: &Tables,
+        evaluation: &Evaluation,
         limits: &Limits,
         trace: Option<Trace>,
     ) -> Result<Hardware, LinkError> {
         let meter = Meter::new(machine, limits, trace);
         let mut hardware = Hardware { meter, cluster: None, chips, chip_count: machine.units(Part::Chip) };
-        let frames =
-            || -> Vec<Frame> { Request::load_tables(tables).map(|request| request.encode()).collect() };
+        let frames = Request::load(evaluation).map(|request| request.encode());
+        let needed = hardware.chips.frames_needed(evaluation);
         if let Some(port) = &mut hardware.chips.port {
             port.watch(limits.interrupt.clone())?;
-            for frame in frames() {
+            for frame in frames.take(needed) {
                 single::cross(&mut hardware.meter, &frame, "table frame");
                 port.send(frame)?;
             }
         } else if job_slots(machine) > 1 {
+            let frames: Vec<Frame> = frames.collect();
             hardware.cluster =
-                Some(Cluster::new(machine, hardware.chips.simulator, &frames(), &mut hardware.meter)?);
+                Some(Cluster::new(machine, hardware.chips.simulator, &frames, &mut hardware.meter)?);
         }
         Ok(hardware)
     }

@@ -1,5 +1,6 @@
 //! The keys that choose among named alternatives.
 
+use chipsim::evaluation::Evaluation;
 use chipsim::{Masking, RecaptureRule, RecaptureTest};
 
 use super::value::choices;
@@ -53,13 +54,22 @@ pub enum ThinkingClock {
 pub enum EvaluationKind {
     /// A sum of table entries.
     Linear,
+    /// A network.
+    Net,
+}
+
+impl EvaluationKind {
+    /// The kind that an evaluation is of.
+    pub fn of(evaluation: &Evaluation) -> EvaluationKind {
+        if matches!(evaluation, Evaluation::Net(_)) { EvaluationKind::Net } else { EvaluationKind::Linear }
+    }
 }
 
 choices!(Handoff { None = "none", Moves = "moves", Plies = "plies" });
 choices!(Singular { Off = "off", DeepThought = "deep-thought", HashMove = "hash-move" });
 choices!(Research { DepthFirst = "depth-first", WindowFirst = "window-first" });
 choices!(ThinkingClock { Wall = "wall", Simulated = "simulated" });
-choices!(EvaluationKind { Linear = "linear" });
+choices!(EvaluationKind { Linear = "linear", Net = "net" });
 choices!(Masking { Stack = "stack", LastMove = "last-move" });
 choices!(RecaptureRule { Off = "off", AnyCapture = "any-capture", SameSquare = "same-square" });
 choices!(RecaptureTest { Neither = "neither", Window = "window", RootScore = "root-score" });

@@ -106,6 +106,7 @@ impl Machine {
         settings.cycles = self.cycles;
         settings.cycles[State::Evaluate] = self.evaluation_cycles();
         settings.masking = chip.masking;
+        settings.multipliers = chip.multipliers;
         settings.units = Units {
             placement: units.placement,
             pawn_structure: units.pawn_structure,
@@ -137,6 +138,9 @@ impl Machine {
     /// The units run side by side, so an evaluation takes as long as the slowest.
     fn evaluation_cycles(&self) -> Cycles {
         let (fitted, cycles) = (&self.evaluation, &self.unit_cycles);
+        if fitted.kind == EvaluationKind::Net {
+            return Cycles(cycles.network.into());
+        }
         let units = [
             (fitted.placement, cycles.placement),
             (fitted.pawn_structure, cycles.pawn_structure),

@@ -22,6 +22,8 @@ section! {
         null_window_only: bool = false;
         /// How the generator masks the moves already tried.
         masking: Masking = Masking::LastMove;
+        /// The accumulators of a network that the chip adds to, or weighs, at once.
+        multipliers: u32 = 256, 1..=2048, "multipliers";
         /// A job names the host's hash move, and the chip tries it first.
         hint: bool = false;
         /// The chip keeps two killers a ply.
@@ -60,6 +62,8 @@ section! {
         files: u32 = 2, 0..=10_000, "cycles";
         /// Run the mobility unit.
         mobility: u32 = 8, 0..=10_000, "cycles";
+        /// Sum the products of a network, in a tree of adders.
+        network: u32 = 4, 0..=10_000, "cycles";
     }
 }
 
@@ -152,9 +156,9 @@ section! {
 section! {
     /// The `[evaluation]` section.
     EvaluationKeys "evaluation" at evaluation {
-        /// The kind of evaluation.
+        /// The kind of evaluation. A network takes the place of all the units.
         kind: EvaluationKind = EvaluationKind::Linear;
-        /// A weights file, or the name of built-in weights.
+        /// A weights or network file, or the name of a built-in one.
         weights: String = String::new();
         /// Blend middlegame and endgame at every position, and not once at the root.
         taper: bool = false;

@@ -21,7 +21,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use chipsim::evaluation::{Evaluator, Tables};
+use chipsim::evaluation::{Evaluation, Evaluator};
 use chipsim::{CycleTable, Score};
 use corosensei::Yielder;
 pub(crate) use draws::Rules;
@@ -54,8 +54,8 @@ impl Knowledge {
         Box::new(Knowledge { evaluator, history: History::new(machine.search.history) })
     }
 
-    pub fn load(&self, tables: &Tables) {
-        self.evaluator.borrow_mut().load(0, tables.entries());
+    pub fn load(&self, evaluation: &Evaluation) {
+        self.evaluator.borrow_mut().adopt(evaluation);
         self.history.forget_killers();
     }
 

@@ -9,6 +9,7 @@ use shakmaty::{Move, Position};
 use super::moves::{Tally, Visit};
 use super::ordering::Picker;
 use super::{Aim, Node, Searched, Strand};
+use crate::EvaluationKind;
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
 
@@ -33,9 +34,12 @@ impl Strand<'_> {
         Some(Outlook { evaluation, improving: evaluation > self.path.evaluation(2) })
     }
 
-    /// A stored evaluation holds only if the tables are the same in every search.
+    /// A stored evaluation holds only if the weights are the same in every search.
     pub(super) fn evaluation(&mut self, node: &Node, entry: Option<Entry>) -> Score {
-        let stored = entry.and_then(|entry| entry.evaluation).filter(|_| self.host.machine.evaluation.taper);
+        let keys = &self.host.machine.evaluation;
+        let stored = entry
+            .and_then(|entry| entry.evaluation)
+            .filter(|_| keys.taper || keys.kind == EvaluationKind::Net);
         stored.unwrap_or_else(|| self.evaluate(node))
     }
 

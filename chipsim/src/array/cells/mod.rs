@@ -12,6 +12,7 @@ use cell::Cell;
 use wires::{Signal, Wires, plane, signal};
 
 use super::{Array, Priorities};
+use crate::evaluation::ScalarArithmetic;
 use crate::{Board, Role, Square};
 
 pub(crate) struct Cells;
@@ -51,6 +52,8 @@ fn reached(board: &Board, wires: &Wires) -> u64 {
 }
 
 impl Array for Cells {
+    type Arithmetic = ScalarArithmetic;
+
     fn radiate_role(board: &Board, role: Role) -> u64 {
         reached(board, &transmit_pieces(board, |piece| piece == role))
     }

@@ -9,6 +9,7 @@ use std::arch::x86_64::{
 use std::sync::LazyLock;
 
 use super::{Fast, Instructions};
+use crate::evaluation::VectorArithmetic;
 use crate::square::{FILE_A, FILE_H};
 
 /// Must be named only where [`is_available`] holds, as `with_array!` does.
@@ -28,6 +29,8 @@ pub(crate) fn is_available() -> bool {
 }
 
 impl Instructions for Vector {
+    type Arithmetic = VectorArithmetic;
+
     #[inline(always)]
     fn slide(diagonal: u64, straight: u64, occupied: u64) -> u64 {
         // SAFETY: this type is used only after `is_available` has found the instructions.

@@ -8,6 +8,7 @@ pub(crate) mod rays;
 use std::marker::PhantomData;
 
 use super::{Array, Priorities};
+use crate::evaluation::{Arithmetic, ScalarArithmetic};
 use crate::square::{FILE_A, FILE_H, beside, squares};
 use crate::{Board, Color, Role, Square};
 
@@ -16,6 +17,8 @@ const CROSSED_RANK: [u64; 2] = [0xff << 16, 0xff << 40];
 
 /// The processor instructions that a build of the fast model may use.
 pub(crate) trait Instructions {
+    type Arithmetic: Arithmetic;
+
     /// All squares attacked by some pieces that slide diagonally and some that slide straight.
     fn slide(diagonal: u64, straight: u64, occupied: u64) -> u64;
 
@@ -27,6 +30,8 @@ pub(crate) trait Instructions {
 pub(crate) struct Scalar;
 
 impl Instructions for Scalar {
+    type Arithmetic = ScalarArithmetic;
+
     #[inline(always)]
     fn slide(diagonal: u64, straight: u64, occupied: u64) -> u64 {
         let diagonals = squares(diagonal).fold(0, |all, from| all | rays::bishop(from, occupied));
@@ -80,6 +85,8 @@ fn king_is_attacked(board: &Board, color: Color, own: u64, enemies: u64) -> bool
 }
 
 impl<I: Instructions> Array for Fast<I> {
+    type Arithmetic = I::Arithmetic;
+
     #[inline(always)]
     fn radiate_role(board: &Board, role: Role) -> u64 {
         let pieces = board.plane(role) & board.mine;

@@ -108,9 +108,7 @@ impl Question {
 pub fn machine_of(base: &Machine, grid: &Grid, piece: Piece) -> Result<Machine> {
     let (Piece::Point(point) | Piece::Reference(point)) = piece;
     let mut changed = base.clone();
-    for setting in grid.settings(point) {
-        machine::apply(&mut changed, &setting)?;
-    }
+    machine::apply(&mut changed, &grid.settings(point))?;
     if let Piece::Reference(_) = piece {
         changed.search.handoff = Handoff::None;
     }
@@ -119,18 +117,21 @@ pub fn machine_of(base: &Machine, grid: &Grid, piece: Piece) -> Result<Machine> 
 
 /// Tries every value of the grid, so that none fails later, and gives the checksums of the weights files.
 pub fn check(base: &Machine, grid: &Grid) -> Result<BTreeMap<String, String>> {
-    let mut names = vec![base.evaluation.weights.clone()];
+    let mut evaluations = vec![base.evaluation.clone()];
     for varied in grid.keys() {
         let mut changed = base.clone();
         for value in 0..varied.values.len() {
-            machine::apply(&mut changed, &varied.setting(value)).context("--vary")?;
+            machine::apply(&mut changed, &[varied.setting(value)]).context("--vary")?;
             if changed.evaluation.weights != base.evaluation.weights {
-                names.push(changed.evaluation.weights.clone());
+                evaluations.push(changed.evaluation.clone());
             }
         }
     }
-    names.iter().try_for_each(|name| weights::load(name).map(drop))?;
-    let files = names.into_iter().filter_map(|name| Some((checksum(&fs::read(&name).ok()?), name)));
+    evaluations.iter().try_for_each(|keys| weights::load(keys).map(drop))?;
+    let files = evaluations
+        .into_iter()
+        .map(|keys| keys.weights)
+        .filter_map(|name| Some((checksum(&fs::read(&name).ok()?), name)));
     Ok(files.map(|(checksum, name)| (name, checksum)).collect())
 }
 

@@ -20,6 +20,8 @@ pub enum Contents {
     Pgn,
     /// Labelled positions, selected as `extract` does
     Positions,
+    /// Every quiet position, with its score and the result, for `tune net`
+    Scores,
 }
 
 pub struct Journal {
@@ -31,6 +33,8 @@ pub struct Journal {
     /// What follows the last marker: the start of a game whose writing was cut off.
     torn: Vec<u8>,
     seen: HashSet<u64>,
+    /// How many labelled positions the file holds.
+    pub positions: usize,
     pub games: usize,
 }
 
@@ -40,7 +44,8 @@ impl Journal {
         let comment = if contents == Contents::Pgn { '%' } else { '#' };
         let marker = format!("{comment} plywire selfplay, format 1, settings {settings:016x}, games ");
         let (appender, torn, seen) = (Appender::open(path)?, Vec::new(), HashSet::new());
-        let mut journal = Journal { path: path.to_owned(), appender, contents, marker, torn, seen, games: 0 };
+        let mut journal =
+            Journal { path: path.to_owned(), appender, contents, marker, torn, seen, positions: 0, games: 0 };
         if path.is_file() {
             journal.catch_up().with_context(|| format!("cannot resume {}", path.display()))?;
         }
@@ -56,8 +61,10 @@ impl Journal {
             ensure!(self.torn.len() < LONGEST, FOREIGN);
             if self.torn[line_start..] == *format!("{}{}\n", self.marker, self.games + 1).as_bytes() {
                 let record = String::from_utf8_lossy(&self.torn);
-                self.seen
-                    .extend(record.lines().filter(|line| epd::starts_with_board(line)).map(labelled::key));
+                for line in record.lines().filter(|line| epd::starts_with_board(line)) {
+                    self.positions += 1;
+                    self.seen.extend((self.contents == Contents::Positions).then(|| labelled::key(line)));
+                }
                 self.games += 1;
                 self.torn.clear();
             }
@@ -66,15 +73,13 @@ impl Journal {
         Ok(())
     }
 
-    /// How many labelled positions the file holds.
-    pub fn positions(&self) -> usize {
-        self.seen.len()
-    }
-
-    /// Adds the next game: its PGN, or its labelled lines, less those that the file has already.
+    /// Adds the next game: its PGN, or its labelled lines. A selection leaves out those that the file has.
     pub fn add(&mut self, mut parts: Vec<String>) -> Result<()> {
         if self.contents == Contents::Positions {
             parts.retain(|line| self.seen.insert(labelled::key(line)));
+        }
+        if self.contents != Contents::Pgn {
+            self.positions += parts.len();
             if self.games == 0 {
                 parts.insert(0, format!("{}\n", labelled::HEADER));
             }

@@ -1,11 +1,12 @@
 //! Files of positions labelled with White's result: `FEN [1.0]` or `FEN c9 "1-0";`, one to a line.
 //!
-//! Ours start with a comment that gives their format, and end each line with `game ID;`.
+//! Ours start with a comment that gives their format, and end each line with `game ID;`. A search's
+//! score for the mover may stand before that, as `ce 35;`.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use shakmaty::Chess;
+use shakmaty::{Chess, Color, KnownOutcome};
 
 use super::{GameId, stable_hash};
 
@@ -17,8 +18,24 @@ pub const HEADER: &str = "# plywire labelled positions, format 1";
 /// Lines that name no game are taken for one game in runs of this length, since neighbours often share one.
 const LINES_PER_GAME: usize = 16;
 
-pub fn line(position: &Chess, result: f64, game: GameId) -> String {
-    format!("{} [{result:.1}]; game {game:016x};\n", fen::write(position))
+pub struct Labelled {
+    pub position: Chess,
+    /// White's, from 0 to 1.
+    pub result: f64,
+    /// The mover's, in centipawns.
+    pub score: Option<i32>,
+    pub game: GameId,
+}
+
+impl Labelled {
+    pub fn line(&self) -> String {
+        let score = self.score.map(|score| format!(" ce {score};")).unwrap_or_default();
+        format!("{} [{:.1}];{score} game {:016x};\n", fen::write(&self.position), self.result, self.game)
+    }
+}
+
+pub fn for_white(outcome: KnownOutcome) -> f64 {
+    outcome.winner().map_or(0.5, |winner| f64::from(winner == Color::White))
 }
 
 /// What the duplicate filter knows a line by: the pieces and the side to move.
@@ -26,8 +43,8 @@ pub fn key(line: &str) -> u64 {
     stable_hash(line.split(' ').take(2).flat_map(str::bytes))
 }
 
-/// Calls `each` with every position, its result and its game, and returns how many lines were skipped.
-pub fn read(path: &Path, mut each: impl FnMut(&Chess, f64, GameId)) -> Result<usize> {
+/// Calls `each` with every position, and returns how many lines were skipped.
+pub fn read(path: &Path, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     if let Some(first) = lines.next().transpose()? {
@@ -38,21 +55,28 @@ pub fn read(path: &Path, mut each: impl FnMut(&Chess, f64, GameId)) -> Result<us
         lines.put_back(first);
     }
     let entries = epd::Reader::new(lines).map(|entry| {
-        Ok(entry?.and_then(|record| match result(&record) {
-            Ok(result) => Ok((record, result)),
+        Ok(entry?.and_then(|record| match result(&record).and_then(|result| Ok((result, score(&record)?))) {
+            Ok(labels) => Ok((record, labels)),
             Err(error) => Err(Skipped { line: record.line, reason: error.to_string() }),
         }))
     });
     let (mut records, mut run) = (Skipping::new(name, entries), 0);
     for (number, record) in (&mut records).enumerate() {
-        let (record, result) = record?;
+        let (record, (result, score)) = record?;
         if number % LINES_PER_GAME == 0 {
             run = key(&fen::write(&record.position)) ^ number as u64;
         }
         let game = record.operands("game").map_or(run, |words| stable_hash(words.concat().bytes()));
-        each(&record.position, result, game);
+        each(Labelled { position: record.position, result, score, game })?;
     }
     Ok(records.skipped())
+}
+
+fn score(record: &epd::Record) -> Result<Option<i32>> {
+    let parse = |text: &String| {
+        text.parse().ok().with_context(|| format!("ce: `{}` is no score in centipawns", excerpt(text)))
+    };
+    record.operands("ce").and_then(<[String]>::first).map(parse).transpose()
 }
 
 fn result(record: &epd::Record) -> Result<f64> {
@@ -79,7 +103,10 @@ mod tests {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, text)?;
         let mut found = Vec::new();
-        let skipped = read(file.path(), |_, result, game| found.push((result, game)))?;
+        let skipped = read(file.path(), |labelled| {
+            found.push((labelled.result, labelled.game));
+            Ok(())
+        })?;
         Ok((found, skipped))
     }
 
@@ -104,7 +131,9 @@ mod tests {
 
     #[test]
     fn written_lines_keep_their_games_apart() {
-        let text = [7, 8, 7].map(|game| line(&Chess::default(), 0.5, game)).concat();
+        let text = [7, 8, 7]
+            .map(|game| Labelled { position: Chess::default(), result: 0.5, score: None, game }.line())
+            .concat();
         let (found, _) = read_text(&format!("{HEADER}\n{text}")).unwrap();
         assert!(found[0] == found[2] && found[0] != found[1]);
     }

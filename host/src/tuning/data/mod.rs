@@ -4,6 +4,7 @@ pub mod choices;
 pub mod extract;
 mod journal;
 pub mod labelled;
+mod scores;
 pub mod selection;
 pub mod selfplay;
 mod shuffle;
@@ -78,7 +79,7 @@ fn plies_before(game: &pgn::Game) -> usize {
 }
 
 /// One of a seed's independent streams, so that a game's randomness does not depend on other games.
-fn random_stream(seed: u64, stream: u64) -> ChaCha8Rng {
+pub fn random_stream(seed: u64, stream: u64) -> ChaCha8Rng {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(stream);
     random

@@ -2,9 +2,10 @@
 
 use chipsim::evaluation::{Tables, Units};
 use rand::seq::SliceRandom;
-use shakmaty::{Chess, Color, KnownOutcome, Position};
+use shakmaty::{Chess, Position};
 
-use super::{game_id, labelled, plies_before, random_stream};
+use super::labelled::{self, Labelled};
+use super::{game_id, plies_before, random_stream};
 use crate::formats::pgn;
 use crate::tuning::probe::Probe;
 
@@ -50,10 +51,7 @@ impl Selector {
 
     /// The labelled lines that a game gives, each at the end of its capture search's line.
     pub fn lines(&mut self, game: &pgn::Game) -> Result<Vec<String>, Unfit> {
-        let result = match game.outcome.ok_or(Unfit::Unfinished)? {
-            KnownOutcome::Decisive { winner } => f64::from(winner == Color::White),
-            KnownOutcome::Draw => 0.5,
-        };
+        let result = labelled::for_white(game.outcome.ok_or(Unfit::Unfinished)?);
         if game.moves.len() <= self.selection.short_game {
             return Err(Unfit::Short);
         }
@@ -61,7 +59,10 @@ impl Selector {
         let (drawn, _) =
             eligible.partial_shuffle(&mut random_stream(self.seed, id), self.selection.per_game.into());
         let leaves = drawn.iter().filter_map(|position| self.probe.quiet_leaf(position));
-        Ok(leaves.filter(|leaf| !leaf.is_check()).map(|leaf| labelled::line(&leaf, result, id)).collect())
+        Ok(leaves
+            .filter(|leaf| !leaf.is_check())
+            .map(|position| Labelled { position, result, score: None, game: id }.line())
+            .collect())
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use chipsim::Simulator;
-use chipsim::evaluation::Tables;
+use chipsim::evaluation::Evaluation;
+use chipsim::{Score, Simulator};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use search::{Game, Limits, Line, Machine, Searcher};
@@ -16,7 +16,7 @@ use shakmaty::Position;
 pub use super::journal::Contents;
 use super::journal::Journal;
 use super::selection::{Selection, Selector};
-use super::{random_stream, stable_hash};
+use super::{random_stream, scores, stable_hash};
 use crate::formats::{fen, pgn};
 use crate::games::claims::Assessment;
 use crate::games::referee::{Adjudication, Ending, by_the_rules};
@@ -25,12 +25,16 @@ use crate::tuning::parallel;
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
 const OPENING_TRIES: usize = 100;
+/// For scores, one game in this many is not adjudicated as won, so that a network learns how games are won.
+const PLAYED_OUT: usize = 4;
+/// For scores, a search ends with the iteration that passes the first share of its positions, or at the second.
+const SEARCH_SHARES: (f64, f64) = (0.7, 4.0);
 
 /// Everything that decides what the games are.
 #[derive(Debug)]
 pub struct Plan {
     pub machine: Machine,
-    pub tables: Tables,
+    pub evaluation: Evaluation,
     /// The positions searched for each move.
     pub positions: u64,
     /// Each game starts from one at random, or from the first position of chess if there is none.
@@ -66,41 +70,48 @@ pub fn play(
         ("playing", concurrency),
         resumed_games..games,
         || {
-            let searcher = Searcher::new(plan.machine.clone(), plan.tables.clone(), simulator)?;
+            let searcher = Searcher::new(plan.machine.clone(), plan.evaluation.clone(), simulator)?;
             Ok((searcher, Selector::new(plan.selection, plan.seed)))
         },
         |(searcher, selector), number| {
-            let game = plan.play_game(searcher, number)?;
+            let (game, scores) = plan.play_game(searcher, number)?;
             Ok(match plan.contents {
                 Contents::Pgn => vec![pgn::write(&game, &[])],
                 Contents::Positions => selector.lines(&game).unwrap_or_default(),
+                Contents::Scores => scores::lines(&game, &scores),
             })
         },
         |_, parts| journal.add(parts),
     )?;
-    let positions = (plan.contents == Contents::Positions).then(|| journal.positions());
+    let positions = (plan.contents != Contents::Pgn).then_some(journal.positions);
     Ok(Tally { games: journal.games, resumed_games, positions })
 }
 
 impl Plan {
     fn fingerprint(&self) -> u64 {
-        let Plan { machine, tables, positions, openings, random_plies, seed, contents, selection } = self;
+        let Plan { machine, evaluation, positions, openings, random_plies, seed, contents, selection } = self;
         let openings: Vec<_> = openings.iter().map(|opening| fen::write(opening.position())).collect();
-        let settings = (machine, tables, positions, openings, random_plies, seed, contents, selection);
+        let settings = (machine, evaluation, positions, openings, random_plies, seed, contents, selection);
         stable_hash(format!("{settings:?}").bytes())
     }
 
-    fn play_game(&self, searcher: &mut Searcher, number: usize) -> Result<pgn::Game> {
+    /// A game, and the scores of the moves after its opening.
+    fn play_game(&self, searcher: &mut Searcher, number: usize) -> Result<(pgn::Game, Vec<Score>)> {
         searcher.clear();
         let mut game = self.open(searcher, &mut random_stream(self.seed, number as u64))?;
-        let mut scores = Vec::new();
+        let (mut scores, mut assessments, mut adjudication) =
+            (Vec::new(), Vec::new(), Adjudication::default());
+        if self.contents == Contents::Scores && number.is_multiple_of(PLAYED_OUT) {
+            adjudication.win_centipawns = i32::MAX;
+        }
         let Ending { outcome, cause, .. } = loop {
-            let adjudicated = || Adjudication::default().judge(&scores, !game.position().turn());
+            let adjudicated = || adjudication.judge(&assessments, !game.position().turn());
             if let Some(ending) = by_the_rules(&game).or_else(adjudicated) {
                 break ending;
             }
             let line = self.think(searcher, &game)?;
-            scores.push(Some(Assessment::Centipawns(line.score.0)));
+            scores.push(line.score);
+            assessments.push(Some(Assessment::Centipawns(line.score.0)));
             game.play(*line.moves.first().context("the search gave no move in a game that is not over")?);
         };
         let (round, result) = ((number + 1).to_string(), outcome.to_string());
@@ -114,14 +125,15 @@ impl Plan {
             ("Result", &result),
             ("Termination", cause.termination()),
         ];
-        Ok(pgn::Game {
+        let game = pgn::Game {
             tags: tags.map(|(name, value)| (name.to_owned(), value.to_owned())).into(),
             start: game.start().clone(),
             moves: game.moves().to_vec(),
             end: game.position().clone(),
             outcome: Some(outcome),
             ..pgn::Game::default()
-        })
+        };
+        Ok((game, scores))
     }
 
     fn open(&self, searcher: &mut Searcher, random: &mut impl Rng) -> Result<Game> {
@@ -141,9 +153,16 @@ impl Plan {
     }
 
     fn think(&self, searcher: &mut Searcher, game: &Game) -> Result<Line> {
+        // An iteration that is cut off seldom gives a score, so its positions would be wasted.
+        let (enough, most) = if self.contents == Contents::Scores { SEARCH_SHARES } else { (1.0, 1.0) };
+        let [enough, most] = [enough, most].map(|share| (share * self.positions as f64) as u64);
         let mut limits = Limits::default();
-        limits.positions = Some(self.positions);
-        Ok(searcher.search(game, &limits, &mut |_| ControlFlow::Continue(()))?.best().clone())
+        limits.positions = Some(most);
+        let mut pace = |outcome: &search::Outcome| match outcome.statistics.positions() < enough {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        Ok(searcher.search(game, &limits, &mut pace)?.best().clone())
     }
 }
 

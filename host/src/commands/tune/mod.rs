@@ -1,5 +1,7 @@
 //! `plywire tune`.
 
+mod net;
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -8,6 +10,7 @@ use chipsim::Depth;
 use clap::{Subcommand, value_parser};
 
 use super::options::{self, ConcurrencyOptions, MachineOptions};
+use crate::machine;
 use crate::output::Output;
 use crate::tuning::data::choices::{self, Source};
 use crate::tuning::report::{Destination, Report};
@@ -27,6 +30,7 @@ enum Tuner {
     Masters(Masters),
     Climb(Climb),
     Outcomes(Outcomes),
+    Net(net::Net),
 }
 
 /// Least squares on the masters' choices against their alternatives, all weights at once
@@ -137,12 +141,20 @@ struct Kept {
 
 #[derive(clap::Args)]
 struct Common {
-    /// The weights file to write
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
     /// Built-in weights or a file to start from [default: material; for climb, the machine's]
     #[arg(long, value_name = "NAME|FILE")]
     from: Option<String>,
+    #[command(flatten)]
+    run: Run,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+#[derive(clap::Args)]
+struct Run {
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
     /// The plot of the rounds [default: the name of --out, ending in .svg]
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -157,8 +169,6 @@ struct Common {
     seed: u64,
     #[command(flatten)]
     concurrency: ConcurrencyOptions,
-    #[command(flatten)]
-    machine: MachineOptions,
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
@@ -166,6 +176,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         Tuner::Masters(args) => args.run(),
         Tuner::Climb(args) => args.run(),
         Tuner::Outcomes(args) => args.run(),
+        Tuner::Net(args) => args.run(),
     }?;
     output.print(&report, || &report)
 }
@@ -213,7 +224,7 @@ impl Kept {
 }
 
 impl Common {
-    /// Without `--from` or a `usual_start`, the tuner starts from the machine's weights.
+    /// Without `--from` or a `usual_start`, the tuner starts from the machine's linear weights.
     fn prepare(
         self,
         usual_start: Option<&str>,
@@ -221,21 +232,28 @@ impl Common {
         inputs: &[PathBuf],
     ) -> Result<(Setup, Destination)> {
         let machine = self.machine.load()?;
+        let mut linear = machine.clone();
+        machine::apply(&mut linear, &["evaluation.kind=linear".into()])?;
         let setup = Setup {
-            start: Weights::load(
-                self.from.as_deref().or(usual_start).unwrap_or(&machine.evaluation.weights),
-            )?,
+            start: Weights::load(self.from.as_deref().or(usual_start).unwrap_or(&linear.evaluation.weights))?,
             machine,
             simulator: self.machine.simulator()?,
             rounds: rounds.into(),
-            hold_out: self.hold_out,
-            seed: self.seed,
-            concurrency: self.concurrency.workers(),
+            hold_out: self.run.hold_out,
+            seed: self.run.seed,
+            concurrency: self.run.concurrency.workers(),
         };
-        let plot = self.plot.unwrap_or_else(|| self.out.with_extension("svg"));
-        let destination = Destination { weights: self.out, plot, round_weights: self.round_weights };
+        Ok((setup, self.run.destination(inputs)?))
+    }
+}
+
+impl Run {
+    fn destination(&self, inputs: &[PathBuf]) -> Result<Destination> {
+        let plot = self.plot.clone().unwrap_or_else(|| self.out.with_extension("svg"));
+        let destination =
+            Destination { weights: self.out.clone(), plot, round_weights: self.round_weights.clone() };
         destination.check(inputs)?;
-        Ok((setup, destination))
+        Ok(destination)
     }
 }
 

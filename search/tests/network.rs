@@ -1,0 +1,70 @@
+//! A network on both sides of the link.
+
+mod common;
+
+use chipsim::evaluation::Network;
+use chipsim::{Depth, Model, Simulator};
+use common::{MIDDLEGAME, PLAIN, SELECTIVE, game, machine, random_game, run};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use search::{Limits, Searcher};
+
+const WIDTH: usize = 32;
+
+/// Noise, beside one neuron that counts pieces, so that capture searches end.
+fn network() -> Network {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let value = |index: usize| match (index / WIDTH, index % WIDTH) {
+        (..384, 0) => 7,
+        (384..768, 0) => -7,
+        (768, _) | (769, 0) => 127,
+        (770, 0) => -127,
+        _ => random.random_range(-3..=3),
+    };
+    Network::new(WIDTH, &(0..Network::length(WIDTH).unwrap()).map(value).collect::<Vec<_>>()).unwrap()
+}
+
+fn searcher(settings: &str, threads: usize) -> Searcher {
+    Searcher::new(machine(settings), network(), Simulator::new(Model::Fast, threads)).unwrap()
+}
+
+/// The host finds each board by its difference from the last, and a chip follows each move.
+#[test]
+fn every_split_gives_the_same_score() {
+    let promotions = game("1n2k1r1/P1P2P1p/8/3pP3/8/4K3/p2p2pP/1R4N1 b - - 0 1");
+    let passing = game("4k3/3p4/8/4P3/5p2/8/4P1P1/4K3 b - - 0 1");
+    for game in (0..4).map(random_game).chain([promotions, passing]) {
+        let scores = ["search.handoff=none", "chip.plies=0", "chip.plies=2", "chip.plies=2 chip.count=6"]
+            .map(|split| {
+                run(&mut searcher(&format!("{PLAIN} {split}"), 0), &game, &Limits::depth(Depth(3)))
+                    .best()
+                    .score
+            });
+        assert_eq!(scores, [scores[0]; 4]);
+    }
+}
+
+#[test]
+fn results_do_not_depend_on_the_simulators_threads() {
+    for count in [1, 6] {
+        let [inline, threads] = [0, 3].map(|threads| {
+            let mut searcher = searcher(&format!("{SELECTIVE} chip.count={count}"), threads);
+            let outcome = run(&mut searcher, &game(MIDDLEGAME), &Limits::depth(Depth(7)));
+            (outcome.lines, outcome.statistics)
+        });
+        assert_eq!(inline, threads);
+    }
+}
+
+#[test]
+fn the_network_crosses_the_link_once_a_game() {
+    let (mut searcher, game) = (searcher("", 0), game(MIDDLEGAME));
+    let loading_frames = |searcher: &mut Searcher| {
+        let statistics = run(searcher, &game, &Limits::depth(Depth(1))).statistics;
+        statistics.frames - 2 * statistics.jobs
+    };
+    let whole = Network::length(WIDTH).unwrap().div_ceil(28) as u64;
+    assert_eq!([loading_frames(&mut searcher), loading_frames(&mut searcher)], [whole, 1]);
+    searcher.clear();
+    assert_eq!(loading_frames(&mut searcher), whole);
+}
