@@ -49,7 +49,11 @@ pub(crate) fn move_code(m: Move) -> MoveCode {
 
 /// The legal move that a code stands for.
 pub(crate) fn legal_move(position: &Chess, code: MoveCode) -> Option<Move> {
-    position.legal_moves().into_iter().find(|&m| move_code(m) == code)
+    let [from, to] = [code.from(), code.to()].map(|square| Square::new(square.index() as u32));
+    let role = position.board().role_at(from).filter(|_| code != MoveCode::NONE)?;
+    let may_castle = position.us().contains(to);
+    let candidates = if may_castle { position.legal_moves() } else { position.san_candidates(role, to) };
+    candidates.iter().copied().find(|&m| move_code(m) == code)
 }
 
 #[inline]

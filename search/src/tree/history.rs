@@ -54,17 +54,17 @@ pub(super) struct Lessons<'a> {
 }
 
 impl<'a> Lessons<'a> {
-    #[inline]
+    #[inline(always)]
     fn entries(&self, m: Move) -> [Option<&'a Cell<i16>>; 3] {
         let [last, before] = self.sequels;
         [self.plain.get(usize::from(move_code(m).0) % ROUTES), last.get(placing(m)), before.get(placing(m))]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn history(&self, m: Move) -> i32 {
-        let [plain, last, before] =
-            self.entries(m).map(|entry| entry.map_or(0, |entry| i32::from(entry.get())));
-        plain + last + before
+        let [plain, last, before] = self.entries(m);
+        let value = |entry: Option<&Cell<i16>>| entry.map_or(0, |entry| i32::from(entry.get()));
+        value(plain) + value(last) + value(before)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The order of a node's moves: the hash move, captures by victim and aggressor, killers, and quiet moves
 //! by their history. With `handoff = "moves"` the chip chooses all but the first, and the host adds castling.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use chipsim::{MoveCode, exchange_gains};
 use shakmaty::{Chess, Move, MoveList, Position, Rank, Role, attacks};
@@ -9,7 +11,7 @@ use super::history::Lessons;
 use super::moves::Visit;
 use super::{Host, Node, Searched, Strand};
 use crate::Handoff;
-use crate::translate::{is_quiet, move_code};
+use crate::translate::{is_quiet, legal_move, move_code};
 
 /// No less than a [`MoveList`] holds.
 const MOST_MOVES: usize = 288;
@@ -20,6 +22,8 @@ const LOSING_CAPTURE: i32 = -(1 << 20);
 #[derive(Clone, Copy)]
 enum Stage {
     HashMove,
+    /// The hash move often cuts off, so the others are not listed before it has failed to.
+    Unlisted,
     /// The last move that the chip gave.
     Chip(MoveCode),
     Unranked,
@@ -31,21 +35,12 @@ pub(super) struct Picker {
     ranks: ArrayVec<i32, MOST_MOVES>,
     stage: Stage,
     captures_only: bool,
+    castles: bool,
     killers: [MoveCode; 2],
     spares_checks: bool,
+    has_dropped_quiets: bool,
     pub skips_quiets: bool,
     pub hash_move_captures: bool,
-}
-
-fn captures_and_queenings(position: &Chess) -> MoveList {
-    let seventh = position.turn().relative_rank(Rank::Seventh);
-    let mut moves = if (position.our(Role::Pawn) & seventh).any() {
-        position.legal_moves()
-    } else {
-        position.capture_moves()
-    };
-    moves.retain(|m| m.promotion().map_or(m.is_capture(), |role| role == Role::Queen));
-    moves
 }
 
 /// Whether the piece that moves will attack the enemy king.
@@ -58,21 +53,15 @@ fn checks_directly(position: &Chess, m: Move) -> bool {
 impl Picker {
     #[inline]
     pub fn new(visit: &Visit, captures_only: bool, host: &Host) -> Picker {
-        let position = &visit.node.position;
-        let mut moves = if captures_only { captures_and_queenings(position) } else { position.legal_moves() };
-        let castles = host.rules.get().castling;
-        if !castles || visit.only.is_some() || visit.excluded != MoveCode::NONE {
-            let is_allowed =
-                |m: Move| visit.only.is_none_or(|only| only.contains(&m)) && (castles || !m.is_castle());
-            moves.retain(|&mut m| is_allowed(m) && move_code(m) != visit.excluded);
-        }
         Picker {
-            moves,
+            moves: MoveList::new(),
             ranks: ArrayVec::new(),
             stage: Stage::HashMove,
             captures_only,
+            castles: host.rules.get().castling,
             killers: [MoveCode::NONE; 2],
             spares_checks: host.machine.search.quiet_checks && visit.outlook.is_some(),
+            has_dropped_quiets: false,
             skips_quiets: false,
             hash_move_captures: false,
         }
@@ -92,12 +81,18 @@ impl Picker {
         loop {
             match self.stage {
                 Stage::HashMove => {
-                    let asks_chip = strand.host.machine.search.handoff == Handoff::Moves;
-                    self.stage = if asks_chip { Stage::Chip(MoveCode::NONE) } else { Stage::Unranked };
-                    if let Some(m) = self.take(visit.hash_move) {
+                    self.stage = Stage::Unlisted;
+                    let found = legal_move(&visit.node.position, visit.hash_move);
+                    if let Some(m) = found.filter(|&m| self.allows(visit, m)) {
                         self.hash_move_captures = m.is_capture();
                         return Ok(Some(m));
                     }
+                }
+                Stage::Unlisted => {
+                    self.list(visit);
+                    self.take(visit.hash_move);
+                    let asks_chip = strand.host.machine.search.handoff == Handoff::Moves;
+                    self.stage = if asks_chip { Stage::Chip(MoveCode::NONE) } else { Stage::Unranked };
                 }
                 Stage::Chip(after) => match strand.ask_for_move(after, self.captures_only)? {
                     MoveCode::NONE => {
@@ -129,6 +124,32 @@ impl Picker {
         }
     }
 
+    #[inline]
+    fn allows(&self, visit: &Visit, m: Move) -> bool {
+        (!self.captures_only || m.promotion().map_or(m.is_capture(), |role| role == Role::Queen))
+            && visit.only.is_none_or(|only| only.contains(&m))
+            && (self.castles || !m.is_castle())
+            && move_code(m) != visit.excluded
+    }
+
+    fn list(&mut self, visit: &Visit) {
+        let position = &visit.node.position;
+        let may_promote = (position.our(Role::Pawn) & position.turn().relative_rank(Rank::Seventh)).any();
+        let moves = if self.captures_only && !may_promote {
+            position.capture_moves()
+        } else {
+            position.legal_moves()
+        };
+        let allows_all =
+            !self.captures_only && self.castles && visit.only.is_none() && visit.excluded == MoveCode::NONE;
+        // A whole list is kilobytes long, so only its moves are copied.
+        for &m in &moves {
+            if allows_all || self.allows(visit, m) {
+                self.moves.push(m);
+            }
+        }
+    }
+
     fn take(&mut self, code: MoveCode) -> Option<Move> {
         let index =
             (code != MoveCode::NONE).then(|| self.moves.iter().position(|&m| move_code(m) == code))??;
@@ -136,16 +157,17 @@ impl Picker {
     }
 
     fn take_best(&mut self, visit: &Visit) -> Option<Move> {
-        if self.skips_quiets {
+        if self.skips_quiets && !std::mem::replace(&mut self.has_dropped_quiets, true) {
             for index in (0..self.moves.len()).rev() {
                 if self.is_called_off(visit, self.moves[index]) {
                     self.remove(index);
                 }
             }
         }
-        let best = self.ranks.iter().max()?;
-        let index = self.ranks.iter().position(|rank| rank == best)?;
-        Some(self.remove(index))
+        // With the index below the rank in one word, one pass without branches finds the first of the best.
+        let keyed = (0u32..).zip(&self.ranks).map(|(index, &rank)| i64::from(rank) << 32 | i64::from(!index));
+        let key = keyed.reduce(|best, key| select_unpredictable(key > best, key, best))?;
+        Some(self.remove(!(key as u32) as usize))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::pieces::{Input, Pieces};
 use super::{Arithmetic, BIAS_ROW, Block, Network};
 use crate::moves::Move;
 use crate::square::squares;
-use crate::{Board, Color, MAX_PLY, Score};
+use crate::{Board, Color, MAX_PLY, Score, Square};
 
 /// A network, with a level of accumulators for a root and for each ply below it. Unmake goes back a level.
 #[derive(Clone, Debug)]
@@ -46,11 +46,28 @@ impl Accumulators {
     pub fn set_root<M: Arithmetic>(&mut self, board: &Board) {
         let (old, new) = (self.root, Pieces::of(board));
         self.root = new;
-        for square in squares(old.without(new)) {
+        let (mut lifted, mut placed) = (old.without(new), new.without(old));
+        // Most pieces have only moved, so one pass lifts one and puts another down.
+        while lifted != 0 && placed != 0 {
+            self.swap_in_root::<M>(old.input(Square::lowest(lifted)), new.input(Square::lowest(placed)));
+            (lifted, placed) = (lifted & (lifted - 1), placed & (placed - 1));
+        }
+        for square in squares(lifted) {
             self.change_root(old.input(square), M::subtract);
         }
-        for square in squares(new.without(old)) {
+        for square in squares(placed) {
             self.change_root(new.input(square), M::add);
+        }
+    }
+
+    #[inline(always)]
+    fn swap_in_root<M: Arithmetic>(&mut self, lifted: Input, placed: Input) {
+        let (network, span) = (&self.network, self.network.span);
+        let (white, black) = self.levels[..2 * span].split_at_mut(span);
+        let (lifted, placed) = (network.rows(lifted), network.rows(placed));
+        for block in 0..span {
+            white[block] = M::add(M::subtract(white[block], lifted[0][block]), placed[0][block]);
+            black[block] = M::add(M::subtract(black[block], lifted[1][block]), placed[1][block]);
         }
     }
 
@@ -69,19 +86,20 @@ impl Accumulators {
         let (network, span) = (&self.network, self.network.span);
         let (before, after) = self.levels[2 * span * (level - 1)..][..4 * span].split_at_mut(2 * span);
         let (lifted, placed) = (Input::new(mover, m.mover, m.from), Input::new(mover, m.lands, m.to));
-        for side in 0..2 {
-            let (before, after) = (&before[side * span..][..span], &mut after[side * span..][..span]);
-            let (lifted, placed) = (network.row(lifted.0[side]), network.row(placed.0[side]));
-            let moved = |block: usize| M::add(M::subtract(before[block], lifted[block]), placed[block]);
-            if let Some(captured) = m.captured {
-                let taken = network.row(Input::new(!mover, captured, m.victim).0[side]);
-                for (block, after) in after.iter_mut().enumerate() {
-                    *after = M::subtract(moved(block), taken[block]);
-                }
-            } else {
-                for (block, after) in after.iter_mut().enumerate() {
-                    *after = moved(block);
-                }
+        let (before, (white, black)) = ([&before[..span], &before[span..][..span]], after.split_at_mut(span));
+        let (lifted, placed, black) = (network.rows(lifted), network.rows(placed), &mut black[..span]);
+        let moved = |side: usize, block: usize| {
+            M::add(M::subtract(before[side][block], lifted[side][block]), placed[side][block])
+        };
+        if let Some(captured) = m.captured {
+            let taken = network.rows(Input::new(!mover, captured, m.victim));
+            for block in 0..span {
+                white[block] = M::subtract(moved(0, block), taken[0][block]);
+                black[block] = M::subtract(moved(1, block), taken[1][block]);
+            }
+        } else {
+            for block in 0..span {
+                (white[block], black[block]) = (moved(0, block), moved(1, block));
             }
         }
     }

@@ -17,6 +17,7 @@ pub(crate) use arithmetic::{Arithmetic, ScalarArithmetic};
 use arithmetic::{Block, LANES};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::VectorArithmetic;
+use pieces::Input;
 pub(crate) use pieces::Pieces;
 
 use crate::Score;
@@ -125,6 +126,12 @@ impl Network {
     #[inline(always)]
     fn row(&self, row: usize) -> &[Block] {
         &self.blocks[row * self.span..][..self.span]
+    }
+
+    /// An input's row for White's accumulators, and its row for Black's.
+    #[inline(always)]
+    fn rows(&self, Input([white, black]): Input) -> [&[Block]; 2] {
+        [self.row(white), self.row(black)]
     }
 
     /// The output as a score, rounded towards zero.
