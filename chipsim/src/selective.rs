@@ -17,9 +17,10 @@ pub const UNREDUCED_MOVES: usize = 3;
 const SLIP_PER_PLY: i32 = 50;
 const SLIP_PER_SQUARED_PLY: i32 = 15;
 const QUIET_GAIN: i32 = 70;
-const QUIET_GAIN_PER_PLY: i32 = 90;
+const QUIET_GAIN_PER_PLY: i32 = 60;
+const EARLY_MOVES: i32 = 8;
 const CAPTURE_BONUS: i32 = 150;
-const QUIET_LOSS_PER_SQUARED_PLY: i32 = 25;
+const QUIET_LOSS_PER_SQUARED_PLY: i32 = 20;
 const CAPTURE_LOSS_PER_PLY: i32 = 90;
 const SURPLUS_PER_NULL_PLY: i32 = 200;
 const REDUCTION_DIVISOR: f64 = 2.5;
@@ -46,7 +47,8 @@ pub fn best_after_capture(evaluation: Score, captured: Role) -> Score {
 /// Late move pruning: with good ordering, a quiet move this late is very rarely the best.
 #[inline]
 pub fn quiet_is_too_late(moves_searched: usize, depth: Depth, improving: bool) -> bool {
-    depth <= PRUNING_DEPTH && moves_searched as i32 >= (4 + depth.0 * depth.0) / (2 - i32::from(improving))
+    depth <= PRUNING_DEPTH
+        && moves_searched as i32 >= (EARLY_MOVES + depth.0 * depth.0) / (2 - i32::from(improving))
 }
 
 /// Exchange pruning: the least gain (it is a loss) at which a move is still searched.

@@ -146,6 +146,10 @@ section! {
         killers: bool = false;
         /// The host orders quiet moves by their history.
         history: bool = false;
+        /// What a cutoff adds to a move's history, for each ply of its depth. An entry holds up to 8,192.
+        history_bonus: u32 = 96, 1..=8192, "points";
+        /// The most that one cutoff adds.
+        history_largest_bonus: u32 = 1200, 1..=8192, "points";
         /// The host tries captures that lose a static exchange last.
         exchange_ordering: bool = false;
         /// The host skips moves that lose a static exchange.

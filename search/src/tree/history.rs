@@ -11,8 +11,6 @@ use crate::translate::{is_quiet, move_code};
 
 /// Each entry stays between this and its negative.
 const LIMIT: i32 = 8192;
-const BONUS_PER_PLY: i32 = 96;
-const LARGEST_BONUS: i32 = 1200;
 /// A piece on a square.
 const PLACINGS: usize = 6 * 64;
 /// An origin and a destination.
@@ -89,11 +87,12 @@ impl<'a> Strand<'a> {
             return;
         }
         let (killers, code) = (&self.host.knowledge.history.killers[self.path.ply()], move_code(cutoff));
-        if self.host.machine.search.killers && killers.get()[0] != code {
+        let keys = &self.host.machine.search;
+        if keys.killers && killers.get()[0] != code {
             killers.set([code, killers.get()[0]]);
         }
         let lessons = self.lessons(visit.node);
-        let bonus = (BONUS_PER_PLY * visit.aim.depth.0).min(LARGEST_BONUS);
+        let bonus = (keys.history_bonus as i32 * visit.aim.depth.0).min(keys.history_largest_bonus as i32);
         for (m, change) in failed.iter().map(|&m| (m, -bonus)).chain([(cutoff, bonus)]) {
             for entry in lessons.entries(m).into_iter().flatten() {
                 // Steps shrink near the limit, so that old lessons fade.

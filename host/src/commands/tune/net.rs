@@ -35,7 +35,7 @@ pub struct Net {
     #[arg(long, value_name = "RATE", default_value_t = 0.004, value_parser = within(1e-6..=1.0))]
     rate: f64,
     /// How much a game's result counts, beside the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = within(0.0..=1.0))]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = within(0.0..=1.0))]
     result_share: f64,
     /// Do not swap the wings of every second board
     #[arg(long)]
