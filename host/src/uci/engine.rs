@@ -28,6 +28,7 @@ pub struct Engine {
     pub castling: CastlingMode,
     pub uses_book: bool,
     pub book_file: Option<String>,
+    threads: usize,
     simulator: Simulator,
 }
 
@@ -43,6 +44,7 @@ impl Engine {
             castling: CastlingMode::Standard,
             uses_book: false,
             book_file: None,
+            threads: 1,
             simulator,
         })
     }
@@ -58,7 +60,14 @@ impl Engine {
             self.player.timekeeping = timekeeping(&machine);
         }
         self.recipe = recipe;
+        self.set_threads(self.threads);
         Ok(())
+    }
+
+    /// Copies think on the wall clock, which would undo a limit on the strength. So that has only one.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+        self.player.threads = if self.recipe.limits_strength { 1 } else { threads };
     }
 
     /// Opens the book file, and gives it to the player if a book is wanted.

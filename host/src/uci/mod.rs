@@ -10,6 +10,7 @@ mod input;
 mod inspect;
 mod options;
 mod recipe;
+mod strength;
 mod think;
 
 use std::time::Instant;

@@ -11,6 +11,7 @@ use shakmaty::CastlingMode;
 
 use super::engine::Engine;
 use super::recipe::{presets, split_settings};
+use super::strength::{RATINGS, USUAL_RATING};
 use crate::formats::text::excerpt;
 use crate::player::DEFAULT_OVERHEAD;
 
@@ -41,9 +42,10 @@ pub fn declare(engine: &Engine) -> Vec<UciOption> {
 }
 
 #[rustfmt::skip]
-fn machine_options(engine: &Engine) -> [(&'static str, Kind); 6] {
+fn machine_options(engine: &Engine) -> [(&'static str, Kind); 8] {
     let (recipe, machine) = (&engine.recipe, engine.player.searcher().machine());
     let settings = (!recipe.settings.is_empty()).then(|| recipe.settings.join("; "));
+    let ratings = i64::from(*RATINGS.start())..=i64::from(*RATINGS.end());
     [
         ("Machine", Kind::Combo(recipe.preset.clone(), presets(), |engine, name| {
             if let Some(file) = &engine.recipe.file {
@@ -71,6 +73,12 @@ fn machine_options(engine: &Engine) -> [(&'static str, Kind); 6] {
         ("Hash", Kind::Spin(machine.host.hash_mb.into(), 1..=65_536, |engine, megabytes| {
             engine.change_machine(|recipe| recipe.hash_mb = megabytes.try_into().ok())
         })),
+        ("UCI_LimitStrength", Kind::Check(|engine, is_on| {
+            engine.change_machine(|recipe| recipe.limits_strength = is_on)
+        })),
+        ("UCI_Elo", Kind::Spin(USUAL_RATING.into(), ratings, |engine, rating| {
+            engine.change_machine(|recipe| recipe.rating = rating.try_into().ok())
+        })),
     ]
 }
 
@@ -79,7 +87,7 @@ fn play_options() -> [(&'static str, Kind); 6] {
     [
         ("Clear Hash", Kind::Button(|engine| engine.player.clear_hash())),
         ("Threads", Kind::Spin(1, 1..=256, |engine, threads| {
-            engine.player.threads = threads.try_into()?;
+            engine.set_threads(threads.try_into()?);
             Ok(())
         })),
         ("MultiPV", Kind::Spin(1, 1..=256, |engine, lines| {

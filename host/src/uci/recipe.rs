@@ -3,6 +3,7 @@
 use anyhow::Result;
 use search::{Machine, ThinkingClock};
 
+use super::strength;
 use crate::machine;
 
 /// The choices that make up a machine. Each field overrides those above it.
@@ -14,6 +15,9 @@ pub struct Recipe {
     pub chip_plies: Option<u32>,
     pub hash_mb: Option<u32>,
     pub clock: Option<ThinkingClock>,
+    pub limits_strength: bool,
+    /// Counts only while the strength is limited.
+    pub rating: Option<u32>,
 }
 
 impl Recipe {
@@ -34,6 +38,9 @@ impl Recipe {
         machine.chip.plies = self.chip_plies.unwrap_or(machine.chip.plies);
         machine.host.hash_mb = self.hash_mb.unwrap_or(machine.host.hash_mb);
         machine.search.clock = self.clock.unwrap_or(machine.search.clock);
+        if self.limits_strength {
+            strength::limit(&mut machine, self.rating.unwrap_or(strength::USUAL_RATING));
+        }
         Ok(machine)
     }
 }
