@@ -120,7 +120,9 @@ impl<'a> Dealer<'a> {
         let judge = match &mut self.judge {
             Some(judge) => judge,
             absent => {
-                let settings = ["host.hash_mb=1", "search.handoff=none"].map(String::from);
+                // With the linear weights, a new network does not change the openings of every match.
+                let settings =
+                    ["host.hash_mb=1", "search.handoff=none", "evaluation.kind=linear"].map(String::from);
                 absent.insert(machine::searcher(&machine::load("modern", &settings)?, Simulator::default())?)
             }
         };

@@ -37,6 +37,9 @@ pub struct Net {
     /// How much a game's result counts, beside the search's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = within(0.0..=1.0))]
     result_share: f64,
+    /// A miss of more than this share of a win counts as only so large
+    #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = within(0.001..=1.0))]
+    largest_miss: f64,
     /// Do not swap the wings of every second board
     #[arg(long)]
     no_mirror: bool,
@@ -53,7 +56,7 @@ impl Net {
             rounds: self.rounds.into(),
             batch: self.batch as usize,
             rate: self.rate as f32,
-            target: Target { result_share: self.result_share as f32 },
+            target: Target { result_share: self.result_share as f32, largest_miss: self.largest_miss as f32 },
             mirrors: !self.no_mirror,
             hold_out: self.run.hold_out,
             seed: self.run.seed,

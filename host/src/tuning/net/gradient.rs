@@ -17,6 +17,8 @@ const LOGISTIC_SCALE: f32 = 240.0;
 pub struct Target {
     /// How much the game's result counts, beside the search's score.
     pub result_share: f32,
+    /// A larger miss than this pulls no harder. Most such are tactics, which no evaluation can see.
+    pub largest_miss: f32,
 }
 
 impl Target {
@@ -52,7 +54,8 @@ pub fn scores(model: &Model, samples: &[Packed]) -> Vec<f32> {
 pub fn add(model: &Model, samples: &[Packed], target: Target, mirrors: bool, gradient: &mut [f32]) {
     let slope = |sample: &Sample, score| {
         let expected = expectation(score);
-        Some(2.0 * (expected - target.of(sample)) * expected * (1.0 - expected) * CENTIPAWNS / LOGISTIC_SCALE)
+        let miss = (expected - target.of(sample)).clamp(-target.largest_miss, target.largest_miss);
+        Some(2.0 * miss * expected * (1.0 - expected) * CENTIPAWNS / LOGISTIC_SCALE)
     };
     Pass { model, samples, mirrors, gradient, slope }.run();
 }
@@ -188,10 +191,24 @@ mod tests {
     use crate::tuning::data::labelled::Labelled;
 
     #[test]
+    fn misses_beyond_the_largest_pull_alike() {
+        let model = Model::new(16, None, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
+        let [small, large, huge] = [10, 300, 900].map(|lead| {
+            let mut labelled = Labelled { position: Default::default(), result: 1.0, score: None, game: 0 };
+            labelled.score = Some(scores(&model, &[pack(&labelled)])[0] as i32 + lead);
+            let (target, mut gradient) =
+                (Target { result_share: 0.0, largest_miss: 0.05 }, vec![0.0; model.values.len()]);
+            add(&model, &[pack(&labelled)], target, false, &mut gradient);
+            gradient[gradient.len() - 1]
+        });
+        assert!(large < small && small < 0.0 && large == huge, "{small} {large} {huge}");
+    }
+
+    #[test]
     fn each_slope_is_that_of_the_loss() {
         let position = fen::parse("r3k3/1p6/8/8/3N4/8/6PP/6K1 b - -").unwrap();
         let samples = [pack(&Labelled { position, result: 1.0, score: Some(-300), game: 0 })];
-        let target = Target { result_share: 0.25 };
+        let target = Target { result_share: 0.25, largest_miss: 1.0 };
         for width in [16, 32, 48, 64] {
             let mut model = Model::new(width, None, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
             let mut gradient = vec![0.0; model.values.len()];
