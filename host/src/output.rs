@@ -3,7 +3,7 @@
 //! Nothing here panics when a pipe is closed or a disk is full, as `println!` does.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Row, Table, presets};
@@ -36,7 +36,14 @@ struct Versioned<'a, T> {
 impl Output {
     /// Prints a command's result: `fields` beside `format` as one JSON object, or else the text.
     pub fn print<T: Display>(self, fields: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
-        if self.json { print(json(fields)?) } else { print(text()) }
+        if !self.json {
+            return print(text());
+        }
+        // A sweep's runs are read from disk as they are written, so the text is never held whole.
+        deliver(|stdout| {
+            serde_json::to_writer_pretty(&mut *stdout, &Versioned { format: FORMAT, fields })?;
+            writeln!(stdout)
+        })
     }
 }
 
@@ -47,8 +54,12 @@ pub fn json(fields: &impl Serialize) -> Result<String> {
 
 /// Writes to standard output, and ends with exactly one newline.
 pub fn print(text: impl Display) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match writeln!(stdout, "{}", text.to_string().trim_end_matches('\n')).and_then(|()| stdout.flush()) {
+    deliver(|stdout| writeln!(stdout, "{}", text.to_string().trim_end_matches('\n')))
+}
+
+fn deliver(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(ReaderGone.into()),
         written => written.context("cannot write to standard output"),
     }

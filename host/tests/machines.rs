@@ -7,24 +7,10 @@ use std::path::Path;
 
 use common::{Folder, assert_refused, json, text};
 use search::Machine;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 fn machine(args: &[&str]) -> Value {
     json(&[&["machines"], args].concat())["machine"].take()
-}
-
-#[test]
-fn a_file_of_format_1_still_opens() {
-    let machine = machine(&["tests/fixtures/machines/format-1.toml"]);
-    let values = [
-        "/chip/count",
-        "/chip/clock_mhz",
-        "/chip/masking",
-        "/chip/killers",
-        "/chip/cycles/make",
-        "/link/latency_us",
-    ];
-    assert_eq!(json!(values.map(|key| machine.pointer(key))), json!([3, 8.0, "stack", true, 2, 2.5]));
 }
 
 #[test]

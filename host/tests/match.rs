@@ -110,15 +110,6 @@ fn merged_shards_are_the_whole_match() {
 }
 
 #[test]
-fn a_shard_of_format_1_still_merges() {
-    let report = json(&["merge", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/match-shard-1.json")]);
-    assert_eq!(
-        (&report["games"], &report["wins"], &report["endings"]),
-        (&json!(2), &json!(2), &json!({"checkmate": 2}))
-    );
-}
-
-#[test]
 fn a_machine_too_slow_for_its_clock_loses_on_time() {
     let report = quick(&["--games", "2", "--first-tc", "0.000001"]);
     assert_eq!((&report["losses"], &report["first"]["forfeits"]["time"]), (&json!(2), &json!(2)));

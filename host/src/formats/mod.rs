@@ -4,6 +4,7 @@
 
 pub mod atomic;
 pub mod detect;
+mod digest;
 pub mod epd;
 pub mod escape;
 pub mod fen;
@@ -16,6 +17,7 @@ pub mod text;
 
 use serde::Serialize;
 
+pub use digest::digest;
 pub use skipping::Skipping;
 
 /// A record that could not be read.

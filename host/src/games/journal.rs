@@ -26,6 +26,14 @@ pub fn resume(path: &Path, fingerprint: &str, take: impl FnMut(Record) -> Result
     Appender::open(path)
 }
 
+/// The version of Plywire that began a file which has been resumed, and which holds a game.
+pub fn version(path: &Path) -> Result<String> {
+    let game = pgn::Reader::new(text::open(path)?).next().context("the file has been emptied")???;
+    let version = game.tag(record::VERSION_TAG).map(text::excerpt);
+    version
+        .with_context(|| format!("the first game of {} has no {} tag", path.display(), record::VERSION_TAG))
+}
+
 /// Hands each stored game to `take`.
 pub fn replay(lines: Lines, fingerprint: &str, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
     for entry in pgn::Reader::new(lines) {

@@ -11,8 +11,8 @@ use rand_chacha::ChaCha8Rng;
 use search::{Game, Limits, Searcher};
 use shakmaty::{Position, Role};
 
-use super::plan::digest;
 use super::referee;
+use crate::formats::digest;
 use crate::formats::positions::{self, Plies};
 use crate::formats::{fen, moves};
 use crate::{machine, output};
@@ -84,7 +84,7 @@ impl Openings {
 
     pub(super) fn digest(&self) -> u64 {
         let Openings::Listed(games) = self else { return 0 };
-        games.iter().fold(0, |sum, game| digest(&format!("{sum}{}", fen::write(game.position()))))
+        games.iter().fold(0, |sum, game| digest(format!("{sum}{}", fen::write(game.position())).bytes()))
     }
 }
 

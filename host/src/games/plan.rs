@@ -12,8 +12,10 @@ use super::control::Control;
 use super::openings::Openings;
 use super::referee::Adjudication;
 use super::statistics::Sprt;
+use crate::formats::digest;
 use crate::player::Timekeeping;
 use crate::study::shard::Shard;
+use crate::{machine, weights};
 
 /// The most games in one match.
 pub const MAX_GAMES: u32 = 1_000_000;
@@ -62,6 +64,16 @@ impl Mover {
         Ok(Mover::Engine {
             command: command.to_owned(),
             options: settings.iter().map(option).collect::<Result<_>>()?,
+        })
+    }
+
+    fn identity(&self) -> Result<String> {
+        Ok(match self {
+            Mover::Machine(keys) => {
+                let checksum = weights::checksum(&weights::load(&keys.evaluation)?);
+                format!("{:?} {checksum}", machine::choices(&machine::to_json(keys)))
+            }
+            Mover::Engine { command, options } => format!("{command:?} {options:?}"),
         })
     }
 }
@@ -167,15 +179,12 @@ impl Match {
     /// A digest of all that decides the games, so that those of different matches are never counted together.
     /// Their number is no part of it, which lets a match be extended.
     pub(super) fn fingerprint(&self) -> Result<String> {
-        let mut text = format!("{} {:?} {}", env!("CARGO_PKG_VERSION"), self.clock, self.seed);
+        let mut text = format!("{} {}", self.clock.name(), self.seed);
         text += &format!(" {:?} {:?} {}", self.adjudication, self.time_margin, self.openings.digest());
         for side in &self.sides {
-            text += &format!(" {} {:?}", side.control, side.mover);
-            if let Mover::Machine(machine) = &side.mover {
-                text += &format!("{:?}", crate::weights::load(&machine.evaluation)?);
-            }
+            text += &format!(" {} {}", side.control, side.mover.identity()?);
         }
-        Ok(format!("{:016x}", digest(&text)))
+        Ok(format!("{:016x}", digest(text.bytes())))
     }
 }
 
@@ -187,10 +196,4 @@ pub fn pair_of(round: u32) -> usize {
 /// The side that has a colour in a game: 0 is the first.
 pub fn side_of(round: u32, color: shakmaty::Color) -> usize {
     usize::from(color.is_white() == round.is_multiple_of(2))
-}
-
-/// FNV-1a, which unlike the standard library's hash is the same in every build.
-pub fn digest(text: &str) -> u64 {
-    text.bytes()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }

@@ -14,6 +14,8 @@ use crate::formats::pgn;
 
 /// The version of the tags.
 const FORMAT: &str = "1";
+/// The version of the program that played the game.
+pub const VERSION_TAG: &str = "PlywireVersion";
 const CONDUCT_TAGS: ByColor<[&str; 2]> =
     ByColor { white: ["WhiteCounts", "WhiteFault"], black: ["BlackCounts", "BlackFault"] };
 
@@ -52,6 +54,7 @@ impl Played {
             ("Result", ending.outcome.to_string()),
             ("Termination", ending.cause.termination().into()),
             ("PlywireFormat", FORMAT.into()),
+            (VERSION_TAG, heading.version.clone()),
             ("Clock", heading.clock.name().into()),
             ("WhiteLimits", heading.limits[sides.white].clone()),
             ("BlackLimits", heading.limits[sides.black].clone()),

@@ -15,7 +15,7 @@ use super::shards::Part;
 use super::table::Table;
 use super::{journal, workers};
 use crate::formats::atomic::Appender;
-use crate::output;
+use crate::{VERSION, output};
 
 /// A match that has ended or been stopped.
 #[derive(Serialize)]
@@ -41,6 +41,12 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     let mut scorer = Scorer::resume(plan)?;
     let all = plan.rounds().count();
     let left = if scorer.report.is_decided() { 0 } else { all - scorer.report.games as usize };
+    let version = &scorer.heading.version;
+    ensure!(
+        left == 0 || version == VERSION,
+        "Plywire {version} began this match, so {VERSION} adds no games; `--games {}` reports on those played",
+        scorer.report.games
+    );
     let bar = if plan.show_progress { output::progress(all as u64, "games") } else { ProgressBar::hidden() };
     bar.set_position(scorer.report.games.into());
 
@@ -85,9 +91,9 @@ struct Scorer {
 
 impl Scorer {
     fn resume(plan: &Match) -> Result<Scorer> {
-        let heading = Heading {
+        let mut heading = Heading {
             fingerprint: plan.fingerprint()?,
-            version: env!("CARGO_PKG_VERSION").into(),
+            version: VERSION.into(),
             clock: plan.clock,
             seed: plan.seed,
             names: plan.names(),
@@ -108,6 +114,8 @@ impl Scorer {
             plan.pgn.as_ref().map(|path| journal::resume(path, &heading.fingerprint, recount)).transpose()?;
         let mut shard_games = plan.shard.map(|_| Vec::new());
         if let Some(path) = plan.pgn.as_ref().filter(|_| report.games > 0) {
+            heading.version = journal::version(path)?;
+            report.version.clone_from(&heading.version);
             output::note(format!("resuming after the {} games in {}", report.games, path.display()));
             if let Some(games) = &mut shard_games {
                 *games = journal::texts(path)?;

@@ -118,7 +118,7 @@ pub fn solve(suite: &Suite, trial: &Trial, stop: &AtomicBool) -> Result<Marks> {
         results.iter().filter(|attempt| !attempt.solved).map(|attempt| attempt.id.clone()).collect();
     let sum = |count: fn(&Attempt) -> u64| results.iter().map(count).sum::<u64>() as f64;
     Ok(Marks {
-        version: env!("CARGO_PKG_VERSION"),
+        version: crate::VERSION,
         clock: trial.clock,
         solved: results.len() - failures.len(),
         total: results.len(),

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 pub use chain::Description;
 use chipsim::Simulator;
 pub use presets::{DEFAULT, PRESETS};
-pub use render::{to_json, to_toml};
+pub use render::{choices, to_json, to_toml};
 use search::{Machine, Searcher, Value};
 
 use crate::weights;

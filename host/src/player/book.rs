@@ -41,7 +41,8 @@ impl Book {
 }
 
 impl<R: Read + Seek> Book<R> {
-    fn from_source(mut source: R) -> Result<Book<R>> {
+    /// A book in any store of bytes.
+    pub fn from_source(mut source: R) -> Result<Book<R>> {
         let bytes = source.seek(SeekFrom::End(0))?;
         ensure!(bytes > 0, "it is empty");
         ensure!(bytes % ENTRY_BYTES == 0, "its {bytes} bytes are not whole Polyglot entries of 16 bytes");
@@ -108,7 +109,7 @@ impl<R: Read + Seek> Book<R> {
 }
 
 /// Polyglot counts an en passant square whenever a pawn stands ready, even a pinned one.
-fn key(position: &Chess) -> u64 {
+pub fn key(position: &Chess) -> u64 {
     position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0
 }
 

@@ -1,7 +1,7 @@
 //! A machine that plays: time control, book, endgame tables and threads around a [`Searcher`].
 
 mod allotment;
-mod book;
+pub mod book;
 mod copies;
 mod ending;
 mod pace;

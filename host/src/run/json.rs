@@ -19,7 +19,7 @@ impl Run {
             parts.map(|part| (part.name(), statistics.utilisation(machine, part))).into_iter().collect();
         let [for_work, for_link, for_host] = self.chip_waiting();
         json!({
-            "version": env!("CARGO_PKG_VERSION"),
+            "version": crate::VERSION,
             "machine": machine::to_json(machine),
             "positions": {
                 "host": statistics.host_positions(),

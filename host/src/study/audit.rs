@@ -105,7 +105,7 @@ pub fn audit(
 ) -> Result<Totals> {
     let Request { limits, sample, seed, examples } = request;
     let mut totals = Totals {
-        version: env!("CARGO_PKG_VERSION"),
+        version: crate::VERSION,
         machine: machine::to_json(machine),
         depth: limits.depth.map(|depth| depth.0),
         sample: *sample,

@@ -30,7 +30,8 @@ struct Label {
 pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
     match check(files)? {
         Some(plan) => {
-            let folder = Folder::open(out.context("the shards of a sweep need --out DIR")?, plan)?;
+            let folder = Folder::open(out.context("the shards of a sweep need --out DIR")?, plan.clone())?;
+            folder.admit(&plan.question.version)?;
             for file in files {
                 for (piece, run) in folder::read::<Part>(file)?.runs {
                     ensure!(run.is_object(), "{} is damaged", file.display());
@@ -65,6 +66,9 @@ fn check(files: &[PathBuf]) -> Result<Option<Plan>> {
         let ((shard, study), shown) = (label(file)?, file.display());
         let difference = match (&plan, &study) {
             _ if shard.count != count => Some("number of shards"),
+            (Some(ours), Some(theirs)) if ours.question.version != theirs.question.version => {
+                Some("version of Plywire")
+            }
             (Some(ours), Some(theirs)) => ours.question.difference(&theirs.question),
             (None, None) => None,
             _ => Some("command"),

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use chipsim::Simulator;
 use search::{Game, Limits, Machine, Searcher, ThinkingClock};
 use shakmaty::{CastlingMode, Chess, Position};
 
 use super::console::Console;
+use super::position::read_game;
 use super::recipe::Recipe;
-use crate::formats::{fen, moves};
 use crate::machine;
 use crate::player::{Book, Player, Syzygy, Timekeeping};
 
@@ -97,18 +97,7 @@ impl Engine {
     /// Sets the position. After a failure there is none, so that the one before is never searched by mistake.
     pub fn set_position(&mut self, start: &[String], played: &[String]) -> Result<()> {
         self.game = None;
-        let start = match start {
-            [word] if word.eq_ignore_ascii_case("startpos") => fen::write(&Chess::new()),
-            [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => fields.join(" "),
-            _ => bail!("its form is `position (startpos | fen FEN) [moves MOVE...]`"),
-        };
-        let mut game = Game::new(fen::parse_as(start.trim_matches('"'), self.castling)?);
-        for (number, word) in (1..).zip(played) {
-            let position = game.position();
-            let played = moves::parse_uci(position, word).map_or_else(|| moves::parse(position, word), Ok);
-            game.play(played.with_context(|| format!("move {number}"))?);
-        }
-        self.game = Some(game);
+        self.game = Some(read_game(start, played, self.castling)?);
         Ok(())
     }
 

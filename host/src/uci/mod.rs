@@ -2,14 +2,15 @@
 //!
 //! One thread reads commands, this one obeys them in order, and a third runs each search.
 
-mod command;
+pub mod command;
 mod console;
 mod engine;
 mod go;
 mod input;
 mod inspect;
 mod options;
-mod recipe;
+pub mod position;
+pub mod recipe;
 mod strength;
 mod think;
 
@@ -18,6 +19,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use chipsim::Simulator;
 
+use crate::VERSION;
 use crate::formats::text::excerpt;
 use command::Command;
 use engine::Engine;
@@ -64,8 +66,7 @@ impl Session {
         let engine = &mut self.engine;
         match command {
             Command::Uci => {
-                let version = env!("CARGO_PKG_VERSION");
-                engine.console.say(format_args!("id name Plywire {version}\nid author the Plywire authors"));
+                engine.console.say(format_args!("id name Plywire {VERSION}\nid author the Plywire authors"));
                 self.options.iter().for_each(|option| engine.console.say(option));
                 engine.console.say("uciok");
             }

@@ -13,7 +13,8 @@ use chipsim::evaluation::Tables;
 
 use crate::formats::text;
 pub use explain::explain;
-pub use kind::{load, reconcile};
+pub use file::parse;
+pub use kind::{checksum, load, reconcile};
 
 /// The weights that need no file.
 pub const BUILT_IN: [(&str, &str); 4] = [
@@ -54,11 +55,11 @@ impl Weights {
         }
         ensure!(!network::is_named(name), "`{name}` is a network, where linear weights are needed");
         ensure!(Path::new(name).exists(), unknown(name));
-        file::parse(&text::read(Path::new(name))?).with_context(|| format!("bad weights in {name}"))
+        parse(&text::read(Path::new(name))?).with_context(|| format!("bad weights in {name}"))
     }
 
     fn built_in(name: &str) -> Option<Result<Weights>> {
-        BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, text)| file::parse(text))
+        BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, text)| parse(text))
     }
 
     /// Every entry of the tables, before rounding.

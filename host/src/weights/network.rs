@@ -10,7 +10,7 @@ use crate::formats::sealed::Seal;
 /// The name of the network that needs no file. An empty name stands for it too.
 pub const BUILT_IN: &str = "selfplay";
 const BUILT_IN_BYTES: &[u8] = include_bytes!("../../weights/selfplay.net");
-const SEAL: Seal = Seal { noun: "network", signature: *b"PLYW-NET", format: 1, most_bytes: 2 << 20 };
+pub const SEAL: Seal = Seal { noun: "network", signature: *b"PLYW-NET", format: 1, most_bytes: 2 << 20 };
 
 /// Whether a name is that of the built-in network, or of a file that starts like one.
 pub fn is_named(name_or_path: &str) -> bool {

@@ -32,12 +32,15 @@ pub struct Folder {
 
 impl Folder {
     /// Starts the study in a folder, or takes it up again.
-    pub fn open(path: &Path, plan: Plan) -> Result<Folder> {
+    pub fn open(path: &Path, mut plan: Plan) -> Result<Folder> {
         let shown = path.display();
         if path.join(PLAN).exists() {
             let held: Plan = read(&path.join(PLAN))?;
             if let Some(part) = held.question.difference(&plan.question) {
                 bail!("{shown} holds a different study, with another {part}; choose another --out");
+            }
+            if held.question.version != plan.question.version {
+                plan = held;
             }
         } else {
             let ours = [RUNS, PLOTS, RESULTS_JSON, RESULTS_CSV, POSITIONS_CSV, REPORT, MACHINE];
@@ -51,6 +54,16 @@ impl Folder {
         }
         create(&path.join(RUNS))?;
         Ok(Folder { path: path.to_owned(), plan })
+    }
+
+    /// Refuses runs from another version than the study's: its searches may differ.
+    pub fn admit(&self, version: &str) -> Result<()> {
+        let (shown, own) = (self.path.display(), &self.plan.question.version);
+        ensure!(
+            own == version,
+            "Plywire {own} began {shown}, so {version} adds no runs; choose another --out"
+        );
+        Ok(())
     }
 
     /// Whether a run is finished. One that has been damaged since counts as not done.

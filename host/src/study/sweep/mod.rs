@@ -27,8 +27,8 @@ use super::shard::Shard;
 use crate::formats::positions::Named;
 use crate::games::{self, Control, Match, Side, workers};
 use crate::machine::{self, Description};
-use crate::output;
 use crate::run::Run;
+use crate::{VERSION, output};
 
 /// A study that has been checked and can be run.
 pub struct Sweep {
@@ -61,7 +61,7 @@ impl Sweep {
     pub fn new(request: Request) -> Result<Sweep> {
         let Request { name, command, base, grid, depth, positions, games } = request;
         let question = Question {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
+            version: VERSION.to_owned(),
             machine: machine::to_json(&base.machine),
             weights: plan::check(&base.machine, &grid)?,
             vary: grid,
@@ -99,6 +99,9 @@ impl Sweep {
 
     fn complete(&self, folder: &Folder, pieces: &[Piece], means: Means) -> Result<()> {
         let missing: Vec<Piece> = pieces.iter().copied().filter(|&piece| !folder.holds(piece)).collect();
+        if !missing.is_empty() {
+            folder.admit(VERSION)?;
+        }
         let finished = pieces.len() - missing.len();
         if finished > 0 {
             output::note(format_args!("resuming: {finished} of {} runs are finished", pieces.len()));

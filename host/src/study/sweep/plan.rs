@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::grid::Grid;
-use crate::formats::fen;
+use crate::formats::{digest, fen};
 use crate::study::audit::uci_line;
 use crate::{machine, weights};
 
@@ -89,11 +89,10 @@ impl Question {
         Piece::Reference(hardware.fold(point, |point, (key, _)| self.vary.moved(point, key, 0)))
     }
 
-    /// The first thing in which another question differs.
+    /// The first thing in which another question differs, whichever version asked it.
     pub fn difference(&self, other: &Question) -> Option<&'static str> {
         let parts = [
-            ("version of Plywire", self.version != other.version),
-            ("machine", self.machine != other.machine),
+            ("machine", machine::choices(&self.machine) != machine::choices(&other.machine)),
             ("grid", self.vary != other.vary),
             ("weights file", self.weights != other.weights),
             ("depth", self.depth != other.depth),
@@ -131,12 +130,6 @@ pub fn check(base: &Machine, grid: &Grid) -> Result<BTreeMap<String, String>> {
     let files = evaluations
         .into_iter()
         .map(|keys| keys.weights)
-        .filter_map(|name| Some((checksum(&fs::read(&name).ok()?), name)));
-    Ok(files.map(|(checksum, name)| (name, checksum)).collect())
-}
-
-/// FNV-1a, since the standard library's hash may change with the compiler.
-fn checksum(bytes: &[u8]) -> String {
-    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix))
+        .filter_map(|name| Some((digest(fs::read(&name).ok()?), name)));
+    Ok(files.map(|(checksum, name)| (name, format!("{checksum:016x}"))).collect())
 }

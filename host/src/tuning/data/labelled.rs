@@ -8,7 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use shakmaty::{Chess, Color, KnownOutcome};
 
-use super::{GameId, stable_hash};
+use super::GameId;
+use crate::formats::digest;
 
 use crate::formats::text::{self, excerpt};
 use crate::formats::{Skipped, Skipping, epd, fen};
@@ -40,7 +41,7 @@ pub fn for_white(outcome: KnownOutcome) -> f64 {
 
 /// What the duplicate filter knows a line by: the pieces and the side to move.
 pub fn key(line: &str) -> u64 {
-    stable_hash(line.split(' ').take(2).flat_map(str::bytes))
+    digest(line.split(' ').take(2).flat_map(str::bytes))
 }
 
 /// Calls `each` with every position, and returns how many lines were skipped.
@@ -66,7 +67,7 @@ pub fn read(path: &Path, mut each: impl FnMut(Labelled) -> Result<()>) -> Result
         if number % LINES_PER_GAME == 0 {
             run = key(&fen::write(&record.position)) ^ number as u64;
         }
-        let game = record.operands("game").map_or(run, |words| stable_hash(words.concat().bytes()));
+        let game = record.operands("game").map_or(run, |words| digest(words.concat().bytes()));
         each(Labelled { position: record.position, result, score, game })?;
     }
     Ok(records.skipped())

@@ -18,7 +18,7 @@ use rand_chacha::ChaCha8Rng;
 use shakmaty::Position;
 
 use super::Setup;
-use crate::formats::pgn;
+use crate::formats::{digest, pgn};
 
 /// Tells games apart. Two copies of one game have the same.
 pub type GameId = u64;
@@ -61,16 +61,9 @@ impl<T> Split<T> {
     }
 }
 
-/// FNV-1a. Unlike the standard library's hash it never changes, so files may hold it.
-fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    bytes
-        .into_iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-}
-
 fn game_id(game: &pgn::Game) -> GameId {
     let squares = game.moves.iter().flat_map(|played| [played.from().unwrap_or(played.to()), played.to()]);
-    stable_hash(squares.map(u8::from))
+    digest(squares.map(u8::from))
 }
 
 /// The plies that were played before a game's first position.

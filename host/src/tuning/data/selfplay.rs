@@ -16,11 +16,12 @@ use shakmaty::Position;
 pub use super::journal::Contents;
 use super::journal::Journal;
 use super::selection::{Selection, Selector};
-use super::{random_stream, scores, stable_hash};
-use crate::formats::{fen, pgn};
+use super::{random_stream, scores};
+use crate::formats::{digest, fen, pgn};
 use crate::games::claims::Assessment;
 use crate::games::referee::{Adjudication, Ending, by_the_rules};
 use crate::tuning::parallel;
+use crate::{machine, weights};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
@@ -91,8 +92,9 @@ impl Plan {
     fn fingerprint(&self) -> u64 {
         let Plan { machine, evaluation, positions, openings, random_plies, seed, contents, selection } = self;
         let openings: Vec<_> = openings.iter().map(|opening| fen::write(opening.position())).collect();
-        let settings = (machine, evaluation, positions, openings, random_plies, seed, contents, selection);
-        stable_hash(format!("{settings:?}").bytes())
+        let player = (machine::choices(&machine::to_json(machine)), weights::checksum(evaluation));
+        let settings = (player, positions, openings, random_plies, seed, contents, selection);
+        digest(format!("{settings:?}").bytes())
     }
 
     /// A game, and the scores of the moves after its opening.
