@@ -12,6 +12,7 @@ pub(crate) use fast::avx2::{self, Avx2};
 pub(crate) use fast::{Portable, rays};
 
 use crate::evaluation::Arithmetic;
+use crate::moves::Move;
 use crate::{Board, Role, Square};
 
 /// File and rank steps.
@@ -48,14 +49,19 @@ pub(crate) trait Array {
     /// Whether the mover attacks the enemy king, so that the last move was illegal.
     fn king_flag(board: &Board) -> bool;
 
-    /// The mover's pieces whose moves, out of check, can raise the king flag. Naming more is harmless; a
-    /// model that names fewer spares the simulation, though not the chip, a look-up for each other move.
-    fn suspects(_: &Board) -> u64 {
-        u64::MAX
+    /// [`Array::king_flag`] just after a move by a side that was not in check. Knowing the move can spare
+    /// the simulation, though not the chip, most of the look-up.
+    fn king_flag_after(board: &Board, _: Move) -> bool {
+        Self::king_flag(board)
     }
 
     /// Whether the mover's king is attacked.
     fn in_check(board: &Board) -> bool;
+
+    /// [`Array::in_check`] just after a legal move.
+    fn in_check_after(board: &Board, _: Move) -> bool {
+        Self::in_check(board)
+    }
 
     /// The pieces that check the mover's king, and the squares between them and it.
     fn check_lines(board: &Board) -> u64;

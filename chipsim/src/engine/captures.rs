@@ -29,8 +29,8 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
             if self.switches.exchange_pruning && !self.exchange_gains(m, 0) {
                 continue;
             }
-            let Some(undo) = self.try_move(m, u64::MAX)? else { continue };
-            let in_check = self.check_test();
+            let Some(undo) = self.try_move(m, false)? else { continue };
+            let in_check = self.check_test_after(m);
             let child = Node {
                 depth: Depth::ZERO,
                 window: -window,

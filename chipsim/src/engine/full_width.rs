@@ -18,7 +18,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         {
             return Ok(score);
         }
-        let (reach, board, suspects) = self.begin_ply(node.in_check);
+        let (reach, board) = self.begin_ply(node.in_check);
         let mut generator = Generator::new::<A>(&board, reach, self.masking, self.ordering());
         let mut tried = TriedQuiets::new();
         let (mut best, mut searched) = (-Score::INFINITE, 0);
@@ -27,7 +27,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
             if self.prunes() && !best.is_loss() && self.skips(m, node, outlook, searched, &mut generator) {
                 continue;
             }
-            let Some(undo) = self.try_move(m, suspects)? else { continue };
+            let Some(undo) = self.try_move(m, node.in_check)? else { continue };
             searched += 1;
             let late_number = generator.is_past_killers().then_some(searched);
             let score = self.search_move(m, node, late_number)?;
@@ -48,20 +48,20 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         })
     }
 
-    /// What the mover reaches, a board for the generator, and the [suspects](Array::suspects). On a copy of
-    /// the board, the processor can find the next move before the last has been taken back.
+    /// What the mover reaches, and a board for the generator. On a copy of the board, the processor can find
+    /// the next move before the last has been taken back.
     #[inline(always)]
-    pub(super) fn begin_ply(&self, in_check: bool) -> (Reach, Board, u64) {
+    pub(super) fn begin_ply(&self, in_check: bool) -> (Reach, Board) {
         match in_check {
-            true => (Reach::evasions::<A>(&self.board), self.board, u64::MAX),
-            false => (Reach::all::<A>(&self.board), self.board, A::suspects(&self.board)),
+            true => (Reach::evasions::<A>(&self.board), self.board),
+            false => (Reach::all::<A>(&self.board), self.board),
         }
     }
 
     /// Searches a move that has been made. A quiet move after the killers comes with its number.
     #[inline(always)]
     fn search_move(&mut self, m: Move, node: Node, late_number: Option<usize>) -> Searched<Score> {
-        let in_check = self.check_test();
+        let in_check = self.check_test_after(m);
         let trail = node.trail.then(m.captured.map(|_| m.to));
         let mut child = Node { depth: node.depth - 1, window: -node.window, in_check, may_pass: true, trail };
         if node.depth > Depth::ZERO && self.extends(child) {

@@ -156,11 +156,12 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
 
     /// Makes a move and begins the next ply's first find-victim. If that flags the king, takes the move back.
     #[inline(always)]
-    fn make_if_legal(&mut self, m: Move, suspects: u64) -> Searched<Option<u64>> {
+    fn make_if_legal(&mut self, m: Move, evades: bool) -> Searched<Option<u64>> {
         let passing = self.board.make(m);
         self.clock.enter(State::Make);
         self.clock.enter(State::FindVictim);
-        if suspects & m.from.bit() != 0 && A::king_flag(&self.board) {
+        let is_flagged = if evades { A::king_flag(&self.board) } else { A::king_flag_after(&self.board, m) };
+        if is_flagged {
             self.board.unmake(m, passing);
             self.clock.enter(State::Unmake);
             return Ok(None);
@@ -178,9 +179,9 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
 
     /// [`Engine::make_if_legal`], with the placement unit or the network following the move.
     #[inline(always)]
-    fn try_move(&mut self, m: Move, suspects: u64) -> Searched<Option<Undo>> {
+    fn try_move(&mut self, m: Move, evades: bool) -> Searched<Option<Undo>> {
         let (mover, placement) = (self.board.turn, self.placement);
-        let Some(passing) = self.make_if_legal(m, suspects)? else { return Ok(None) };
+        let Some(passing) = self.make_if_legal(m, evades)? else { return Ok(None) };
         if self.has_network {
             self.accumulate_move(m);
         } else {
@@ -234,12 +235,18 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
     }
 
     #[inline(always)]
+    fn check_test_after(&mut self, m: Move) -> bool {
+        self.clock.enter(State::CheckTest);
+        A::in_check_after(&self.board, m)
+    }
+
+    #[inline(always)]
     fn evaluate(&mut self) -> Score {
         let score = if let Some(network) = &self.parts.evaluator.network {
             self.clock.enter(State::Multiply);
             network.score::<A::Arithmetic>(self.level(), self.board.turn)
         } else {
-            self.parts.evaluator.score(&self.board, self.placement)
+            self.parts.evaluator.score::<A>(&self.board, self.placement)
         };
         self.clock.probe.show(|signals| signals.score = score);
         self.clock.enter(State::Evaluate);

@@ -32,22 +32,22 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
     #[inline(always)]
     fn lines_of_each_move(&mut self, depth: Depth) -> Searched<u64> {
         let in_check = self.check_test();
-        let (reach, board, suspects) = self.begin_ply(in_check);
+        let (reach, board) = self.begin_ply(in_check);
         let mut lines = 0;
         let mut captures = Captures::new(&board, reach, self.masking, true);
         while let Some(m) = captures.next::<A>(&board, &mut self.clock) {
-            lines += self.lines_after(m, suspects, depth)?;
+            lines += self.lines_after(m, in_check, depth)?;
         }
         let mut quiets = Quiets::new::<A>(&board, reach, self.masking);
         while let Some(m) = quiets.next::<A>(&board, &mut self.clock) {
-            lines += self.lines_after(m, suspects, depth)?;
+            lines += self.lines_after(m, in_check, depth)?;
         }
         Ok(lines)
     }
 
     #[inline(always)]
-    fn lines_after(&mut self, m: Move, suspects: u64, depth: Depth) -> Searched<u64> {
-        let Some(passing) = self.make_if_legal(m, suspects)? else { return Ok(0) };
+    fn lines_after(&mut self, m: Move, evades: bool, depth: Depth) -> Searched<u64> {
+        let Some(passing) = self.make_if_legal(m, evades)? else { return Ok(0) };
         let lines = self.lines(depth - 1)?;
         self.unmake(m, passing);
         Ok(lines)

@@ -1,10 +1,11 @@
-//! What the pawns alone decide, remembered because most moves leave them alone. The cache only speeds the
-//! simulation up: it compares whole planes, so it never changes a score.
+//! What the pawns and kings decide, remembered because most moves leave them alone. The cache only speeds
+//! the simulation up: it compares whole planes, so it never changes a score.
 
 use super::sink::{Packed, Sink, Sum};
 use super::tables::Tables;
 use super::view::{View, files_of};
 use super::{Units, files, passed_pawns, pawn_structure};
+use crate::array::Array;
 use crate::{Board, Color, Role};
 
 /// What the other terms need to know about the pawns, as one side sees it.
@@ -44,6 +45,25 @@ impl Pawns {
         }
     }
 
+    /// Puts the terms that depend on pawns and kings into `sink`.
+    #[inline(always)]
+    pub fn meet_kings(self, board: &Board, units: Units, sink: &mut impl Sink) {
+        let (white, black) = View::both(board);
+        let (white_facts, black_facts) = self.facts(white, black);
+        if units.pawn_structure {
+            pawn_structure::king_cover(white, sink);
+            pawn_structure::king_cover(black, sink);
+        }
+        if units.passed_pawns {
+            passed_pawns::kings(white, white_facts.passed, sink);
+            passed_pawns::kings(black, black_facts.passed, sink);
+        }
+        if units.files {
+            files::king(white, white_facts, sink);
+            files::king(black, black_facts, sink);
+        }
+    }
+
     /// White's facts and Black's.
     #[inline(always)]
     pub fn facts(self, white: View, black: View) -> (PawnFacts, PawnFacts) {
@@ -58,10 +78,35 @@ impl Pawns {
 
 /// The default is the right entry for a board without pawns.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 struct Entry {
+    /// All pawns, and White's.
     planes: [u64; 2],
     total: Packed,
     pawns: Pawns,
+    /// The kings that last met these pawns, likewise.
+    kings: [u64; 2],
+    kings_total: Packed,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn renew(
+        &mut self,
+        board: &Board,
+        (planes, kings): ([u64; 2], [u64; 2]),
+        units: Units,
+        values: &[Packed; Tables::LEN],
+    ) {
+        if self.planes != planes {
+            let mut sum = Sum { values, total: 0 };
+            self.pawns = Pawns::survey(board, units, &mut sum);
+            (self.planes, self.total) = (planes, sum.total);
+        }
+        let mut sum = Sum { values, total: 0 };
+        self.pawns.meet_kings(board, units, &mut sum);
+        (self.kings, self.kings_total) = (kings, sum.total);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -85,26 +130,23 @@ impl PawnCache {
         }
     }
 
-    /// Does what [`Pawns::survey`] does.
+    /// Does what [`Pawns::survey`] and [`Pawns::meet_kings`] do.
     #[inline(always)]
-    pub fn survey(&mut self, board: &Board, units: Units, sum: &mut Sum) -> Pawns {
-        let pawns = board.plane(Role::Pawn);
-        let planes = [pawns, pawns & board.side(Color::White)];
+    pub fn survey<A: Array>(&mut self, board: &Board, units: Units, sum: &mut Sum) -> Pawns {
+        let planes_of = |role| [board.plane(role), board.plane(role) & board.side(Color::White)];
+        let (planes, kings) = (planes_of(Role::Pawn), planes_of(Role::King));
         let hash = (planes[0] ^ planes[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let slot = (hash * self.entries.len() as u64) >> 32;
         let entry = &mut self.entries[slot as usize];
-        if (entry.planes[0] != planes[0]) | (entry.planes[1] != planes[1]) {
-            *entry = miss(board, planes, units, sum.values);
+        let differ = |[a, b]: [u64; 2], [c, d]: [u64; 2]| a ^ c | b ^ d;
+        if differ(entry.planes, planes) | differ(entry.kings, kings) != 0 {
+            A::call(
+                #[inline(always)]
+                || entry.renew(board, (planes, kings), units, sum.values),
+            );
             self.is_used = true;
         }
-        sum.total += entry.total;
+        sum.total += entry.total + entry.kings_total;
         entry.pawns
     }
-}
-
-#[inline(never)]
-fn miss(board: &Board, planes: [u64; 2], units: Units, values: &[Packed; Tables::LEN]) -> Entry {
-    let mut sum = Sum { values, total: 0 };
-    let pawns = Pawns::survey(board, units, &mut sum);
-    Entry { planes, total: sum.total, pawns }
 }

@@ -20,7 +20,7 @@ pub(super) fn pawns(view: View, sink: &mut impl Sink) {
 }
 
 #[inline(always)]
-pub(super) fn rooks_and_king(view: View, facts: PawnFacts, sink: &mut impl Sink) {
+pub(super) fn rooks(view: View, facts: PawnFacts, sink: &mut impl Sink) {
     let (no_own, no_enemy) = (!facts.own_files, !facts.enemy_files);
     let rooks = view.own(Role::Rook);
     let free = rooks & whole_files(no_own);
@@ -28,7 +28,11 @@ pub(super) fn rooks_and_king(view: View, facts: PawnFacts, sink: &mut impl Sink)
     view.add(sink, Table::ROOK_FILE, 1, (free & whole_files(no_enemy)).count_ones());
     view.add(sink, Table::ROOKS_DOUBLED, 0, free & behind(free) != 0);
     view.add(sink, Table::ROOK_BEHIND_PASSER, 0, rooks & behind(facts.passed) != 0);
+}
 
+#[inline(always)]
+pub(super) fn king(view: View, facts: PawnFacts, sink: &mut impl Sink) {
+    let (no_own, no_enemy) = (!facts.own_files, !facts.enemy_files);
     let near_king = 0b111 << first_king_file(view.own_king());
     view.add(sink, Table::KING_FILE, 0, (near_king & no_own & !no_enemy).count_ones());
     view.add(sink, Table::KING_FILE, 1, (near_king & !no_own & no_enemy).count_ones());

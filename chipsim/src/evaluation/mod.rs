@@ -27,10 +27,10 @@ use crate::moves::Move;
 use crate::{Board, Color, Model, Score};
 use cache::{PawnCache, Pawns};
 use placement::PieceValues;
-use sink::{Packed, Sink, Sum, centipawns, pack};
+use sink::{Packed, Sink, Sum, centipawns, endgame, is_tapered, pack};
 use view::View;
 
-const CACHE_BYTES: usize = 320 << 10;
+const CACHE_BYTES: usize = 256 << 10;
 
 /// What a host loads into its chips.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,7 +121,8 @@ impl Terms {
             }
         }
         let pawns = Pawns::survey(board, units, &mut counts);
-        beyond_pawns(board, units, pawns, &mut counts);
+        pawns.meet_kings(board, units, &mut counts);
+        pawns_meet_pieces(board, units, pawns, &mut counts);
         if board.turn == Color::Black {
             counts.iter_mut().for_each(|count| *count = -*count);
         }
@@ -129,23 +130,20 @@ impl Terms {
     }
 }
 
-/// The terms in which pieces meet the pawns.
 #[inline(always)]
-fn beyond_pawns(board: &Board, units: Units, pawns: Pawns, sink: &mut impl Sink) {
+fn pawns_meet_pieces(board: &Board, units: Units, pawns: Pawns, sink: &mut impl Sink) {
     let (white, black) = View::both(board);
     let (white_facts, black_facts) = pawns.facts(white, black);
     if units.pawn_structure {
-        pawn_structure::king_cover(white, sink);
-        pawn_structure::king_cover(black, sink);
         pawn_structure::endings(board, sink);
     }
     if units.passed_pawns {
-        passed_pawns::races(white, white_facts.passed, sink);
-        passed_pawns::races(black, black_facts.passed, sink);
+        passed_pawns::pieces(white, white_facts.passed, sink);
+        passed_pawns::pieces(black, black_facts.passed, sink);
     }
     if units.files {
-        files::rooks_and_king(white, white_facts, sink);
-        files::rooks_and_king(black, black_facts, sink);
+        files::rooks(white, white_facts, sink);
+        files::rooks(black, black_facts, sink);
     }
     if units.mobility {
         mobility::both_sides((white, white_facts.passed), (black, black_facts.passed), sink);
@@ -157,6 +155,8 @@ fn beyond_pawns(board: &Board, units: Units, pawns: Pawns, sink: &mut impl Sink)
 pub struct Evaluator {
     units: Units,
     values: Box<[Packed; Tables::LEN]>,
+    /// If not, every blend equals the endgame value.
+    is_tapered: bool,
     pieces: Box<PieceValues>,
     cache: PawnCache,
     /// While there is a network, it alone evaluates.
@@ -169,7 +169,7 @@ impl Evaluator {
         let bytes = if units.need_pawns() { CACHE_BYTES } else { 0 };
         let values = Box::new([0; Tables::LEN]);
         let pieces = Box::new(PieceValues::new(&values, units.placement));
-        Evaluator { units, values, pieces, cache: PawnCache::new(bytes), network: None }
+        Evaluator { units, values, is_tapered: false, pieces, cache: PawnCache::new(bytes), network: None }
     }
 
     /// Evaluates with other tables or another network from now on.
@@ -194,6 +194,7 @@ impl Evaluator {
         }
         if changed {
             *self.pieces = PieceValues::new(&self.values, self.units.placement);
+            self.is_tapered = self.values.iter().copied().any(is_tapered);
             self.cache.clear();
         }
     }
@@ -217,7 +218,7 @@ impl Evaluator {
                     network.set_root::<A::Arithmetic>(board);
                     network.score::<A::Arithmetic>(0, board.turn)
                 }
-                None => self.score(board, self.placement(board)),
+                None => self.score::<A>(board, self.placement(board)),
             },
         )
     }
@@ -248,7 +249,7 @@ impl Evaluator {
 
     /// The linear units' score, given the board's placement.
     #[inline(always)]
-    pub(crate) fn score(&mut self, board: &Board, placement: Placement) -> Score {
+    pub(crate) fn score<A: Array>(&mut self, board: &Board, placement: Placement) -> Score {
         let mut sum = Sum { values: &self.values, total: placement.0 };
         if self.units.placement {
             let (white, black) = View::both(board);
@@ -256,10 +257,11 @@ impl Evaluator {
             placement::bonuses(black, &mut sum);
         }
         if self.units.need_pawns() {
-            let pawns = self.cache.survey(board, self.units, &mut sum);
-            beyond_pawns(board, self.units, pawns, &mut sum);
+            let pawns = self.cache.survey::<A>(board, self.units, &mut sum);
+            pawns_meet_pieces(board, self.units, pawns, &mut sum);
         }
-        let for_white = centipawns(sum.total).clamp(-Score::EVALUATION_LIMIT.0, Score::EVALUATION_LIMIT.0);
+        let blended = if self.is_tapered { centipawns(sum.total) } else { endgame(sum.total) as i32 };
+        let for_white = blended.clamp(-Score::EVALUATION_LIMIT.0, Score::EVALUATION_LIMIT.0);
         Score(if board.turn == Color::White { for_white } else { -for_white })
     }
 }

@@ -31,13 +31,18 @@ pub(super) fn pawns(view: View, sink: &mut impl Sink) {
 
 /// `passed` holds this side's passed pawns.
 #[inline(always)]
-pub(super) fn races(view: View, passed: u64, sink: &mut impl Sink) {
+pub(super) fn kings(view: View, passed: u64, sink: &mut impl Sink) {
     for next in squares((passed & ADVANCED) << 8) {
         let rank = next.rank().saturating_sub(1);
-        view.add(sink, Table::PASSED_BLOCKED, rank, view.occupied() & next.bit() != 0);
         view.add(sink, Table::PASSED_OWN_KING, rank, view.own_king().distance(next) as i32);
         view.add(sink, Table::PASSED_ENEMY_KING, rank, view.enemy_king().distance(next) as i32);
     }
+}
+
+/// Blockers, and the race where there are none.
+#[inline(always)]
+pub(super) fn pieces(view: View, passed: u64, sink: &mut impl Sink) {
+    view.add_by_rank(sink, Table::PASSED_BLOCKED, passed & ADVANCED & view.occupied() >> 8);
     if view.enemy_pieces() == 0 {
         view.add(sink, Table::UNSTOPPABLE, 0, outruns_king(view, passed));
     }

@@ -13,13 +13,22 @@ pub(super) fn pack([middlegame, endgame]: [i16; 2]) -> Packed {
     (i64::from(endgame) << ENDGAME_SHIFT) + (i64::from(middlegame) << MIDDLEGAME_SHIFT)
 }
 
+#[inline(always)]
+pub(super) fn endgame(word: Packed) -> i64 {
+    // A negative middlegame value has borrowed one from the endgame value.
+    (word + (1 << (ENDGAME_SHIFT - 1))) >> ENDGAME_SHIFT
+}
+
+/// Whether an entry's two values differ.
+pub(super) fn is_tapered(entry: Packed) -> bool {
+    entry != pack([endgame(entry) as i16; 2])
+}
+
 /// Blends a word's two values by its own phase.
 #[inline(always)]
 pub(super) fn centipawns(word: Packed) -> i32 {
     let middlegame = word << (64 - ENDGAME_SHIFT) >> (64 - ENDGAME_SHIFT + MIDDLEGAME_SHIFT);
-    // A negative middlegame value has borrowed one from the endgame value.
-    let endgame = (word + (1 << (ENDGAME_SHIFT - 1))) >> ENDGAME_SHIFT;
-    blend(middlegame, endgame, (word & ((1 << MIDDLEGAME_SHIFT) - 1)).min(FULL_PHASE.into()))
+    blend(middlegame, endgame(word), (word & ((1 << MIDDLEGAME_SHIFT) - 1)).min(FULL_PHASE.into()))
 }
 
 pub(super) trait Sink {

@@ -133,7 +133,8 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
             if let Some(m) = aggressors.next::<A>(board, self.masking, clock) {
                 return Some(m);
             }
-            if self.masking == Masking::LastMove {
+            // After the last victim, either mask leaves nothing.
+            if self.masking == Masking::LastMove && self.reach & self.enabled != 0 {
                 self.enabled = victims_after(board, aggressors.last);
             }
             is_paid_for = false;

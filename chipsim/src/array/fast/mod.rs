@@ -3,12 +3,14 @@
 mod arbiter;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;
+mod paths;
 pub(crate) mod rays;
 
 use std::marker::PhantomData;
 
 use super::{Array, Priorities};
 use crate::evaluation::{Arithmetic, ScalarArithmetic};
+use crate::moves::Move;
 use crate::square::{FILE_A, FILE_H, beside, squares};
 use crate::{Board, Color, Role, Square};
 
@@ -84,6 +86,14 @@ fn king_is_attacked(board: &Board, color: Color, own: u64, enemies: u64) -> bool
     (pawns | piece_attackers(board, king, own | enemies)) & enemies != 0
 }
 
+/// False if no piece of `enemies` sees the king through a square that the last move has emptied.
+#[inline(always)]
+fn may_uncover(board: &Board, king: Square, enemies: u64, m: Move) -> bool {
+    let path = paths::from(king, m.from);
+    let sliders = (board.diagonal_sliders() | board.plane(Role::Rook)) & enemies;
+    (path.between & board.occupied() == 0) & (path.beyond & sliders != 0) | (m.victim != m.to)
+}
+
 impl<I: Instructions> Array for Fast<I> {
     type Arithmetic = I::Arithmetic;
 
@@ -138,17 +148,19 @@ impl<I: Instructions> Array for Fast<I> {
     }
 
     #[inline(always)]
-    fn suspects(board: &Board) -> u64 {
+    fn king_flag_after(board: &Board, m: Move) -> bool {
+        let may_expose = may_uncover(board, king_of(board, board.theirs), board.mine, m);
+        (may_expose | (m.mover == Role::King)) && Self::king_flag(board)
+    }
+
+    #[inline(always)]
+    fn in_check_after(board: &Board, m: Move) -> bool {
         let king = king_of(board, board.mine);
-        let (diagonal, straight) = (rays::bishop(king, board.theirs), rays::rook(king, board.theirs));
-        let mut suspects = king.bit() | beside(board.passing);
-        for pinner in squares(diagonal & board.diagonal_sliders() & board.theirs) {
-            suspects |= diagonal & rays::bishop(pinner, board.occupied());
+        if may_uncover(board, king, board.theirs, m) {
+            return Self::in_check(board);
         }
-        for pinner in squares(straight & board.straight_sliders() & board.theirs) {
-            suspects |= straight & rays::rook(pinner, board.occupied());
-        }
-        suspects
+        let is_aimed = paths::aimed_at(king, board.turn, m.lands) & m.to.bit() != 0;
+        is_aimed & (paths::from(king, m.to).between & board.occupied() == 0)
     }
 
     #[inline(always)]

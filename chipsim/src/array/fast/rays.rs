@@ -20,7 +20,7 @@ struct Lines {
 }
 
 /// The squares along `steps`, up to `range` steps away or the first blocker.
-const fn walk(from: Square, steps: &[Step], range: usize, blockers: u64) -> u64 {
+pub(super) const fn walk(from: Square, steps: &[Step], range: usize, blockers: u64) -> u64 {
     let (mut reached, mut line) = (0, 0);
     while line < steps.len() {
         let (mut square, mut gone) = (from, 0);
