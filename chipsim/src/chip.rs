@@ -48,8 +48,9 @@ impl Chip {
         match Request::decode(frame)? {
             Request::Job(job) => {
                 let reply = match job.cycle_limit {
-                    None => self.run(&job, Unwatched, supervisor),
-                    limit => self.run(&job, Watched::new(limit, None), supervisor),
+                    None if self.parts.is_plain() => self.run::<_, true>(&job, Unwatched, supervisor),
+                    None => self.run::<_, false>(&job, Unwatched, supervisor),
+                    limit => self.run::<_, false>(&job, Watched::new(limit, None), supervisor),
                 };
                 Ok(Some(reply.encode()))
             }
@@ -67,7 +68,7 @@ impl Chip {
     /// Runs a job, and tells `record` the registers in each state and for how many cycles they hold.
     pub fn watch(&mut self, job: &Job, record: &mut dyn FnMut(&Signals, Cycles)) -> Reply {
         let job = Job { ply: job.ply.min(MAX_PLY - 1), ..*job };
-        self.run(&job, Watched::new(job.cycle_limit, Some(record)), &mut |_| true)
+        self.run::<_, false>(&job, Watched::new(job.cycle_limit, Some(record)), &mut |_| true)
     }
 
     /// Counts the legal lines of `depth` plies, making every move. Cycles are charged as in a search.
@@ -76,7 +77,7 @@ impl Chip {
         if Portable::king_flag(board) {
             return 0;
         }
-        with_array!(self.model, A => Engine::<A, _>::new(&mut self.parts, &job, Unwatched, &mut |_| true).perft(job.depth))
+        with_array!(self.model, A => Engine::<A, _, false>::new(&mut self.parts, &job, Unwatched, &mut |_| true).perft(job.depth))
     }
 
     /// Reads the counters, and sets them to zero.
@@ -93,8 +94,8 @@ impl Chip {
     }
 
     #[inline]
-    fn run<P: Probe>(&mut self, job: &Job, probe: P, supervisor: Supervisor) -> Reply {
-        with_array!(self.model, A => A::call(#[inline(always)] || Engine::<A, P>::new(&mut self.parts, job, probe, supervisor).run(job)))
+    fn run<P: Probe, const PLAIN: bool>(&mut self, job: &Job, probe: P, supervisor: Supervisor) -> Reply {
+        with_array!(self.model, A => A::call(#[inline(always)] || Engine::<A, P, PLAIN>::new(&mut self.parts, job, probe, supervisor).run(job)))
     }
 
     fn load(&mut self, first: usize, entries: &[[i16; 2]]) -> Result<(), FrameError> {

@@ -7,7 +7,7 @@ use crate::probe::Probe;
 use crate::selective::best_after_capture;
 use crate::{CaptureTrail, Depth, Score, State, Window};
 
-impl<A: Array, P: Probe> Engine<'_, A, P> {
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     /// Searches a position that is not in check, and whose evaluation is below beta.
     #[inline(always)]
     pub(super) fn captures(&mut self, mut window: Window, standing: Score) -> Searched<Score> {
@@ -15,7 +15,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         window.alpha = window.alpha.max(standing);
         let mut captures = Captures::new(&self.board, Reach::all::<A>(&self.board), self.masking, false);
         while let Some(m) = captures.next::<A>(&self.board, &mut self.clock) {
-            if self.switches.futility
+            if self.switches().futility
                 && !m.is_promotion()
                 && let Some(captured) = m.captured
             {
@@ -26,7 +26,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
                     continue;
                 }
             }
-            if self.switches.exchange_pruning && !self.exchange_gains(m, 0) {
+            if self.switches().exchange_pruning && !self.exchange_gains(m, 0) {
                 continue;
             }
             let Some(undo) = self.try_move(m, false)? else { continue };

@@ -7,9 +7,9 @@ use crate::generator::{Generator, Reach};
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::selective::{UNREDUCED_MOVES, late_move_reduction};
-use crate::{Board, Depth, Score, State, Window};
+use crate::{Board, CaptureTrail, Depth, Score, State, Window};
 
-impl<A: Array, P: Probe> Engine<'_, A, P> {
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
     pub(super) fn full_width(&mut self, mut node: Node) -> Searched<Score> {
         let outlook = self.look_out(node);
@@ -22,7 +22,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         let mut generator = Generator::new::<A>(&board, reach, self.masking, self.ordering());
         let mut tried = TriedQuiets::new();
         let (mut best, mut searched) = (-Score::INFINITE, 0);
-        while let Some(m) = generator.next::<A>(&board, &self.parts.memory, &mut self.clock) {
+        while let Some(m) = generator.next::<A, PLAIN>(&board, &self.parts.memory, &mut self.clock) {
             // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
             if self.prunes() && !best.is_loss() && self.skips(m, node, outlook, searched, &mut generator) {
                 continue;
@@ -36,7 +36,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
                 self.learn(m, node.depth, &tried);
                 break;
             }
-            if self.switches.history && m.is_quiet() {
+            if self.switches().history && m.is_quiet() {
                 // Moves past the register's length go unpunished.
                 let _ = tried.try_push(m);
             }
@@ -62,11 +62,11 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
     #[inline(always)]
     fn search_move(&mut self, m: Move, node: Node, late_number: Option<usize>) -> Searched<Score> {
         let in_check = self.check_test_after(m);
-        let trail = node.trail.then(m.captured.map(|_| m.to));
+        let trail = if PLAIN { CaptureTrail::default() } else { node.trail.then(m.captured.map(|_| m.to)) };
         let mut child = Node { depth: node.depth - 1, window: -node.window, in_check, may_pass: true, trail };
         if node.depth > Depth::ZERO && self.extends(child) {
             child.depth = node.depth;
-        } else if self.switches.reductions
+        } else if self.switches().reductions
             && !in_check
             && !node.in_check
             && let Some(number) = late_number.filter(|&number| number > UNREDUCED_MOVES)
@@ -97,11 +97,11 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
 
     #[inline(always)]
     fn extends(&mut self, child: Node) -> bool {
-        if self.switches.check_extension && child.in_check {
+        if self.switches().check_extension && child.in_check {
             self.clock.enter(State::Select);
             return true;
         }
-        self.extends_recaptures && child.trail.is_pair() && self.extends_recapture(child)
+        !PLAIN && self.extends_recaptures && child.trail.is_pair() && self.extends_recapture(child)
     }
 
     #[cold]

@@ -12,30 +12,35 @@ use crate::{Depth, MoveCode, State};
 /// The quiet moves that have failed to cut off at this ply.
 pub(super) type TriedQuiets = ArrayVec<Move, 8>;
 
-impl<A: Array, P: Probe> Engine<'_, A, P> {
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
     pub(super) fn ordering(&self) -> Ordering {
         Ordering {
-            hint: if self.switches.hint && self.ply == self.job.ply { self.job.hint } else { MoveCode::NONE },
-            killers: if self.switches.killers {
+            hint: if self.switches().hint && self.ply == self.job.ply {
+                self.job.hint
+            } else {
+                MoveCode::NONE
+            },
+            killers: if self.switches().killers {
                 self.parts.memory.killers(self.ply)
             } else {
                 [MoveCode::NONE; 2]
             },
-            by_history: self.switches.history,
+            by_history: self.switches().history,
         }
     }
 
     #[inline(always)]
     pub(super) fn learn(&mut self, cutoff: Move, depth: Depth, tried: &TriedQuiets) {
-        if !(self.switches.killers | self.switches.history) || !cutoff.is_quiet() || depth == Depth::ZERO {
+        if !(self.switches().killers | self.switches().history) || !cutoff.is_quiet() || depth == Depth::ZERO
+        {
             return;
         }
-        if self.switches.killers {
+        if self.switches().killers {
             self.clock.enter(State::Learn);
             self.parts.memory.add_killer(self.ply, cutoff.code());
         }
-        if self.switches.history {
+        if self.switches().history {
             for &m in tried.iter().chain([&cutoff]) {
                 self.clock.enter(State::Learn);
                 self.parts.memory.update_history(self.board.turn, m, depth, m == cutoff);

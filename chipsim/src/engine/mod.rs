@@ -40,6 +40,15 @@ pub(crate) struct Parts {
     pub evaluations: [Score; MAX_PLY + 2],
 }
 
+impl Parts {
+    /// Whether the engine is ChipTest's: no switch, no recapture extension and no network.
+    pub fn is_plain(&self) -> bool {
+        self.settings.switches == Switches::default()
+            && self.settings.recapture.rule == RecaptureRule::Off
+            && self.evaluator.network.is_none()
+    }
+}
+
 /// The registers of one ply.
 #[derive(Clone, Copy)]
 struct Node {
@@ -57,7 +66,8 @@ struct Undo {
     placement: Placement,
 }
 
-pub(crate) struct Engine<'a, A, P> {
+/// `PLAIN` is a promise of [`Parts::is_plain`], so that the compiler can leave out what is not fitted.
+pub(crate) struct Engine<'a, A, P, const PLAIN: bool> {
     board: Board,
     placement: Placement,
     ply: usize,
@@ -75,7 +85,7 @@ pub(crate) struct Engine<'a, A, P> {
     array: PhantomData<A>,
 }
 
-impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
+impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     #[inline(always)]
     pub fn new(parts: &'a mut Parts, job: &'a Job, probe: P, supervisor: Supervisor<'a>) -> Self {
         let (settings, has_network) = (&parts.settings, parts.evaluator.network.is_some());
@@ -134,6 +144,11 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
         }
     }
 
+    #[inline(always)]
+    fn switches(&self) -> Switches {
+        if PLAIN { Switches::default() } else { self.switches }
+    }
+
     /// Most positions are leaves that stand pat, so that much is inlined into the ply above.
     #[inline(always)]
     fn search(&mut self, node: Node) -> Searched<Score> {
@@ -182,7 +197,7 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
     fn try_move(&mut self, m: Move, evades: bool) -> Searched<Option<Undo>> {
         let (mover, placement) = (self.board.turn, self.placement);
         let Some(passing) = self.make_if_legal(m, evades)? else { return Ok(None) };
-        if self.has_network {
+        if !PLAIN && self.has_network {
             self.accumulate_move(m);
         } else {
             self.placement = self.parts.evaluator.after(placement, mover, m);
@@ -242,7 +257,7 @@ impl<'a, A: Array, P: Probe> Engine<'a, A, P> {
 
     #[inline(always)]
     fn evaluate(&mut self) -> Score {
-        let score = if let Some(network) = &self.parts.evaluator.network {
+        let score = if !PLAIN && let Some(network) = &self.parts.evaluator.network {
             self.clock.enter(State::Multiply);
             network.score::<A::Arithmetic>(self.level(), self.board.turn)
         } else {

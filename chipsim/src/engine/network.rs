@@ -7,7 +7,7 @@ use crate::evaluation::Pieces;
 use crate::moves::Move;
 use crate::probe::Probe;
 
-impl<A: Array, P: Probe> Engine<'_, A, P> {
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     /// The plies below the job's root.
     #[inline(always)]
     pub(super) fn level(&self) -> usize {

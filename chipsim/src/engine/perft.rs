@@ -8,7 +8,7 @@ use crate::moves::Move;
 use crate::probe::Probe;
 use crate::{Depth, State};
 
-impl<A: Array, P: Probe> Engine<'_, A, P> {
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     pub fn perft(mut self, depth: Depth) -> u64 {
         self.clock.enter(State::FindVictim);
         // With no budget and no limit, nothing ends the count early.

@@ -15,10 +15,10 @@ pub(super) struct Outlook {
     improving: bool,
 }
 
-impl<A: Array, P: Probe> Engine<'_, A, P> {
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
     pub(super) fn prunes(&self) -> bool {
-        let switches = &self.switches;
+        let switches = self.switches();
         switches.futility | switches.null_move | switches.late_move_pruning | switches.exchange_pruning
     }
 
@@ -45,7 +45,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         if node.window.is_open() || beta.is_decisive() || evaluation < beta {
             return Ok(None);
         }
-        if self.switches.futility {
+        if self.switches().futility {
             self.clock.enter(State::Select);
             if selective::is_safely_above(evaluation, beta, node.depth, improving) {
                 return Ok(Some(evaluation));
@@ -53,7 +53,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         }
         // With only pawns to move, a pass may well be better than any move, and so proves nothing.
         let has_pieces = self.board.mine & !self.board.plane(Role::Pawn) & !self.board.plane(Role::King) != 0;
-        if !(self.switches.null_move
+        if !(self.switches().null_move
             && node.may_pass
             && node.depth >= selective::NULL_MOVE_DEPTH
             && has_pieces)
@@ -91,7 +91,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
         searched: usize,
         generator: &mut Generator,
     ) -> bool {
-        let switches = self.switches;
+        let switches = self.switches();
 
         if m.is_quiet() && !generator.gives_only_checks() && (switches.futility || switches.late_move_pruning)
         {
@@ -116,7 +116,7 @@ impl<A: Array, P: Probe> Engine<'_, A, P> {
     /// Returns whether `m`, the move in hand, is spared. Radiating from the enemy king finds the checks.
     #[inline(always)]
     fn call_off_quiets(&mut self, m: Move, may_spare: bool, generator: &mut Generator) -> bool {
-        if !(self.switches.quiet_checks && may_spare) {
+        if !(self.switches().quiet_checks && may_spare) {
             generator.skip_quiets();
             return false;
         }

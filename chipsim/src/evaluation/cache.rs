@@ -54,7 +54,7 @@ impl Pawns {
             pawn_structure::king_cover(white, sink);
             pawn_structure::king_cover(black, sink);
         }
-        if units.passed_pawns {
+        if units.passed_pawns && self.has_passed() {
             passed_pawns::kings(white, white_facts.passed, sink);
             passed_pawns::kings(black, black_facts.passed, sink);
         }
@@ -62,6 +62,11 @@ impl Pawns {
             files::king(white, white_facts, sink);
             files::king(black, black_facts, sink);
         }
+    }
+
+    #[inline(always)]
+    pub fn has_passed(self) -> bool {
+        self.passed != 0
     }
 
     /// White's facts and Black's.
@@ -89,15 +94,17 @@ struct Entry {
     kings_total: Packed,
 }
 
+/// What an entry is compared by: the planes of the pawns, and those of the kings.
+#[inline(always)]
+fn keys(board: &Board, white: u64) -> ([u64; 2], [u64; 2]) {
+    let planes_of = |role| [board.plane(role), board.plane(role) & white];
+    (planes_of(Role::Pawn), planes_of(Role::King))
+}
+
 impl Entry {
     #[inline(always)]
-    fn renew(
-        &mut self,
-        board: &Board,
-        (planes, kings): ([u64; 2], [u64; 2]),
-        units: Units,
-        values: &[Packed; Tables::LEN],
-    ) {
+    fn renew(&mut self, board: &Board, units: Units, values: &[Packed; Tables::LEN]) {
+        let (planes, kings) = keys(board, board.side(Color::White));
         if self.planes != planes {
             let mut sum = Sum { values, total: 0 };
             self.pawns = Pawns::survey(board, units, &mut sum);
@@ -132,17 +139,17 @@ impl PawnCache {
 
     /// Does what [`Pawns::survey`] and [`Pawns::meet_kings`] do.
     #[inline(always)]
-    pub fn survey<A: Array>(&mut self, board: &Board, units: Units, sum: &mut Sum) -> Pawns {
-        let planes_of = |role| [board.plane(role), board.plane(role) & board.side(Color::White)];
-        let (planes, kings) = (planes_of(Role::Pawn), planes_of(Role::King));
+    pub fn survey<A: Array>(&mut self, board: &Board, white: u64, units: Units, sum: &mut Sum) -> Pawns {
+        let (planes, kings) = keys(board, white);
         let hash = (planes[0] ^ planes[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let slot = (hash * self.entries.len() as u64) >> 32;
         let entry = &mut self.entries[slot as usize];
         let differ = |[a, b]: [u64; 2], [c, d]: [u64; 2]| a ^ c | b ^ d;
         if differ(entry.planes, planes) | differ(entry.kings, kings) != 0 {
+            let values = sum.values;
             A::call(
                 #[inline(always)]
-                || entry.renew(board, (planes, kings), units, sum.values),
+                || entry.renew(board, units, values),
             );
             self.is_used = true;
         }

@@ -3,7 +3,7 @@
 use super::cache::PawnFacts;
 use super::sink::Sink;
 use super::tables::Table;
-use super::view::{View, behind, files_of, first_king_file, whole_files};
+use super::view::{View, behind, files_of, first_king_file, is_several, whole_files};
 use crate::Role;
 use crate::square::{beside, squares};
 
@@ -22,12 +22,17 @@ pub(super) fn pawns(view: View, sink: &mut impl Sink) {
 #[inline(always)]
 pub(super) fn rooks(view: View, facts: PawnFacts, sink: &mut impl Sink) {
     let (no_own, no_enemy) = (!facts.own_files, !facts.enemy_files);
-    let rooks = view.own(Role::Rook);
-    let free = rooks & whole_files(no_own);
+    let free = view.own(Role::Rook) & whole_files(no_own);
     view.add(sink, Table::ROOK_FILE, 0, (free & !whole_files(no_enemy)).count_ones());
     view.add(sink, Table::ROOK_FILE, 1, (free & whole_files(no_enemy)).count_ones());
-    view.add(sink, Table::ROOKS_DOUBLED, 0, free & behind(free) != 0);
-    view.add(sink, Table::ROOK_BEHIND_PASSER, 0, rooks & behind(facts.passed) != 0);
+    if is_several(free) {
+        view.add(sink, Table::ROOKS_DOUBLED, 0, free & behind(free) != 0);
+    }
+}
+
+#[inline(always)]
+pub(super) fn rook_behind_passer(view: View, passed: u64, sink: &mut impl Sink) {
+    view.add(sink, Table::ROOK_BEHIND_PASSER, 0, view.own(Role::Rook) & behind(passed) != 0);
 }
 
 #[inline(always)]

@@ -122,7 +122,7 @@ impl Terms {
         }
         let pawns = Pawns::survey(board, units, &mut counts);
         pawns.meet_kings(board, units, &mut counts);
-        pawns_meet_pieces(board, units, pawns, &mut counts);
+        pawns_meet_pieces(board, (white, black), units, pawns, &mut counts);
         if board.turn == Color::Black {
             counts.iter_mut().for_each(|count| *count = -*count);
         }
@@ -131,19 +131,30 @@ impl Terms {
 }
 
 #[inline(always)]
-fn pawns_meet_pieces(board: &Board, units: Units, pawns: Pawns, sink: &mut impl Sink) {
-    let (white, black) = View::both(board);
+fn pawns_meet_pieces(
+    board: &Board,
+    (white, black): (View, View),
+    units: Units,
+    pawns: Pawns,
+    sink: &mut impl Sink,
+) {
     let (white_facts, black_facts) = pawns.facts(white, black);
     if units.pawn_structure {
         pawn_structure::endings(board, sink);
     }
-    if units.passed_pawns {
-        passed_pawns::pieces(white, white_facts.passed, sink);
-        passed_pawns::pieces(black, black_facts.passed, sink);
-    }
     if units.files {
         files::rooks(white, white_facts, sink);
         files::rooks(black, black_facts, sink);
+    }
+    if pawns.has_passed() {
+        if units.passed_pawns {
+            passed_pawns::pieces(white, white_facts.passed, sink);
+            passed_pawns::pieces(black, black_facts.passed, sink);
+        }
+        if units.files {
+            files::rook_behind_passer(white, white_facts.passed, sink);
+            files::rook_behind_passer(black, black_facts.passed, sink);
+        }
     }
     if units.mobility {
         mobility::both_sides((white, white_facts.passed), (black, black_facts.passed), sink);
@@ -251,14 +262,14 @@ impl Evaluator {
     #[inline(always)]
     pub(crate) fn score<A: Array>(&mut self, board: &Board, placement: Placement) -> Score {
         let mut sum = Sum { values: &self.values, total: placement.0 };
+        let (white, black) = View::both(board);
         if self.units.placement {
-            let (white, black) = View::both(board);
             placement::bonuses(white, &mut sum);
             placement::bonuses(black, &mut sum);
         }
         if self.units.need_pawns() {
-            let pawns = self.cache.survey::<A>(board, self.units, &mut sum);
-            pawns_meet_pieces(board, self.units, pawns, &mut sum);
+            let pawns = self.cache.survey::<A>(board, white.own_side(), self.units, &mut sum);
+            pawns_meet_pieces(board, (white, black), self.units, pawns, &mut sum);
         }
         let blended = if self.is_tapered { centipawns(sum.total) } else { endgame(sum.total) as i32 };
         let for_white = blended.clamp(-Score::EVALUATION_LIMIT.0, Score::EVALUATION_LIMIT.0);

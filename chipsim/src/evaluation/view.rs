@@ -1,5 +1,7 @@
 //! The board as one side sees it, so that every term is written once, for pawns that move up.
 
+use std::hint::select_unpredictable;
+
 use super::sink::Sink;
 use super::tables::Table;
 use crate::square::{FILE_A, beside, squares};
@@ -9,13 +11,20 @@ use crate::{Board, Color, Role, Square};
 pub(super) struct View<'a> {
     board: &'a Board,
     color: Color,
+    own: u64,
+    enemy: u64,
 }
 
 impl<'a> View<'a> {
     /// White's view and Black's.
     #[inline(always)]
     pub fn both(board: &'a Board) -> (View<'a>, View<'a>) {
-        (View { board, color: Color::White }, View { board, color: Color::Black })
+        let white = select_unpredictable(board.turn == Color::White, board.mine, board.theirs);
+        let black = board.mine ^ board.theirs ^ white;
+        (
+            View { board, color: Color::White, own: white, enemy: black },
+            View { board, color: Color::Black, own: black, enemy: white },
+        )
     }
 
     /// Turns one of the board's planes to face this side.
@@ -26,22 +35,22 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub fn own_side(self) -> u64 {
-        self.facing(self.board.side(self.color))
+        self.facing(self.own)
     }
 
     #[inline(always)]
     pub fn enemy_side(self) -> u64 {
-        self.facing(self.board.side(!self.color))
+        self.facing(self.enemy)
     }
 
     #[inline(always)]
     pub fn own(self, role: Role) -> u64 {
-        self.facing(self.board.plane(role) & self.board.side(self.color))
+        self.facing(self.board.plane(role) & self.own)
     }
 
     #[inline(always)]
     pub fn enemy(self, role: Role) -> u64 {
-        self.facing(self.board.plane(role) & self.board.side(!self.color))
+        self.facing(self.board.plane(role) & self.enemy)
     }
 
     /// The enemy's knights, bishops, rooks and queens.
@@ -52,7 +61,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub fn occupied(self) -> u64 {
-        self.facing(self.board.occupied())
+        self.facing(self.own | self.enemy)
     }
 
     #[inline(always)]
@@ -132,7 +141,7 @@ pub(super) const fn is_several(plane: u64) -> bool {
 /// The first of the three files that matter to a king.
 #[inline(always)]
 pub(super) fn first_king_file(king: Square) -> usize {
-    king.file().clamp(1, 6) - 1
+    [0, 0, 1, 2, 3, 4, 5, 5][king.file()]
 }
 
 pub(super) const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;

@@ -103,13 +103,23 @@ impl Generator {
         matches!(self.stage, Stage::Quiets | Stage::RankedQuiets)
     }
 
+    /// `PLAIN` promises that nothing is tried out of turn, ranked or skipped.
     #[inline(always)]
-    pub fn next<A: Array>(
+    pub fn next<A: Array, const PLAIN: bool>(
         &mut self,
         board: &Board,
         memory: &Memory,
         clock: &mut Clock<impl Probe>,
     ) -> Option<Move> {
+        if PLAIN {
+            if self.stage == Stage::Captures {
+                if let Some(m) = self.captures.next::<A>(board, clock) {
+                    return Some(m);
+                }
+                self.stage = Stage::Quiets;
+            }
+            return self.quiets.next::<A>(board, clock);
+        }
         loop {
             let found = match self.stage {
                 Stage::Captures => match self.captures.next::<A>(board, clock) {
