@@ -49,7 +49,7 @@ fn formula(network: &Network, position: &Chess) -> Score {
 
 #[test]
 fn vector_and_scalar_code_give_the_formula_after_any_earlier_board() {
-    for width in [16, 48, 256] {
+    for width in [16, 48, 128, 256] {
         let network = network(width);
         let [mut vector, mut scalar] = [(); 2].map(|()| Evaluator::new(Units::ALL));
         vector.adopt(&network.clone().into());
@@ -128,6 +128,20 @@ fn a_frame_outside_any_network_is_refused() {
 
 proptest! {
     #![proptest_config(cases(48))]
+
+    /// Width 128 has unrolled code of its own.
+    #[test]
+    fn neurons_without_weights_change_no_search(settings in settings(), job in job(2000)) {
+        let usual = network(128);
+        let rows: Vec<i16> = usual.values().collect();
+        let mut padded: Vec<i16> = rows.chunks(128).flat_map(|row| [row, &[0; 16]].concat()).collect();
+        padded.truncate(Network::length(144).unwrap());
+        let [usual, wider] = [usual, Network::new(144, &padded).unwrap()].map(|network| {
+            let reply = run(&mut chip(settings, Model::Fast, &network), job);
+            (reply.score, reply.best, reply.positions)
+        });
+        prop_assert_eq!(usual, wider);
+    }
 
     #[test]
     fn cells_and_fast_agree(settings in settings(), jobs in [job(300), job(300)]) {

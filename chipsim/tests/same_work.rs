@@ -1,4 +1,4 @@
-//! Neither the model of the array nor the way of masking changes a move, a score or a cycle.
+//! Neither the model of the array, nor the way of masking, nor a watcher changes a move, a score or a cycle.
 
 mod common;
 
@@ -35,6 +35,18 @@ proptest! {
     #[test]
     fn cells_and_fast(settings in settings(), jobs in [job(300), job(300)], seed: u64) {
         prop_assert_eq!(work(settings, Model::Cells, jobs, seed), work(settings, Model::Fast, jobs, seed));
+    }
+
+    /// A plain chip that nobody watches runs a copy of the engine that is compiled without the switches.
+    #[test]
+    fn watched_and_unwatched(fitted in settings(), job in job(10_000)) {
+        let mut plain = Settings::default();
+        (plain.units, plain.masking) = (fitted.units, fitted.masking);
+        for settings in [plain, fitted] {
+            let [mut watched, mut unwatched] = [(); 2].map(|()| chip(settings, Model::Fast, &noisy_tables()));
+            prop_assert_eq!(watched.watch(&job, &mut |_, _| {}), run(&mut unwatched, job));
+            prop_assert_eq!(watched.take_counters(), unwatched.take_counters());
+        }
     }
 
     #[test]

@@ -25,6 +25,8 @@ use crate::Score;
 const BIAS_ROW: usize = Network::INPUTS;
 const OUTPUT_ROW: usize = BIAS_ROW + 1;
 const ROWS: usize = OUTPUT_ROW + 2;
+/// That of the network that Plywire ships.
+const USUAL_SPAN: usize = 128 / LANES;
 
 /// Why some values are no network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -123,20 +125,38 @@ impl Network {
         }
     }
 
+    /// Runs `work`, of which the compiler makes an unrolled copy for the usual width.
     #[inline(always)]
-    fn row(&self, row: usize) -> &[Block] {
+    fn with_rows<T>(&self, work: impl FnOnce(Rows) -> T) -> T {
+        match self.span {
+            USUAL_SPAN => work(Rows { blocks: &self.blocks[..=ROWS * USUAL_SPAN], span: USUAL_SPAN }),
+            span => work(Rows { blocks: &self.blocks, span }),
+        }
+    }
+}
+
+/// A network's weights, to be read.
+#[derive(Clone, Copy)]
+struct Rows<'a> {
+    blocks: &'a [Block],
+    span: usize,
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    fn row(self, row: usize) -> &'a [Block] {
         &self.blocks[row * self.span..][..self.span]
     }
 
     /// An input's row for White's accumulators, and its row for Black's.
     #[inline(always)]
-    fn rows(&self, Input([white, black]): Input) -> [&[Block]; 2] {
+    fn of(self, Input([white, black]): Input) -> [&'a [Block]; 2] {
         [self.row(white), self.row(black)]
     }
 
     /// The output as a score, rounded towards zero.
     #[inline(always)]
-    fn score<M: Arithmetic>(&self, mover: &[Block], opponent: &[Block]) -> Score {
+    fn score<M: Arithmetic>(self, mover: &[Block], opponent: &[Block]) -> Score {
         let active = i64::from(Network::ACTIVE);
         let weighed = M::weigh([(mover, self.row(OUTPUT_ROW)), (opponent, self.row(OUTPUT_ROW + 1))]);
         let output = i64::from(weighed) + active * i64::from(self.blocks[ROWS * self.span].0[0]);
