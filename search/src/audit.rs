@@ -13,7 +13,7 @@ use shakmaty::{Chess, Move};
 use crate::hardware::{Chips, Hardware};
 use crate::searcher::Instruments;
 use crate::translate::move_code;
-use crate::tree::{Aim, Host, Knowledge, Node, Path, Rules, Searched, Strand};
+use crate::tree::{Host, HostMemory, Node, Path, Rules, SearchTarget, Searched, Strand};
 use crate::{Game, Handoff, Limits, Machine, Outcome, SearchError, SearchKeys, Searcher};
 
 const FINDINGS_PER_CAUSE: u64 = 20;
@@ -123,11 +123,11 @@ fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, Searc
         ..SearchKeys::default()
     };
     let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
-    let (knowledge, evaluation) = (Knowledge::new(&machine), searcher.evaluation_for(game.position()));
-    knowledge.load(&evaluation);
+    let (memory, evaluation) = (HostMemory::new(&machine), searcher.evaluation_for(game.position()));
+    memory.load(&evaluation);
     let hardware =
         Hardware::start(&machine, Chips::new(&machine, Simulator::default())?, &evaluation, &limits, None)?;
-    Ok(Host::new(&machine, &limits, knowledge, hardware))
+    Ok(Host::new(&machine, &limits, memory, hardware))
 }
 
 fn rules(knows: impl Fn(Cause) -> bool) -> Rules {
@@ -144,7 +144,7 @@ impl Auditor {
         &mut self,
         host: &Host,
         path: &Path,
-        (node, aim): (&Node, Aim),
+        (node, target): (&Node, SearchTarget),
         reply: &mut Reply,
     ) -> Searched<()> {
         if !self.is_sampled(node) {
@@ -156,9 +156,9 @@ impl Auditor {
         let search = |rules, window| -> Searched<(Score, Vec<Move>)> {
             twin.rules.set(rules);
             let mut strand = Strand::main(&twin, path.clone());
-            Ok((strand.search(node, Aim { window, ..aim })?, strand.line()))
+            Ok((strand.search(node, SearchTarget { window, ..target })?, strand.line()))
         };
-        let window = aim.window;
+        let window = target.window;
         let (sighted, line) = search(rules(|_| true), window)?;
         if !differ(window, reply.score, sighted) {
             return Ok(());
@@ -192,7 +192,7 @@ impl Auditor {
                 causes,
                 path: path.moves(),
                 position,
-                depth: aim.depth,
+                depth: target.depth,
                 window,
                 blind,
                 sighted,

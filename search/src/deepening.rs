@@ -8,7 +8,7 @@ use chipsim::{Depth, Score, Window};
 use shakmaty::{Move, Position};
 
 use crate::hardware::Halt;
-use crate::tree::{Aim, Host, Iteration, Node, Path, Searched, Strand};
+use crate::tree::{Host, Iteration, Node, Path, SearchTarget, Searched, Strand};
 use crate::{Game, Limits, Line, MAX_DEPTH, Outcome, SearchError};
 
 /// Shallow scores swing too much for a narrow window to pay.
@@ -137,7 +137,7 @@ impl<'a> Deepening<'a> {
             let first = self.lines.get(rank).map(|line| line.moves[0]);
             let searched = self.strand.search_root(
                 &self.root,
-                Aim { depth, window, expects_cutoff: false },
+                SearchTarget { depth, window, expects_cutoff: false },
                 moves,
                 first,
             );

@@ -11,7 +11,7 @@ use crate::audit::{self, Auditor};
 use crate::deepening::deepen;
 use crate::hardware::{Chips, Hardware};
 use crate::table::Table;
-use crate::tree::{Host, Knowledge};
+use crate::tree::{Host, HostMemory};
 use crate::{Audit, EvaluationKind, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace};
 
 /// The stack that a thread needs to run any search.
@@ -25,7 +25,7 @@ pub struct Searcher {
     table: Arc<Table>,
     tablebase: Option<Arc<dyn Tablebase>>,
     /// Absent only during a search, or after one that failed.
-    parts: Option<(Box<Knowledge>, Chips)>,
+    parts: Option<(Box<HostMemory>, Chips)>,
     /// Twins share the table, so only the first of them ages it.
     is_twin: bool,
 }
@@ -93,9 +93,9 @@ impl Searcher {
         if !self.is_twin {
             self.table.clear();
         }
-        if let Some((knowledge, chips)) = &mut self.parts {
+        if let Some((memory, chips)) = &mut self.parts {
             chips.forget();
-            knowledge.forget();
+            memory.forget();
         }
     }
 
@@ -156,26 +156,26 @@ impl Searcher {
         instruments: &mut Instruments,
     ) -> Result<Outcome, SearchError> {
         let _span = tracing::info_span!("search").entered();
-        let (knowledge, chips) = match self.parts.take() {
+        let (memory, chips) = match self.parts.take() {
             Some(parts) => parts,
-            None => (Knowledge::new(&self.machine), Chips::new(&self.machine, self.simulator)?),
+            None => (HostMemory::new(&self.machine), Chips::new(&self.machine, self.simulator)?),
         };
         if !self.is_twin {
             self.table.age();
         }
         let evaluation = self.evaluation_for(game.position());
-        knowledge.load(&evaluation);
+        memory.load(&evaluation);
         let trace = instruments
             .max_spans
             .map(|most| Trace::new(most, self.machine.chip_settings(), evaluation.clone()));
         let hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
-        let host = Host::new(&self.machine, limits, knowledge, hardware)
+        let host = Host::new(&self.machine, limits, memory, hardware)
             .with_tables(Arc::clone(&self.table), self.tablebase.clone())
             .with_auditor(instruments.auditor.take());
         let (outcome, host) = deepen(host, game, limits, on_iteration)?;
-        let (knowledge, hardware, auditor) = host.into_parts();
+        let (memory, hardware, auditor) = host.into_parts();
         let (chips, trace) = hardware.into_parts();
-        (instruments.trace, instruments.auditor, self.parts) = (trace, auditor, Some((knowledge, chips)));
+        (instruments.trace, instruments.auditor, self.parts) = (trace, auditor, Some((memory, chips)));
         Ok(outcome)
     }
 }

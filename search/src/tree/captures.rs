@@ -4,10 +4,10 @@
 use chipsim::selective::best_after_capture;
 use chipsim::{Depth, Score, Window, exchange_gains};
 
-use super::moves::{Tally, Visit};
+use super::moves::{NodeContext, Tally};
 use super::ordering::Picker;
-use super::pruning::Outlook;
-use super::{Aim, Node, Searched, Strand};
+use super::pruning::StaticEvaluation;
+use super::{Node, SearchTarget, Searched, Strand};
 use crate::table::Entry;
 use crate::translate::{chip_role, move_code};
 
@@ -23,13 +23,18 @@ impl Strand<'_> {
             return Ok(standing);
         }
         let keys = &self.host.machine.search;
-        let aim = Aim { depth: Depth::ZERO, window, expects_cutoff: false };
-        let visit = Visit::new(node, aim, entry, Some(Outlook { evaluation: standing, improving: false }));
+        let target = SearchTarget { depth: Depth::ZERO, window, expects_cutoff: false };
+        let context = NodeContext::new(
+            node,
+            target,
+            entry,
+            Some(StaticEvaluation { evaluation: standing, improving: false }),
+        );
         let mut tally = Tally::new(Window { alpha: window.alpha.max(standing), ..window });
         tally.best = standing;
-        let mut picker = Picker::new(&visit, true, self.host);
+        let mut picker = Picker::new(&context, true, self.host);
         while !tally.is_cut_off()
-            && let Some(m) = picker.next(self, &visit)?
+            && let Some(m) = picker.next(self, &context)?
         {
             if keys.futility
                 && !m.is_promotion()
@@ -46,10 +51,10 @@ impl Strand<'_> {
             }
             let child = self.make(node, m)?;
             self.enter(Some(m), &child)?;
-            let score = -self.search(&child, Aim { window: -tally.window, ..aim })?;
+            let score = -self.search(&child, SearchTarget { window: -tally.window, ..target })?;
             self.leave()?;
-            self.record(&visit, &mut tally, m, score);
+            self.record(&context, &mut tally, m, score);
         }
-        Ok(self.conclude(&visit, tally))
+        Ok(self.store_result(&context, tally))
     }
 }

@@ -3,7 +3,7 @@
 use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score, State};
 use shakmaty::Move;
 
-use super::{Aim, Node, Searched, Strand};
+use super::{Node, SearchTarget, Searched, Strand};
 use crate::Handoff;
 use crate::hardware::Halt;
 use crate::table::Entry;
@@ -13,15 +13,20 @@ impl Strand<'_> {
     /// Lets a chip search a node. With no score returned, the host must search it: it is not the chip's, or
     /// is over the chip's budget, or the chip claims a mate that must be proved.
     #[inline]
-    pub(super) fn hand_over(&mut self, node: &Node, aim: Aim, hint: MoveCode) -> Searched<Option<Score>> {
+    pub(super) fn hand_over(
+        &mut self,
+        node: &Node,
+        target: SearchTarget,
+        hint: MoveCode,
+    ) -> Searched<Option<Score>> {
         let machine = &self.host.machine;
         let is_the_chips = machine.search.handoff == Handoff::Plies
-            && aim.depth <= Depth(machine.chip.plies as i32)
-            && !(machine.chip.null_window_only && aim.window.is_open());
+            && target.depth <= Depth(machine.chip.plies as i32)
+            && !(machine.chip.null_window_only && target.window.is_open());
         if !is_the_chips {
             return Ok(None);
         }
-        let job = self.job(node, aim, hint);
+        let job = self.job(node, target, hint);
         let mut reply = self.run_job(job)?;
         // An event, not a span: strands interleave, so spans would not nest.
         tracing::trace!(ply = job.ply, depth = job.depth.0, ?reply, "job");
@@ -34,22 +39,22 @@ impl Strand<'_> {
             }
         }
         if let Some(auditor) = &self.host.auditor {
-            auditor.borrow_mut().review(self.host, &self.path, (node, aim), &mut reply)?;
+            auditor.borrow_mut().review(self.host, &self.path, (node, target), &mut reply)?;
         }
-        let Some(score) = believe(&reply, aim) else { return Ok(None) };
+        let Some(score) = trusted_score(&reply, target) else { return Ok(None) };
         self.store(
             node,
-            Entry { best: reply.best, score, bound: reply.bound, depth: aim.depth, evaluation: None },
+            Entry { best: reply.best, score, bound: reply.bound, depth: target.depth, evaluation: None },
         );
-        if aim.window.is_open() {
+        if target.window.is_open() {
             self.variation.extend(legal_move(&node.position, reply.best));
         }
         Ok(Some(score))
     }
 
     #[inline]
-    fn job(&self, node: &Node, aim: Aim, hint: MoveCode) -> Job {
-        let mut job = Job::new(node.board, aim.depth, aim.window);
+    fn job(&self, node: &Node, target: SearchTarget, hint: MoveCode) -> Job {
+        let mut job = Job::new(node.board, target.depth, target.window);
         job.ply = self.path.ply();
         job.budget = self.host.machine.chip.job_budget;
         job.hint = hint;
@@ -110,12 +115,12 @@ impl Strand<'_> {
 
 /// The chip is blind, so its mates are never taken as mates. Where the window only asks whether the score
 /// is very good or very bad, the claim counts as the largest evaluation; otherwise it has to be proved.
-fn believe(reply: &Reply, aim: Aim) -> Option<Score> {
+fn trusted_score(reply: &Reply, target: SearchTarget) -> Option<Score> {
     let limit = Score::EVALUATION_LIMIT;
     match reply.bound {
         _ if !reply.score.is_decisive() => Some(reply.score),
-        Bound::Lower if reply.score.is_win() && aim.window.beta <= limit => Some(limit),
-        Bound::Upper if reply.score.is_loss() && aim.window.alpha >= -limit => Some(-limit),
+        Bound::Lower if reply.score.is_win() && target.window.beta <= limit => Some(limit),
+        Bound::Upper if reply.score.is_loss() && target.window.alpha >= -limit => Some(-limit),
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use chipsim::{Depth, MAX_PLY, MoveCode};
 use shakmaty::{Move, Position};
 
-use super::moves::Visit;
+use super::moves::NodeContext;
 use super::{Node, Strand};
 use crate::translate::{is_quiet, move_code};
 
@@ -46,12 +46,12 @@ fn placing(m: Move) -> usize {
 }
 
 /// The rows of the history that bear on one node: the plain one, and the sequels to the last two moves.
-pub(super) struct Lessons<'a> {
+pub(super) struct HistoryRows<'a> {
     plain: &'a [Cell<i16>],
     sequels: [&'a [Cell<i16>]; 2],
 }
 
-impl<'a> Lessons<'a> {
+impl<'a> HistoryRows<'a> {
     #[inline(always)]
     fn entries(&self, m: Move) -> [Option<&'a Cell<i16>>; 3] {
         let [last, before] = self.sequels;
@@ -69,8 +69,8 @@ impl<'a> Lessons<'a> {
 impl<'a> Strand<'a> {
     /// A row that does not exist is empty.
     #[inline]
-    pub(super) fn lessons(&self, node: &Node) -> Lessons<'a> {
-        let (entries, side) = (&self.host.knowledge.history.entries, node.position.turn() as usize);
+    pub(super) fn history_rows(&self, node: &Node) -> HistoryRows<'a> {
+        let (entries, side) = (&self.host.memory.history.entries, node.position.turn() as usize);
         let row = |start: usize, length: usize| entries.get(start..start + length).unwrap_or_default();
         let sequel = |plies_back: usize| {
             let number = |earlier| (2 * side + plies_back) * PLACINGS + placing(earlier);
@@ -78,24 +78,25 @@ impl<'a> Strand<'a> {
                 .played(plies_back)
                 .map_or(&[][..], |earlier| row(2 * ROUTES + number(earlier) * PLACINGS, PLACINGS))
         };
-        Lessons { plain: row(side * ROUTES, ROUTES), sequels: [sequel(0), sequel(1)] }
+        HistoryRows { plain: row(side * ROUTES, ROUTES), sequels: [sequel(0), sequel(1)] }
     }
 
     /// Credits a quiet move that has cut off, and blames those that failed before it.
-    pub(super) fn learn(&self, visit: &Visit, cutoff: Move, failed: &[Move]) {
-        if !is_quiet(cutoff) || visit.aim.depth == Depth::ZERO {
+    pub(super) fn update_history(&self, context: &NodeContext, cutoff: Move, failed: &[Move]) {
+        if !is_quiet(cutoff) || context.target.depth == Depth::ZERO {
             return;
         }
-        let (killers, code) = (&self.host.knowledge.history.killers[self.path.ply()], move_code(cutoff));
+        let (killers, code) = (&self.host.memory.history.killers[self.path.ply()], move_code(cutoff));
         let keys = &self.host.machine.search;
         if keys.killers && killers.get()[0] != code {
             killers.set([code, killers.get()[0]]);
         }
-        let lessons = self.lessons(visit.node);
-        let bonus = (keys.history_bonus as i32 * visit.aim.depth.0).min(keys.history_largest_bonus as i32);
+        let rows = self.history_rows(context.node);
+        let bonus =
+            (keys.history_bonus as i32 * context.target.depth.0).min(keys.history_largest_bonus as i32);
         for (m, change) in failed.iter().map(|&m| (m, -bonus)).chain([(cutoff, bonus)]) {
-            for entry in lessons.entries(m).into_iter().flatten() {
-                // Steps shrink near the limit, so that old lessons fade.
+            for entry in rows.entries(m).into_iter().flatten() {
+                // Steps shrink near the limit, so that old values fade.
                 let old = i32::from(entry.get());
                 entry.set((old + change - old * bonus / LIMIT) as i16);
             }

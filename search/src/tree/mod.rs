@@ -26,7 +26,7 @@ use chipsim::{CycleTable, Score};
 use corosensei::Yielder;
 pub(crate) use draws::Rules;
 use history::History;
-pub(crate) use node::{Aim, Node};
+pub(crate) use node::{Node, SearchTarget};
 pub(crate) use path::Path;
 use scheduler::{MAIN, Scheduler};
 use shakmaty::Move;
@@ -43,15 +43,15 @@ const LONGEST_EXHAUSTIVE_MATE: u32 = 5;
 pub(crate) type Searched<T> = Result<T, Halt>;
 
 /// What the host keeps from one search to the next, beside its hash table.
-pub(crate) struct Knowledge {
+pub(crate) struct HostMemory {
     evaluator: RefCell<Evaluator>,
     history: History,
 }
 
-impl Knowledge {
-    pub fn new(machine: &Machine) -> Box<Knowledge> {
+impl HostMemory {
+    pub fn new(machine: &Machine) -> Box<HostMemory> {
         let evaluator = RefCell::new(Evaluator::new(machine.chip_settings().units));
-        Box::new(Knowledge { evaluator, history: History::new(machine.search.history) })
+        Box::new(HostMemory { evaluator, history: History::new(machine.search.history) })
     }
 
     pub fn load(&self, evaluation: &Evaluation) {
@@ -82,7 +82,7 @@ pub(crate) struct Host {
     pub is_exhaustive: bool,
     table: Option<Arc<Table>>,
     tablebase: Option<Arc<dyn Tablebase>>,
-    knowledge: Box<Knowledge>,
+    memory: Box<HostMemory>,
     costs: Costs,
     cycles: CycleTable,
     scheduler: Option<RefCell<Scheduler>>,
@@ -90,7 +90,7 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub fn new(machine: &Machine, limits: &Limits, knowledge: Box<Knowledge>, hardware: Hardware) -> Host {
+    pub fn new(machine: &Machine, limits: &Limits, memory: Box<HostMemory>, hardware: Hardware) -> Host {
         let is_exhaustive = limits.mate.is_some_and(|moves| moves <= LONGEST_EXHAUSTIVE_MATE);
         let mut machine = machine.clone();
         if is_exhaustive {
@@ -111,7 +111,7 @@ impl Host {
             auditor: None,
             machine,
             is_exhaustive,
-            knowledge,
+            memory,
         }
     }
 
@@ -123,8 +123,8 @@ impl Host {
         Host { auditor: auditor.map(RefCell::new), ..self }
     }
 
-    pub fn into_parts(self) -> (Box<Knowledge>, Hardware, Option<Auditor>) {
-        (self.knowledge, self.hardware.into_inner(), self.auditor.map(RefCell::into_inner))
+    pub fn into_parts(self) -> (Box<HostMemory>, Hardware, Option<Auditor>) {
+        (self.memory, self.hardware.into_inner(), self.auditor.map(RefCell::into_inner))
     }
 }
 
@@ -165,7 +165,7 @@ impl<'a> Strand<'a> {
     pub fn evaluate(&mut self, node: &Node) -> Score {
         self.work += self.host.costs.evaluation;
         self.host.hardware.borrow_mut().meter.statistics.host_evaluations += 1;
-        self.host.knowledge.evaluator.borrow_mut().evaluate(&node.board)
+        self.host.memory.evaluator.borrow_mut().evaluate(&node.board)
     }
 
     fn count_position(&mut self) -> Searched<()> {

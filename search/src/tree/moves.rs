@@ -6,20 +6,20 @@ use chipsim::{Depth, MoveCode, Score, Window};
 use shakmaty::Move;
 
 use super::ordering::Picker;
-use super::pruning::Outlook;
+use super::pruning::StaticEvaluation;
 use super::reductions::{LateMove, reduction};
-use super::{Aim, Node, Searched, Strand};
+use super::{Node, SearchTarget, Searched, Strand};
 use crate::Research;
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
 
 /// What is known of a node before its moves are searched.
 #[derive(Clone, Copy)]
-pub(super) struct Visit<'a> {
+pub(super) struct NodeContext<'a> {
     pub node: &'a Node,
-    pub aim: Aim,
+    pub target: SearchTarget,
     pub entry: Option<Entry>,
-    pub outlook: Option<Outlook>,
+    pub static_evaluation: Option<StaticEvaluation>,
     pub hash_move: MoveCode,
     /// At the root, the moves to choose from.
     pub only: Option<&'a [Move]>,
@@ -29,14 +29,19 @@ pub(super) struct Visit<'a> {
     pub singular: MoveCode,
 }
 
-impl Visit<'_> {
-    pub fn new(node: &Node, aim: Aim, entry: Option<Entry>, outlook: Option<Outlook>) -> Visit<'_> {
+impl NodeContext<'_> {
+    pub fn new(
+        node: &Node,
+        target: SearchTarget,
+        entry: Option<Entry>,
+        static_evaluation: Option<StaticEvaluation>,
+    ) -> NodeContext<'_> {
         let hash_move = entry.map_or(MoveCode::NONE, |entry| entry.best);
-        Visit {
+        NodeContext {
             node,
-            aim,
+            target,
             entry,
-            outlook,
+            static_evaluation,
             hash_move,
             only: None,
             excluded: MoveCode::NONE,
@@ -53,7 +58,7 @@ pub(super) struct Tally {
     pub best_move: Option<Move>,
     pub variation: Vec<Move>,
     /// The moves whose search has begun.
-    pub attempts: usize,
+    pub moves_begun: usize,
     /// The quiet moves that have failed to cut off.
     failed_quiets: ArrayVec<Move, 24>,
 }
@@ -66,7 +71,7 @@ impl Tally {
             best,
             best_move: None,
             variation: Vec::new(),
-            attempts: 0,
+            moves_begun: 0,
             failed_quiets: ArrayVec::new(),
         }
     }
@@ -78,7 +83,7 @@ impl Tally {
 
 /// A move that has been made, and how deep to search it.
 #[derive(Clone)]
-pub(super) struct Attempt {
+pub(super) struct MadeMove {
     pub m: Move,
     pub child: Node,
     pub depth: Depth,
@@ -91,73 +96,75 @@ pub(super) struct Attempt {
 }
 
 impl Strand<'_> {
-    pub(super) fn search_moves(&mut self, visit: &Visit) -> Searched<Tally> {
-        let mut picker = Picker::new(visit, false, self.host);
-        let mut tally = Tally::new(visit.aim.window);
+    pub(super) fn search_moves(&mut self, context: &NodeContext) -> Searched<Tally> {
+        let mut picker = Picker::new(context, false, self.host);
+        let mut tally = Tally::new(context.target.window);
         while !tally.is_cut_off() {
-            if self.may_split(visit, &tally) {
-                self.search_together(visit, &mut picker, &mut tally)?;
+            if self.may_split(context, &tally) {
+                self.search_together(context, &mut picker, &mut tally)?;
                 break;
             }
-            let Some(attempt) = self.next_attempt(visit, &mut picker, &mut tally)? else { break };
-            self.enter(Some(attempt.m), &attempt.child)?;
-            let score = if tally.attempts == 1 {
-                self.search_child(&attempt, attempt.depth, tally.window)?
+            let Some(made) = self.make_next_move(context, &mut picker, &mut tally)? else { break };
+            self.enter(Some(made.m), &made.child)?;
+            let score = if tally.moves_begun == 1 {
+                self.search_child(&made, made.depth, tally.window)?
             } else {
-                let scouted = self.scout(&attempt)?;
-                self.search_again(&attempt, scouted, tally.window)?
+                let scouted = self.scout(&made)?;
+                self.search_again(&made, scouted, tally.window)?
             };
             self.leave()?;
-            self.record(visit, &mut tally, attempt.m, score);
+            self.record(context, &mut tally, made.m, score);
         }
-        if tally.attempts == 0 {
-            tally.best = match visit.excluded {
-                MoveCode::NONE if visit.node.in_check => -Score::mate_at(self.path.ply()),
+        if tally.moves_begun == 0 {
+            tally.best = match context.excluded {
+                MoveCode::NONE if context.node.in_check => -Score::mate_at(self.path.ply()),
                 MoveCode::NONE => Score::DRAW,
-                _ => visit.aim.window.alpha,
+                _ => context.target.window.alpha,
             };
         }
         Ok(tally)
     }
 
     /// Makes the next move that is not pruned.
-    pub(super) fn next_attempt(
+    pub(super) fn make_next_move(
         &mut self,
-        visit: &Visit,
+        context: &NodeContext,
         picker: &mut Picker,
         tally: &mut Tally,
-    ) -> Searched<Option<Attempt>> {
+    ) -> Searched<Option<MadeMove>> {
         let m = loop {
-            let Some(m) = picker.next(self, visit)? else { return Ok(None) };
-            if !self.skips(m, visit, tally, picker) {
+            let Some(m) = picker.next(self, context)? else { return Ok(None) };
+            if !self.skips(m, context, tally, picker) {
                 break m;
             }
         };
-        let mut child = self.make(visit.node, m)?;
-        tally.attempts += 1;
-        let (keys, aim) = (&self.host.machine.search, visit.aim);
-        let is_singular = move_code(m) == visit.singular;
+        let mut child = self.make(context.node, m)?;
+        tally.moves_begun += 1;
+        let (keys, target) = (&self.host.machine.search, context.target);
+        let is_singular = move_code(m) == context.singular;
         child.singular_plies += usize::from(is_singular);
-        let is_extended = is_singular || aim.depth > Depth::ZERO && self.extends(&child, -tally.window);
+        let is_extended = is_singular || target.depth > Depth::ZERO && self.extends(&child, -tally.window);
         let late_move = || LateMove {
-            depth: aim.depth,
-            number: tally.attempts,
-            is_principal: aim.window.is_open(),
+            depth: target.depth,
+            number: tally.moves_begun,
+            is_principal: target.window.is_open(),
             is_quiet: is_quiet(m),
             gives_check: child.in_check,
-            in_check: visit.node.in_check,
+            in_check: context.node.in_check,
             is_killer: picker.is_killer(m),
-            history: self.lessons(visit.node).history(m),
-            is_improving: visit.outlook.is_none_or(|outlook| outlook.improving),
+            history: self.history_rows(context.node).history(m),
+            is_improving: context
+                .static_evaluation
+                .is_none_or(|static_evaluation| static_evaluation.improving),
             hash_move_captures: picker.hash_move_captures,
-            expects_cutoff: aim.expects_cutoff,
+            expects_cutoff: target.expects_cutoff,
         };
-        Ok(Some(Attempt {
+        Ok(Some(MadeMove {
             m,
-            depth: if is_extended { aim.depth } else { aim.depth - 1 },
+            depth: if is_extended { target.depth } else { target.depth - 1 },
             reduction: if keys.lmr && !is_extended { reduction(&late_move(), keys) } else { 0 },
             alpha: tally.window.alpha,
-            expects_cutoff: tally.attempts > 1 || !aim.expects_cutoff,
+            expects_cutoff: tally.moves_begun > 1 || !target.expects_cutoff,
             widens_first: keys.lmr_research == Research::WindowFirst && tally.window.is_open(),
             child,
         }))
@@ -186,17 +193,17 @@ impl Strand<'_> {
     }
 
     #[inline]
-    fn search_child(&mut self, attempt: &Attempt, depth: Depth, window: Window) -> Searched<Score> {
-        let expects_cutoff = attempt.expects_cutoff && !window.is_open();
-        Ok(-self.search(&attempt.child, Aim { depth, window: -window, expects_cutoff })?)
+    fn search_child(&mut self, made: &MadeMove, depth: Depth, window: Window) -> Searched<Score> {
+        let expects_cutoff = made.expects_cutoff && !window.is_open();
+        Ok(-self.search(&made.child, SearchTarget { depth, window: -window, expects_cutoff })?)
     }
 
     /// Asks whether a move beats alpha. A reduced search may say no, but only the whole depth may say yes.
-    pub(super) fn scout(&mut self, attempt: &Attempt) -> Searched<Score> {
-        let window = Window::above(attempt.alpha);
-        let score = self.search_child(attempt, attempt.depth - attempt.reduction, window)?;
-        if score > attempt.alpha && attempt.reduction > 0 && !attempt.widens_first {
-            return self.search_child(attempt, attempt.depth, window);
+    pub(super) fn scout(&mut self, made: &MadeMove) -> Searched<Score> {
+        let window = Window::above(made.alpha);
+        let score = self.search_child(made, made.depth - made.reduction, window)?;
+        if score > made.alpha && made.reduction > 0 && !made.widens_first {
+            return self.search_child(made, made.depth, window);
         }
         Ok(score)
     }
@@ -204,44 +211,44 @@ impl Strand<'_> {
     /// Turns a scout's answer into a score for the node's present window.
     pub(super) fn search_again(
         &mut self,
-        attempt: &Attempt,
+        made: &MadeMove,
         mut score: Score,
         window: Window,
     ) -> Searched<Score> {
-        if score <= attempt.alpha {
+        if score <= made.alpha {
             return Ok(score);
         }
         if score <= window.alpha {
             // A brother has raised alpha since the scout set out, so its answer is out of date.
-            let renewed = Attempt { alpha: window.alpha, ..attempt.clone() };
+            let renewed = MadeMove { alpha: window.alpha, ..made.clone() };
             let scouted = self.scout(&renewed)?;
             return self.search_again(&renewed, scouted, window);
         }
-        if attempt.widens_first && attempt.reduction > 0 {
-            score = self.search_child(attempt, attempt.depth - attempt.reduction, window)?;
+        if made.widens_first && made.reduction > 0 {
+            score = self.search_child(made, made.depth - made.reduction, window)?;
             return if score > window.alpha {
-                self.search_child(attempt, attempt.depth, window)
+                self.search_child(made, made.depth, window)
             } else {
                 Ok(score)
             };
         }
-        if score < window.beta { self.search_child(attempt, attempt.depth, window) } else { Ok(score) }
+        if score < window.beta { self.search_child(made, made.depth, window) } else { Ok(score) }
     }
 
     /// Enters a move's score. `self.variation` must hold the line below it, if it has one.
-    pub(super) fn record(&mut self, visit: &Visit, tally: &mut Tally, m: Move, score: Score) {
+    pub(super) fn record(&mut self, context: &NodeContext, tally: &mut Tally, m: Move, score: Score) {
         tally.best = tally.best.max(score);
         if score > tally.window.alpha {
             tally.best_move = Some(m);
-            if visit.aim.window.is_open() {
+            if context.target.window.is_open() {
                 self.variation.push(m);
-                if visit.only.is_some() {
+                if context.only.is_some() {
                     self.root_best = Some((score, self.line()));
                 }
                 tally.variation = std::mem::take(&mut self.variation);
             }
             if tally.is_cut_off() {
-                return self.learn(visit, m, &tally.failed_quiets);
+                return self.update_history(context, m, &tally.failed_quiets);
             }
             tally.window.alpha = score;
         }

@@ -4,7 +4,7 @@ use chipsim::{Board, Bound, CaptureTrail, Depth, MoveCode, Score, Window};
 use shakmaty::{Chess, Move, Position};
 
 use super::draws::FIFTY_MOVES;
-use super::moves::{Tally, Visit};
+use super::moves::{NodeContext, Tally};
 use super::{Searched, Strand};
 use crate::table::Entry;
 use crate::translate::{chip_board, chip_square, hash_key, move_code, play};
@@ -70,7 +70,7 @@ impl Node {
 
 /// What a search of a node is asked.
 #[derive(Clone, Copy)]
-pub(crate) struct Aim {
+pub(crate) struct SearchTarget {
     pub depth: Depth,
     pub window: Window,
     /// Whether the node is expected to fail high, if the moves above it were well ordered.
@@ -79,69 +79,69 @@ pub(crate) struct Aim {
 
 impl Strand<'_> {
     /// Searches the node at the end of the path.
-    pub fn search(&mut self, node: &Node, mut aim: Aim) -> Searched<Score> {
+    pub fn search(&mut self, node: &Node, mut target: SearchTarget) -> Searched<Score> {
         self.variation.clear();
-        if let Some(score) = self.known_result(node, aim.window) {
+        if let Some(score) = self.known_result(node, target.window) {
             return Ok(score);
         }
         let entry = self.probe(node);
-        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, aim, entry)) {
+        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, target, entry)) {
             return Ok(score);
         }
         let hash_move = entry.map_or(MoveCode::NONE, |entry| entry.best);
         if self.host.machine.search.internal_reduction
             && hash_move == MoveCode::NONE
-            && aim.depth >= INTERNAL_REDUCTION_DEPTH
+            && target.depth >= INTERNAL_REDUCTION_DEPTH
         {
             // A node that no earlier iteration found worth a best move is unlikely to matter now.
-            aim.depth = aim.depth - 1;
+            target.depth = target.depth - 1;
         }
-        if let Some(score) = self.hand_over(node, aim, hash_move)? {
+        if let Some(score) = self.hand_over(node, target, hash_move)? {
             return Ok(score);
         }
-        if aim.depth == Depth::ZERO && !node.in_check {
-            return self.search_captures(node, aim.window, entry);
+        if target.depth == Depth::ZERO && !node.in_check {
+            return self.search_captures(node, target.window, entry);
         }
-        let mut visit = Visit::new(node, aim, entry, self.look_out(node, entry));
-        if let Some(score) = self.cut_early(&visit)? {
+        let mut context = NodeContext::new(node, target, entry, self.evaluate_inner_node(node, entry));
+        if let Some(score) = self.cut_early(&context)? {
             return Ok(score);
         }
-        if let Some(score) = self.test_hash_move(&mut visit)? {
+        if let Some(score) = self.test_hash_move(&mut context)? {
             return Ok(score);
         }
-        let tally = self.search_moves(&visit)?;
-        let tally = self.test_best_move(&mut visit, tally)?;
-        Ok(self.conclude(&visit, tally))
+        let tally = self.search_moves(&context)?;
+        let tally = self.test_best_move(&mut context, tally)?;
+        Ok(self.store_result(&context, tally))
     }
 
     /// Searches some of the root's moves, `first` first.
     pub fn search_root(
         &mut self,
         root: &Node,
-        aim: Aim,
+        target: SearchTarget,
         moves: &[Move],
         first: Option<Move>,
     ) -> Searched<Score> {
         self.root_best = None;
         let entry = self.probe(root);
-        let mut visit = Visit::new(root, aim, entry, self.look_out(root, entry));
-        visit.hash_move = first.map_or(visit.hash_move, move_code);
-        visit.only = Some(moves);
-        let tally = self.search_moves(&visit)?;
+        let mut context = NodeContext::new(root, target, entry, self.evaluate_inner_node(root, entry));
+        context.hash_move = first.map_or(context.hash_move, move_code);
+        context.only = Some(moves);
+        let tally = self.search_moves(&context)?;
         // A score for some of the moves is no score for the position.
         let is_whole = moves.len() == root.position.legal_moves().len();
-        Ok(if is_whole { self.conclude(&visit, tally) } else { tally.best })
+        Ok(if is_whole { self.store_result(&context, tally) } else { tally.best })
     }
 
-    pub(super) fn conclude(&mut self, visit: &Visit, tally: Tally) -> Score {
+    pub(super) fn store_result(&mut self, context: &NodeContext, tally: Tally) -> Score {
         let entry = Entry {
             best: tally.best_move.map_or(MoveCode::NONE, move_code),
             score: tally.best,
-            bound: visit.aim.window.bound(tally.best),
-            depth: visit.aim.depth,
-            evaluation: visit.outlook.map(|outlook| outlook.evaluation),
+            bound: context.target.window.bound(tally.best),
+            depth: context.target.depth,
+            evaluation: context.static_evaluation.map(|static_evaluation| static_evaluation.evaluation),
         };
-        self.store(visit.node, entry);
+        self.store(context.node, entry);
         self.variation = tally.variation;
         tally.best
     }
@@ -160,14 +160,14 @@ impl Strand<'_> {
 
     /// Principal nodes are always searched, so that their lines are whole.
     #[inline]
-    fn table_cutoff(&self, node: &Node, aim: Aim, entry: Entry) -> Option<Score> {
+    fn table_cutoff(&self, node: &Node, target: SearchTarget, entry: Entry) -> Option<Score> {
         let plies_to_mate =
             entry.score.mate_ply().map_or(0, |ply| ply.saturating_sub(self.path.ply()) as u32);
         let is_near_draw =
             node.position.halfmoves().saturating_add(plies_to_mate.max(FIFTY_MOVE_CAUTION)) > FIFTY_MOVES;
-        let settles = entry.bound == Bound::Exact || entry.bound == aim.window.bound(entry.score);
+        let settles = entry.bound == Bound::Exact || entry.bound == target.window.bound(entry.score);
         let is_usable =
-            self.host.machine.search.table_cutoffs && !aim.window.is_open() && entry.depth >= aim.depth;
+            self.host.machine.search.table_cutoffs && !target.window.is_open() && entry.depth >= target.depth;
         (is_usable && settles && !is_near_draw).then_some(entry.score)
     }
 }

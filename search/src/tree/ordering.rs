@@ -7,8 +7,8 @@ use arrayvec::ArrayVec;
 use chipsim::{MoveCode, exchange_gains};
 use shakmaty::{Chess, Move, MoveList, Position, Rank, Role, attacks};
 
-use super::history::Lessons;
-use super::moves::Visit;
+use super::history::HistoryRows;
+use super::moves::NodeContext;
 use super::{Host, Node, Searched, Strand};
 use crate::Handoff;
 use crate::translate::{is_quiet, legal_move, move_code};
@@ -52,7 +52,7 @@ fn checks_directly(position: &Chess, m: Move) -> bool {
 
 impl Picker {
     #[inline]
-    pub fn new(visit: &Visit, captures_only: bool, host: &Host) -> Picker {
+    pub fn new(context: &NodeContext, captures_only: bool, host: &Host) -> Picker {
         Picker {
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
@@ -60,7 +60,7 @@ impl Picker {
             captures_only,
             castles: host.rules.get().castling,
             killers: [MoveCode::NONE; 2],
-            spares_checks: host.machine.search.quiet_checks && visit.outlook.is_some(),
+            spares_checks: host.machine.search.quiet_checks && context.static_evaluation.is_some(),
             has_dropped_quiets: false,
             skips_quiets: false,
             hash_move_captures: false,
@@ -73,24 +73,26 @@ impl Picker {
 
     /// Whether a move is one of the quiet moves that are no longer wanted.
     #[inline]
-    pub fn is_called_off(&self, visit: &Visit, m: Move) -> bool {
-        self.skips_quiets && is_quiet(m) && !(self.spares_checks && checks_directly(&visit.node.position, m))
+    pub fn is_pruned_quiet(&self, context: &NodeContext, m: Move) -> bool {
+        self.skips_quiets
+            && is_quiet(m)
+            && !(self.spares_checks && checks_directly(&context.node.position, m))
     }
 
-    pub fn next(&mut self, strand: &mut Strand, visit: &Visit) -> Searched<Option<Move>> {
+    pub fn next(&mut self, strand: &mut Strand, context: &NodeContext) -> Searched<Option<Move>> {
         loop {
             match self.stage {
                 Stage::HashMove => {
                     self.stage = Stage::Unlisted;
-                    let found = legal_move(&visit.node.position, visit.hash_move);
-                    if let Some(m) = found.filter(|&m| self.allows(visit, m)) {
+                    let found = legal_move(&context.node.position, context.hash_move);
+                    if let Some(m) = found.filter(|&m| self.allows(context, m)) {
                         self.hash_move_captures = m.is_capture();
                         return Ok(Some(m));
                     }
                 }
                 Stage::Unlisted => {
-                    self.list(visit);
-                    self.take(visit.hash_move);
+                    self.list(context);
+                    self.take(context.hash_move);
                     let asks_chip = strand.host.machine.search.handoff == Handoff::Moves;
                     self.stage = if asks_chip { Stage::Chip(MoveCode::NONE) } else { Stage::Unranked };
                 }
@@ -101,50 +103,52 @@ impl Picker {
                     }
                     code => {
                         self.stage = Stage::Chip(code);
-                        if let Some(m) = self.take(code).filter(|&m| !self.is_called_off(visit, m)) {
+                        if let Some(m) = self.take(code).filter(|&m| !self.is_pruned_quiet(context, m)) {
                             return Ok(Some(m));
                         }
                     }
                 },
                 Stage::Unranked => {
-                    self.killers = strand.host.knowledge.history.killers(strand.path.ply());
-                    let lessons = strand.lessons(visit.node);
+                    self.killers = strand.host.memory.history.killers(strand.path.ply());
+                    let rows = strand.history_rows(context.node);
                     let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
                     for &m in &self.moves {
                         self.ranks.push(if is_quiet(m) {
-                            self.rank_quiet(&lessons, m)
+                            self.rank_quiet(&rows, m)
                         } else {
-                            rank_tactical(visit.node, m, sorts_exchanges)
+                            rank_tactical(context.node, m, sorts_exchanges)
                         });
                     }
                     self.stage = Stage::Ranked;
                 }
-                Stage::Ranked => return Ok(self.take_best(visit)),
+                Stage::Ranked => return Ok(self.take_best(context)),
             }
         }
     }
 
     #[inline]
-    fn allows(&self, visit: &Visit, m: Move) -> bool {
+    fn allows(&self, context: &NodeContext, m: Move) -> bool {
         (!self.captures_only || m.promotion().map_or(m.is_capture(), |role| role == Role::Queen))
-            && visit.only.is_none_or(|only| only.contains(&m))
+            && context.only.is_none_or(|only| only.contains(&m))
             && (self.castles || !m.is_castle())
-            && move_code(m) != visit.excluded
+            && move_code(m) != context.excluded
     }
 
-    fn list(&mut self, visit: &Visit) {
-        let position = &visit.node.position;
+    fn list(&mut self, context: &NodeContext) {
+        let position = &context.node.position;
         let may_promote = (position.our(Role::Pawn) & position.turn().relative_rank(Rank::Seventh)).any();
         let moves = if self.captures_only && !may_promote {
             position.capture_moves()
         } else {
             position.legal_moves()
         };
-        let allows_all =
-            !self.captures_only && self.castles && visit.only.is_none() && visit.excluded == MoveCode::NONE;
+        let allows_all = !self.captures_only
+            && self.castles
+            && context.only.is_none()
+            && context.excluded == MoveCode::NONE;
         // A whole list is kilobytes long, so only its moves are copied.
         for &m in &moves {
-            if allows_all || self.allows(visit, m) {
+            if allows_all || self.allows(context, m) {
                 self.moves.push(m);
             }
         }
@@ -156,10 +160,10 @@ impl Picker {
         Some(self.moves.swap_remove(index))
     }
 
-    fn take_best(&mut self, visit: &Visit) -> Option<Move> {
+    fn take_best(&mut self, context: &NodeContext) -> Option<Move> {
         if self.skips_quiets && !std::mem::replace(&mut self.has_dropped_quiets, true) {
             for index in (0..self.moves.len()).rev() {
-                if self.is_called_off(visit, self.moves[index]) {
+                if self.is_pruned_quiet(context, self.moves[index]) {
                     self.remove(index);
                 }
             }
@@ -177,13 +181,13 @@ impl Picker {
     }
 
     #[inline]
-    fn rank_quiet(&self, lessons: &Lessons, m: Move) -> i32 {
+    fn rank_quiet(&self, rows: &HistoryRows, m: Move) -> i32 {
         let from_centre = |line: u32| (2 * line as i32 - 7).abs();
         match self.killers.iter().position(|&killer| killer == move_code(m)) {
             Some(slot) => KILLER - slot as i32,
             // As on the chip, ties go to the centre.
             None => {
-                lessons.history(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into()))
+                rows.history(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into()))
             }
         }
     }

@@ -6,16 +6,16 @@
 use chipsim::{Depth, Score, exchange_gains, selective};
 use shakmaty::{Move, Position};
 
-use super::moves::{Tally, Visit};
+use super::moves::{NodeContext, Tally};
 use super::ordering::Picker;
-use super::{Aim, Node, Searched, Strand};
+use super::{Node, SearchTarget, Searched, Strand};
 use crate::EvaluationKind;
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
 
 /// The evaluation of a node that may prune.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook {
+pub(super) struct StaticEvaluation {
     pub evaluation: Score,
     /// Whether it is above the mover's evaluation two plies ago.
     pub improving: bool,
@@ -23,7 +23,11 @@ pub(super) struct Outlook {
 
 impl Strand<'_> {
     /// Evaluates an inner node, on a machine that has a use for it.
-    pub(super) fn look_out(&mut self, node: &Node, entry: Option<Entry>) -> Option<Outlook> {
+    pub(super) fn evaluate_inner_node(
+        &mut self,
+        node: &Node,
+        entry: Option<Entry>,
+    ) -> Option<StaticEvaluation> {
         let keys = &self.host.machine.search;
         if node.in_check || !(keys.futility || keys.null_move || keys.late_move_pruning || keys.lmr_improving)
         {
@@ -31,7 +35,7 @@ impl Strand<'_> {
         }
         let evaluation = self.evaluation(node, entry);
         self.path.set_evaluation(evaluation);
-        Some(Outlook { evaluation, improving: evaluation > self.path.evaluation(2) })
+        Some(StaticEvaluation { evaluation, improving: evaluation > self.path.evaluation(2) })
     }
 
     /// A stored evaluation holds only if the weights are the same in every search.
@@ -44,11 +48,13 @@ impl Strand<'_> {
     }
 
     /// A score that ends the node before any move is made.
-    pub(super) fn cut_early(&mut self, visit: &Visit) -> Searched<Option<Score>> {
-        let (keys, Aim { depth, window, .. }) = (&self.host.machine.search, visit.aim);
-        let Some(Outlook { evaluation, improving }) = visit.outlook else { return Ok(None) };
+    pub(super) fn cut_early(&mut self, context: &NodeContext) -> Searched<Option<Score>> {
+        let (keys, SearchTarget { depth, window, .. }) = (&self.host.machine.search, context.target);
+        let Some(StaticEvaluation { evaluation, improving }) = context.static_evaluation else {
+            return Ok(None);
+        };
         // What a shallower search found is a better guess than the evaluation.
-        let estimate = match visit.entry {
+        let estimate = match context.entry {
             Some(entry)
                 if !entry.score.is_decisive()
                     && (entry.reaches(evaluation) || entry.stays_within(evaluation)) =>
@@ -64,51 +70,55 @@ impl Strand<'_> {
             return Ok(Some(estimate));
         }
         if keys.null_move && depth >= selective::NULL_MOVE_DEPTH {
-            self.try_null_move(visit, estimate)
+            self.try_null_move(context, estimate)
         } else {
             Ok(None)
         }
     }
 
     /// If a pass keeps the score above beta, a move surely would. With only pawns to move that is untrue.
-    fn try_null_move(&mut self, visit: &Visit, estimate: Score) -> Searched<Option<Score>> {
-        let (position, Aim { depth, window, .. }) = (&visit.node.position, visit.aim);
+    fn try_null_move(&mut self, context: &NodeContext, estimate: Score) -> Searched<Option<Score>> {
+        let (position, SearchTarget { depth, window, .. }) = (&context.node.position, context.target);
         let has_pieces = (position.us() & !position.board().pawns()).more_than_one();
         if !has_pieces || self.path.played(0).is_none() {
             return Ok(None);
         }
-        let Some(child) = visit.node.after_pass() else { return Ok(None) };
+        let Some(child) = context.node.after_pass() else { return Ok(None) };
         self.count_position()?;
         self.enter(None, &child)?;
         let depth = selective::null_move_depth(depth, estimate, window.beta);
-        let score = -self.search(&child, Aim { depth, window: -window, expects_cutoff: false })?;
+        let score = -self.search(&child, SearchTarget { depth, window: -window, expects_cutoff: false })?;
         self.leave()?;
         Ok((score >= window.beta).then_some(if score.is_win() { window.beta } else { score }))
     }
 
     /// Whether to pass over a move without making it. It may also call off all further quiet moves.
-    pub(super) fn skips(&self, m: Move, visit: &Visit, tally: &Tally, picker: &mut Picker) -> bool {
-        let (keys, depth) = (&self.host.machine.search, visit.aim.depth);
+    pub(super) fn skips(&self, m: Move, context: &NodeContext, tally: &Tally, picker: &mut Picker) -> bool {
+        let (keys, depth) = (&self.host.machine.search, context.target.depth);
         // Until a move has escaped mate, none is skipped: so a mate that the host finds is forced.
-        if visit.only.is_some() || tally.best.is_loss() {
+        if context.only.is_some() || tally.best.is_loss() {
             return false;
         }
         if is_quiet(m) && !picker.skips_quiets {
-            picker.skips_quiets = match visit.outlook {
-                Some(Outlook { evaluation, improving }) => {
+            picker.skips_quiets = match context.static_evaluation {
+                Some(StaticEvaluation { evaluation, improving }) => {
                     keys.futility && selective::quiet_is_futile(evaluation, tally.window.alpha, depth)
                         || keys.late_move_pruning
-                            && selective::quiet_is_too_late(tally.attempts, depth, improving)
+                            && selective::quiet_is_too_late(tally.moves_begun, depth, improving)
                 }
                 // In the capture search, one escape from check is enough.
                 None => keys.late_move_pruning && depth == Depth::ZERO,
             };
         }
-        if picker.is_called_off(visit, m) {
+        if picker.is_pruned_quiet(context, m) {
             return true;
         }
         keys.exchange_pruning
             && depth <= selective::PRUNING_DEPTH
-            && !exchange_gains(&visit.node.board, move_code(m), selective::least_exchange(depth, is_quiet(m)))
+            && !exchange_gains(
+                &context.node.board,
+                move_code(m),
+                selective::least_exchange(depth, is_quiet(m)),
+            )
     }
 }

@@ -12,7 +12,7 @@ use chipsim::{Job, Reply};
 use corosensei::Coroutine;
 use corosensei::stack::DefaultStack;
 
-use super::split::Urgency;
+use super::split::SplitPriority;
 use super::{Host, Path, Searched, Strand};
 use crate::hardware::cluster::{Cluster, News, StrandId, Ticket};
 use crate::hardware::{Halt, Meter, single};
@@ -29,7 +29,7 @@ enum Waiting {
     No,
     ForJob(Ticket),
     /// It is parked at a split, and wants a slot if it has moves left.
-    AtSplit(Option<Urgency>),
+    AtSplit(Option<SplitPriority>),
 }
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub(super) struct Scheduler {
     unused: Vec<StrandId>,
     slots: usize,
     held: usize,
-    wanting: BTreeSet<(Urgency, StrandId)>,
+    wanting: BTreeSet<(SplitPriority, StrandId)>,
 }
 
 impl Scheduler {
@@ -71,18 +71,18 @@ impl Host {
     }
 
     /// Whether a running strand may start another, by giving up its own slot if need be.
-    pub(super) fn has_slot_for(&self, urgency: Urgency) -> bool {
+    pub(super) fn has_slot_for(&self, priority: SplitPriority) -> bool {
         let scheduler = self.scheduler();
         scheduler.held <= scheduler.slots
-            && scheduler.wanting.first().is_none_or(|&(other, _)| urgency <= other)
+            && scheduler.wanting.first().is_none_or(|&(other, _)| priority <= other)
     }
 
     /// Wakes a strand if it is parked.
     pub(super) fn unpark(&self, id: StrandId) {
         let mut scheduler = self.scheduler();
-        if let Waiting::AtSplit(urgency) = scheduler.tasks[id.0].waiting {
-            if let Some(urgency) = urgency {
-                scheduler.wanting.remove(&(urgency, id));
+        if let Waiting::AtSplit(priority) = scheduler.tasks[id.0].waiting {
+            if let Some(priority) = priority {
+                scheduler.wanting.remove(&(priority, id));
             }
             scheduler.tasks[id.0].waiting = Waiting::No;
             scheduler.held += 1;
@@ -176,11 +176,11 @@ impl Strand<'_> {
         self.host.scheduler().tasks[self.id.0].reply.take().ok_or(Halt::Cancelled)
     }
 
-    /// Sleeps until a child is done or, given an urgency, until a slot is free.
-    pub(super) fn park(&mut self, urgency: Option<Urgency>) -> Searched<()> {
+    /// Sleeps until a child is done or, given a priority, until a slot is free.
+    pub(super) fn park(&mut self, priority: Option<SplitPriority>) -> Searched<()> {
         let mut scheduler = self.host.scheduler();
-        scheduler.tasks[self.id.0].waiting = Waiting::AtSplit(urgency);
-        scheduler.wanting.extend(urgency.map(|urgency| (urgency, self.id)));
+        scheduler.tasks[self.id.0].waiting = Waiting::AtSplit(priority);
+        scheduler.wanting.extend(priority.map(|priority| (priority, self.id)));
         drop(scheduler);
         self.host.release_slot();
         self.wait()

@@ -5,8 +5,8 @@
 
 use chipsim::{Bound, Depth, MoveCode, Score, Window};
 
-use super::moves::{Tally, Visit};
-use super::{Aim, Searched, Strand};
+use super::moves::{NodeContext, Tally};
+use super::{SearchTarget, Searched, Strand};
 use crate::Singular;
 use crate::translate::move_code;
 
@@ -18,9 +18,9 @@ const FAIL_HIGH_REDUCTION: i32 = 2;
 impl Strand<'_> {
     /// Today's form: before the hash move is searched, test it at half depth against its stored score. If
     /// another move reaches beta too, the node is all but sure to fail high, and that score is returned.
-    pub(super) fn test_hash_move(&mut self, visit: &mut Visit) -> Searched<Option<Score>> {
-        let depth = visit.aim.depth;
-        let Some(entry) = visit.entry.filter(|_| self.may_test(visit, Singular::HashMove)) else {
+    pub(super) fn test_hash_move(&mut self, context: &mut NodeContext) -> Searched<Option<Score>> {
+        let depth = context.target.depth;
+        let Some(entry) = context.entry.filter(|_| self.may_test(context, Singular::HashMove)) else {
             return Ok(None);
         };
         if entry.best == MoveCode::NONE
@@ -31,38 +31,42 @@ impl Strand<'_> {
             return Ok(None);
         }
         let bar = entry.score - self.margin();
-        if self.all_others_fall_below(visit, entry.best, bar, Depth(depth.0 / 2))? {
-            visit.singular = entry.best;
+        if self.all_others_fall_below(context, entry.best, bar, Depth(depth.0 / 2))? {
+            context.singular = entry.best;
             return Ok(None);
         }
-        Ok((bar >= visit.aim.window.beta && !visit.aim.window.is_open()).then_some(bar))
+        Ok((bar >= context.target.window.beta && !context.target.window.is_open()).then_some(bar))
     }
 
     /// Deep Thought's form: after the node has been searched, test its best move, and if that is singular
     /// search the node again with the move a ply deeper.
-    pub(super) fn test_best_move(&mut self, visit: &mut Visit, tally: Tally) -> Searched<Tally> {
-        let Some(best) = tally.best_move.filter(|_| self.may_test(visit, Singular::DeepThought)) else {
+    pub(super) fn test_best_move(&mut self, context: &mut NodeContext, tally: Tally) -> Searched<Tally> {
+        let Some(best) = tally.best_move.filter(|_| self.may_test(context, Singular::DeepThought)) else {
             return Ok(tally);
         };
-        let depth = if tally.is_cut_off() { visit.aim.depth - FAIL_HIGH_REDUCTION } else { visit.aim.depth };
+        let depth = if tally.is_cut_off() {
+            context.target.depth - FAIL_HIGH_REDUCTION
+        } else {
+            context.target.depth
+        };
         // Past beta, only how the others compare with beta can change what the node returns.
-        let bar = tally.best.min(visit.aim.window.beta) - self.margin();
+        let bar = tally.best.min(context.target.window.beta) - self.margin();
         if tally.best.is_decisive()
             || bar.is_decisive()
-            || !self.all_others_fall_below(visit, move_code(best), bar, depth.max(Depth(1)))?
+            || !self.all_others_fall_below(context, move_code(best), bar, depth.max(Depth(1)))?
         {
             return Ok(tally);
         }
-        (visit.hash_move, visit.singular) = (move_code(best), move_code(best));
-        self.search_moves(visit)
+        (context.hash_move, context.singular) = (move_code(best), move_code(best));
+        self.search_moves(context)
     }
 
     /// A line gains at most half the iteration's depth this way, or forced lines would never end.
-    fn may_test(&self, visit: &Visit, form: Singular) -> bool {
+    fn may_test(&self, context: &NodeContext, form: Singular) -> bool {
         let keys = &self.host.machine.search;
         keys.singular == form
-            && visit.aim.depth >= Depth(keys.singular_depth as i32)
-            && 2 * visit.node.singular_plies < self.host.iteration.get().horizon
+            && context.target.depth >= Depth(keys.singular_depth as i32)
+            && 2 * context.node.singular_plies < self.host.iteration.get().horizon
     }
 
     fn margin(&self) -> i32 {
@@ -71,12 +75,16 @@ impl Strand<'_> {
 
     fn all_others_fall_below(
         &mut self,
-        visit: &Visit,
+        context: &NodeContext,
         excluded: MoveCode,
         bar: Score,
         depth: Depth,
     ) -> Searched<bool> {
-        let aim = Aim { depth, window: Window::above(bar - 1), expects_cutoff: visit.aim.expects_cutoff };
-        Ok(self.search_moves(&Visit { aim, excluded, entry: None, ..*visit })?.best < bar)
+        let target = SearchTarget {
+            depth,
+            window: Window::above(bar - 1),
+            expects_cutoff: context.target.expects_cutoff,
+        };
+        Ok(self.search_moves(&NodeContext { target, excluded, entry: None, ..*context })?.best < bar)
     }
 }

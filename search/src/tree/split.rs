@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use chipsim::{Depth, Score};
 
-use super::moves::{Attempt, Tally, Visit};
+use super::moves::{MadeMove, NodeContext, Tally};
 use super::ordering::Picker;
 use super::{Searched, Strand};
 use crate::hardware::Halt;
@@ -22,7 +22,7 @@ const LIKELY_CUTOFFS: usize = 3;
 
 /// The order in which splits get free slots; the least goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Urgency {
+pub(super) struct SplitPriority {
     /// A node that may yet fail high gives work that may be thrown away.
     may_cut_off: bool,
     /// Small subtrees first: they are soon done, and what they learn helps the large ones.
@@ -32,26 +32,26 @@ pub(super) struct Urgency {
 #[derive(Default)]
 struct Brothers {
     searching: Vec<StrandId>,
-    scouted: VecDeque<(Attempt, Searched<Score>)>,
+    scouted: VecDeque<(MadeMove, Searched<Score>)>,
 }
 
-fn expects_to_fail_low(visit: &Visit) -> bool {
-    let window = visit.aim.window;
-    match visit.entry {
+fn expects_to_fail_low(context: &NodeContext) -> bool {
+    let window = context.target.window;
+    match context.entry {
         _ if window.is_open() => false,
         Some(entry) if entry.reaches(window.beta) => false,
         Some(entry) if entry.stays_within(window.alpha) => true,
-        _ => !visit.aim.expects_cutoff,
+        _ => !context.target.expects_cutoff,
     }
 }
 
 /// How many of a node's moves are searched alone.
-fn elders(visit: &Visit) -> usize {
-    if visit.aim.window.is_open() {
+fn moves_searched_alone(context: &NodeContext) -> usize {
+    if context.target.window.is_open() {
         1
-    } else if expects_to_fail_low(visit) {
+    } else if expects_to_fail_low(context) {
         // Nothing may be pruned before one move has a score, so a machine that prunes waits for that.
-        usize::from(visit.outlook.is_some())
+        usize::from(context.static_evaluation.is_some())
     } else {
         LIKELY_CUTOFFS
     }
@@ -59,68 +59,71 @@ fn elders(visit: &Visit) -> usize {
 
 impl Strand<'_> {
     #[inline]
-    pub(super) fn may_split(&self, visit: &Visit, tally: &Tally) -> bool {
-        self.host.scheduler.is_some() && visit.aim.depth > Depth::ZERO && tally.attempts >= elders(visit)
+    pub(super) fn may_split(&self, context: &NodeContext, tally: &Tally) -> bool {
+        self.host.scheduler.is_some()
+            && context.target.depth > Depth::ZERO
+            && tally.moves_begun >= moves_searched_alone(context)
     }
 
     /// Searches all the moves that a node has left.
     pub(super) fn search_together(
         &mut self,
-        visit: &Visit,
+        context: &NodeContext,
         picker: &mut Picker,
         tally: &mut Tally,
     ) -> Searched<()> {
         let brothers = Rc::new(RefCell::new(Brothers::default()));
-        let result = self.direct(visit, picker, tally, &brothers);
+        let result = self.share_out_moves(context, picker, tally, &brothers);
         for id in std::mem::take(&mut brothers.borrow_mut().searching) {
             self.host.cancel(id);
         }
         result
     }
 
-    fn direct(
+    fn share_out_moves(
         &mut self,
-        visit: &Visit,
+        context: &NodeContext,
         picker: &mut Picker,
         tally: &mut Tally,
         brothers: &Rc<RefCell<Brothers>>,
     ) -> Searched<()> {
-        let urgency = Urgency { may_cut_off: !expects_to_fail_low(visit), depth: visit.aim.depth };
+        let priority =
+            SplitPriority { may_cut_off: !expects_to_fail_low(context), depth: context.target.depth };
         let mut has_moves = true;
         while !tally.is_cut_off() {
             let scouted = brothers.borrow_mut().scouted.pop_front();
             let is_alone = brothers.borrow().searching.is_empty();
-            if let Some((attempt, score)) = scouted {
+            if let Some((made, score)) = scouted {
                 self.variation.clear();
-                self.enter(Some(attempt.m), &attempt.child)?;
-                let score = self.search_again(&attempt, score?, tally.window)?;
+                self.enter(Some(made.m), &made.child)?;
+                let score = self.search_again(&made, score?, tally.window)?;
                 self.leave()?;
-                self.record(visit, tally, attempt.m, score);
-            } else if has_moves && (is_alone || self.host.has_slot_for(urgency)) {
-                match self.next_attempt(visit, picker, tally)? {
-                    Some(attempt) => self.send_brother(attempt, brothers)?,
+                self.record(context, tally, made.m, score);
+            } else if has_moves && (is_alone || self.host.has_slot_for(priority)) {
+                match self.make_next_move(context, picker, tally)? {
+                    Some(made) => self.send_brother(made, brothers)?,
                     None => has_moves = false,
                 }
             } else if is_alone {
                 break;
             } else {
-                self.park(has_moves.then_some(urgency))?;
+                self.park(has_moves.then_some(priority))?;
             }
         }
         Ok(())
     }
 
-    fn send_brother(&mut self, attempt: Attempt, brothers: &Rc<RefCell<Brothers>>) -> Searched<()> {
+    fn send_brother(&mut self, made: MadeMove, brothers: &Rc<RefCell<Brothers>>) -> Searched<()> {
         let mut path = self.path.clone();
-        path.push(Some(attempt.m), attempt.child.key);
+        path.push(Some(made.m), made.child.key);
         let (parent, family) = (self.id, Rc::clone(brothers));
         let id = self.spawn(path, move |strand| {
-            let score = strand.check_cancelled().and_then(|()| strand.scout(&attempt));
+            let score = strand.check_cancelled().and_then(|()| strand.scout(&made));
             let score = score.and_then(|score| strand.spend_work().map(|()| score));
             if !matches!(score, Err(Halt::Cancelled)) {
                 let mut family = family.borrow_mut();
                 family.searching.retain(|&id| id != strand.id);
-                family.scouted.push_back((attempt, score));
+                family.scouted.push_back((made, score));
                 strand.host.unpark(parent);
             } else {
                 // Its work so far has been done, and some processor must find the time for it.

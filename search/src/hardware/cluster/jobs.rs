@@ -17,7 +17,7 @@ enum Stage {
 }
 
 /// A job between its frame and its reply.
-pub(super) struct Errand {
+pub(super) struct JobInFlight {
     job: Job,
     chip: usize,
     waiter: Option<StrandId>,
@@ -42,7 +42,7 @@ impl Cluster {
         let progress = (load == 0).then(|| self.runner.start(ticket, &job, &self.chips[chip].memory));
         self.errands.insert(
             ticket,
-            Errand { job, chip, waiter: Some(waiter), stage: Stage::Sent, progress, finished: None },
+            JobInFlight { job, chip, waiter: Some(waiter), stage: Stage::Sent, progress, finished: None },
         );
         self.activity.crossing_frames += 1;
         self.send(meter, chip, &Request::Job(job).encode(), "job frame", Event::JobArrives(ticket));
@@ -104,8 +104,9 @@ impl Cluster {
     }
 
     fn schedule_end(&mut self, meter: &Meter, ticket: Ticket) {
-        if let Errand { stage: Stage::Running(start, sequence), finished: Some((reply, _)), chip, .. } =
-            self.errands[&ticket]
+        if let JobInFlight {
+            stage: Stage::Running(start, sequence), finished: Some((reply, _)), chip, ..
+        } = self.errands[&ticket]
         {
             let end = start + meter.costs.cycle * reply.cycles.0;
             self.events.add_numbered(end, Track::Chip(chip), sequence, Event::JobEnds(ticket));
@@ -205,7 +206,8 @@ impl Cluster {
 
     pub(super) fn reply_arrives(&mut self, ticket: Ticket) -> News {
         self.activity.crossing_frames -= 1;
-        let Some(Errand { chip, waiter, stage: Stage::Answered(reply), .. }) = self.errands.remove(&ticket)
+        let Some(JobInFlight { chip, waiter, stage: Stage::Answered(reply), .. }) =
+            self.errands.remove(&ticket)
         else {
             unreachable!("a reply is sent once, for a job that has been answered")
         };
@@ -219,7 +221,7 @@ impl Cluster {
         self.by_load.insert((load, chip));
     }
 
-    fn errand(&mut self, ticket: Ticket) -> &mut Errand {
+    fn errand(&mut self, ticket: Ticket) -> &mut JobInFlight {
         self.errands.get_mut(&ticket).expect("an errand lasts until its reply has arrived")
     }
 }

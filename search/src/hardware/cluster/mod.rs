@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use chipsim::{Frame, LinkError, Memory, Reply, Simulator};
-use jobs::Errand;
+use jobs::JobInFlight;
 use runner::Runner;
 
 use super::events::{Event, Events};
@@ -47,7 +47,7 @@ pub(crate) struct Cluster {
     links: Vec<SimTime>,
     chips: Vec<ChipState>,
     by_load: BTreeSet<(usize, usize)>,
-    errands: BTreeMap<Ticket, Errand>,
+    errands: BTreeMap<Ticket, JobInFlight>,
     runner: Runner,
     activity: Activity,
 }
