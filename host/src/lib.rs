@@ -14,12 +14,15 @@ mod inspection;
 mod machine;
 mod output;
 mod player;
+mod plot;
 mod reproduce;
 mod run;
+mod shard;
 mod study;
 mod tuning;
 mod uci;
 mod weights;
+mod workers;
 
 use std::process::ExitCode;
 use std::{io, panic, thread};

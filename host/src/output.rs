@@ -39,17 +39,14 @@ impl Output {
         if !self.json {
             return print(text());
         }
-        // A sweep's runs are read from disk as they are written, so the text is never held whole.
-        deliver(|stdout| {
-            serde_json::to_writer_pretty(&mut *stdout, &Versioned { format: FORMAT, fields })?;
-            writeln!(stdout)
-        })
+        deliver(|stdout| write_json(stdout, fields))
     }
 }
 
-/// `fields` beside `format`, as the text of one JSON object.
-pub fn json(fields: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, fields })?)
+/// Writes `fields` beside `format` as one JSON object. It streams, since a sweep's runs are too many to hold.
+pub fn write_json(to: &mut dyn Write, fields: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *to, &Versioned { format: FORMAT, fields })?;
+    writeln!(to)
 }
 
 /// Writes to standard output, and ends with exactly one newline.

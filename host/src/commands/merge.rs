@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::output::Output;
 use crate::study::merge::{Merged, merge};
+use crate::study::report;
 
 /// Put the shards of a sweep or a match together
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     match merge(&args.shards, args.out.as_deref())? {
-        Merged::Sweep(results) => output.print(&results, || results.text()),
+        Merged::Sweep(results) => output.print(&report::Fields::new(&results), || report::text(&results)),
         Merged::Match(report) => output.print(&report, || &report),
     }
 }

@@ -13,7 +13,7 @@ use crate::games::{
 };
 use crate::machine;
 use crate::output::Output;
-use crate::study::shard::Shard;
+use crate::shard::Shard;
 
 /// The limit of a side that is given none.
 const DEFAULT_TIME_CONTROL: &str = "10+0.1";

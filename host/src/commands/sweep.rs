@@ -8,9 +8,9 @@ use super::options::{BenchOptions, ConcurrencyOptions, SimulatorOptions};
 use crate::formats::positions::{self, Named, Plies};
 use crate::games::{MAX_GAMES, TimeControl};
 use crate::output::Output;
-use crate::study::Means;
-use crate::study::shard::Shard;
+use crate::shard::Shard;
 use crate::study::sweep::{Games, Grid, Request, Sweep, Varied};
+use crate::study::{Means, report};
 use crate::{machine, run};
 
 /// The standard partition study.
@@ -83,7 +83,8 @@ pub fn run(args: Args, output: Output) -> Result<()> {
             .print(&part, || format!("Shard {shard} is in {}", out.join(shard.file_name()).display()));
     }
     let results = sweep.run(out, means)?;
-    output.print(&results, || results.text())
+    report::write(&results)?;
+    output.print(&report::Fields::new(&results), || report::text(&results))
 }
 
 /// The built-in positions, with names.

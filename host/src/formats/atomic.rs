@@ -4,7 +4,18 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+
+/// Refuses a file that has no folder, is one, or would replace an input.
+pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let (name, folder) = (path.display(), path.parent().filter(|folder| *folder != Path::new("")));
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
+    ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
+    let is_input =
+        |real: PathBuf| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+    ensure!(!path.canonicalize().is_ok_and(is_input), "cannot write {name}: it is also an input");
+    Ok(())
+}
 
 /// Replaces the file with `contents`, or leaves it as it was.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

@@ -7,10 +7,7 @@ use search::Game;
 use shakmaty::{ByColor, Move};
 
 use super::claims::{Assessment, Conduct};
-use super::engine::Engine;
-use super::plan::{Match, Mover, Side};
 use super::referee::Cause;
-use super::simulated::Simulated;
 use crate::player::GameClock;
 
 /// A side's move, and what it thought of it.
@@ -41,12 +38,4 @@ pub trait Contestant {
         clocks: ByColor<Option<GameClock>>,
         conduct: &mut Conduct,
     ) -> Result<Reply>;
-}
-
-/// Seats a side.
-pub fn seat<'a>(side: &'a Side, plan: &'a Match) -> Result<Box<dyn Contestant + 'a>> {
-    Ok(match &side.mover {
-        Mover::Machine(machine) => Box::new(Simulated::new(machine, side.control, plan)?),
-        Mover::Engine { command, options } => Box::new(Engine::new(command, options, side.control, plan)),
-    })
 }

@@ -18,7 +18,6 @@ mod simulated;
 mod statistics;
 pub mod suite;
 mod table;
-pub mod workers;
 
 pub use control::{Control, TimeControl, parse_seconds, parse_seconds_or_zero};
 pub use openings::Openings;

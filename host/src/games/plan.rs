@@ -14,7 +14,7 @@ use super::referee::Adjudication;
 use super::statistics::Sprt;
 use crate::formats::digest;
 use crate::player::Timekeeping;
-use crate::study::shard::Shard;
+use crate::shard::Shard;
 use crate::{machine, weights};
 
 /// The most games in one match.

@@ -7,15 +7,15 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::journal;
 use super::openings::Openings;
 use super::plan::{Match, Mover};
 use super::record::{Played, Record};
 use super::report::{Heading, Report};
 use super::shards::Part;
 use super::table::Table;
-use super::{journal, workers};
 use crate::formats::atomic::Appender;
-use crate::{VERSION, output};
+use crate::{VERSION, output, workers};
 
 /// A match that has ended or been stopped.
 #[derive(Serialize)]

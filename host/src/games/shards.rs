@@ -11,7 +11,7 @@ use super::journal;
 use super::report::{Heading, Report};
 use crate::formats::atomic;
 use crate::formats::text::Lines;
-use crate::study::shard::Shard;
+use crate::shard::Shard;
 
 /// What a shard adds to its report.
 #[derive(Debug, Serialize, Deserialize)]

@@ -16,11 +16,11 @@ use shakmaty::san::SanPlus;
 use super::claims::Assessment;
 use super::control::Control;
 use super::plan::Clock;
-use super::{simulated, workers};
+use super::simulated;
 use crate::formats::detect::{self, Kind};
 use crate::formats::{Entry, Skipped, Skipping, epd, fen, moves, positions, text};
 use crate::player::{Player, Request, Thought};
-use crate::{machine, output};
+use crate::{machine, output, workers};
 
 /// Which positions are searched as `go mate` does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,11 +7,13 @@ use search::Game;
 use shakmaty::{ByColor, Color, KnownOutcome, Position};
 
 use super::claims::{Assessment, Conduct};
-use super::contestant::{self, Contestant, Forfeit, Reply};
+use super::contestant::{Contestant, Forfeit, Reply};
+use super::engine::Engine;
 use super::openings::Dealer;
-use super::plan::{Clock, Match, pair_of, side_of};
+use super::plan::{Clock, Match, Mover, Side, pair_of, side_of};
 use super::record::{Played, Record};
 use super::referee::{self, Cause, Ending};
+use super::simulated::Simulated;
 use crate::player::GameClock;
 
 pub struct Table<'a> {
@@ -40,7 +42,7 @@ impl<'a> Table<'a> {
     /// Plays a game, or gives it up if the match is stopped.
     pub fn play(&mut self, round: u32) -> Result<Option<Played>> {
         for side in &self.plan.sides[self.seats.len()..] {
-            self.seats.push(contestant::seat(side, self.plan)?);
+            self.seats.push(seat(side, self.plan)?);
         }
         let game = self.dealer.deal(pair_of(round))?;
         let control = |color| self.plan.sides[side_of(round, color)].control.time_control;
@@ -105,6 +107,13 @@ impl<'a> Table<'a> {
         }
         Ok(reply)
     }
+}
+
+fn seat<'a>(side: &'a Side, plan: &'a Match) -> Result<Box<dyn Contestant + 'a>> {
+    Ok(match &side.mover {
+        Mover::Machine(machine) => Box::new(Simulated::new(machine, side.control, plan)?),
+        Mover::Engine { command, options } => Box::new(Engine::new(command, options, side.control, plan)),
+    })
 }
 
 fn forfeited(loser: Color, forfeit: Forfeit) -> Ending {

@@ -13,9 +13,9 @@ use serde::Serialize;
 use shakmaty::{ByColor, Position};
 
 use crate::formats::pgn;
-use crate::games::workers;
 use crate::machine;
 use crate::output::{self, percent};
+use crate::workers;
 
 /// What is asked of a file of games.
 pub struct Question<'a> {

@@ -7,10 +7,10 @@ use anyhow::Result;
 use chipsim::{Depth, Simulator};
 use search::{Game, Limits, Machine};
 
-use crate::games::workers;
 use crate::machine::{self, Description};
 use crate::output;
 use crate::run::Run;
+use crate::workers;
 
 pub struct Laboratory {
     /// `KEY=VALUE` for every machine.

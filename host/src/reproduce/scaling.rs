@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::Laboratory;
 use crate::output::{self, grouped, percent, ratio};
+use crate::plot::{Axis, LinePlot, Mark, Series};
 use crate::run::Run;
-use crate::study::plot::{Axis, LinePlot, Mark, Series};
 
 #[derive(Serialize)]
 pub struct Scaling {

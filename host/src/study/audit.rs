@@ -15,9 +15,9 @@ use shakmaty::{Chess, Move, Position};
 use super::Means;
 use crate::formats::positions::Named;
 use crate::formats::{fen, moves};
-use crate::games::workers;
 use crate::machine;
 use crate::output::{self, grouped, ratio};
+use crate::workers;
 
 const CAUSES: [(Cause, &str); 3] =
     [(Cause::Castling, "castling"), (Cause::Repetition, "repetition"), (Cause::FiftyMove, "fifty_move")];

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shard::Shard;
+use super::report;
 use super::sweep::folder::{self, Folder};
 use super::sweep::{Part, Plan, Results};
 use crate::games::{self, Report};
+use crate::shard::Shard;
 
 /// The whole that some shards make.
 pub enum Merged {
@@ -38,7 +39,9 @@ pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
                     folder.keep(piece, &run)?;
                 }
             }
-            Ok(Merged::Sweep(Box::new(Results::publish(folder)?)))
+            let results = Results::gather(folder)?;
+            report::write(&results)?;
+            Ok(Merged::Sweep(Box::new(results)))
         }
         None => {
             let shards = files.iter().map(|file| folder::read::<Value>(file)).collect::<Result<_>>()?;

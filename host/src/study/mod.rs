@@ -2,9 +2,7 @@
 
 pub mod audit;
 pub mod merge;
-pub mod plot;
 pub mod report;
-pub mod shard;
 pub mod sweep;
 pub mod trace;
 

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
-use crate::games::workers;
 use crate::output;
+use crate::workers;
 
 /// Runs `work` for each index, on threads that each have a state of their own, and gives the results to
 /// `consume` in the order of the indices, so that nothing depends on the number of threads.

@@ -8,9 +8,9 @@ use chipsim::evaluation::Network;
 use serde::Serialize;
 
 use super::data::Split;
-use crate::formats::atomic;
+use crate::formats::atomic::{self, check_output};
 use crate::output;
-use crate::study::plot::{Axis, LinePlot, Mark, Series};
+use crate::plot::{Axis, LinePlot, Mark, Series};
 use crate::weights::{Weights, network};
 
 /// The figure that a tuner is judged by.
@@ -85,17 +85,6 @@ impl Destination {
         }
         [&self.weights, &self.plot].into_iter().try_for_each(|path| check_output(path, inputs))
     }
-}
-
-/// Refuses a file that has no folder, is one, or would replace an input.
-pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let (name, folder) = (path.display(), path.parent().filter(|folder| *folder != Path::new("")));
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
-    ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
-    let is_input =
-        |real: PathBuf| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
-    ensure!(!path.canonicalize().is_ok_and(is_input), "cannot write {name}: it is also an input");
-    Ok(())
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -5,7 +5,7 @@ use search::Machine;
 
 use super::findings::{Findings, thin};
 use crate::output::{grouped, ratio};
-use crate::study::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
+use crate::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
 use crate::study::sweep::{Measured, Summary};
 
 const MOST_LINES: usize = 7;

@@ -1,7 +1,7 @@
 //! What a study found, in sentences.
 
 use crate::output::percent;
-use crate::study::plot::figure;
+use crate::plot::figure;
 use crate::study::sweep::{Grid, Results, Summary};
 
 /// The keys that say where the line between host and chip lies.

@@ -102,7 +102,7 @@ pub fn create(path: &Path) -> Result<()> {
 
 /// Writes fields beside `format`.
 pub fn write(path: &Path, fields: &impl Serialize) -> Result<()> {
-    atomic::write(path, output::json(fields)? + "\n")
+    atomic::write_with(path, |file| Ok(output::write_json(file, fields)?))
 }
 
 /// Reads what [`write`] wrote, or what a command printed with `--json`, and leaves `format` out.

@@ -23,12 +23,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Means;
-use super::shard::Shard;
 use crate::formats::positions::Named;
-use crate::games::{self, Control, Match, Side, workers};
+use crate::games::{self, Control, Match, Side};
 use crate::machine::{self, Description};
 use crate::run::Run;
-use crate::{VERSION, output};
+use crate::shard::Shard;
+use crate::{VERSION, output, workers};
 
 /// A study that has been checked and can be run.
 pub struct Sweep {
@@ -77,11 +77,11 @@ impl Sweep {
         })
     }
 
-    /// Makes the runs that the folder lacks, and writes the results and the report.
+    /// Makes the runs that the folder lacks, and gathers them all.
     pub fn run(&self, out: &Path, means: Means) -> Result<Results> {
         let folder = Folder::open(out, self.plan.clone())?;
         self.complete(&folder, &self.plan.question.pieces().collect::<Vec<_>>(), means)?;
-        Results::publish(folder)
+        Results::gather(folder)
     }
 
     /// Makes the runs of one shard, and writes them to the folder as one file too.

@@ -10,9 +10,9 @@ use serde::Serialize;
 use super::selection::{Selection, Selector, Unfit};
 use super::shuffle::{MEMORY_BYTES, Pile};
 use super::{labelled, random_stream};
+use crate::formats::atomic::check_output;
 use crate::formats::{atomic, pgn};
 use crate::output;
-use crate::tuning::report::check_output;
 
 const NO_ROOM: &str = "cannot keep the positions in a temporary file";
 

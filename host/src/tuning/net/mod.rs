@@ -21,7 +21,8 @@ use sample::{Packed, Sample};
 use store::Store;
 
 use super::data::{labelled, random_stream};
-use super::report::{Census, Destination, Measure, Quantisation, Report, check_output};
+use super::report::{Census, Destination, Measure, Quantisation, Report};
+use crate::formats::atomic::check_output;
 use crate::output;
 
 /// The most samples of either part on which a round is judged.

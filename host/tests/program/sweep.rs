@@ -1,14 +1,12 @@
 //! `sweep` and `merge`.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
-use common::{Folder, MIDDLEGAME, assert_refused, json, plywire, repeatable, text};
+use crate::common::{Folder, MIDDLEGAME, assert_refused, json, plywire, repeatable, text};
 use serde_json::Value;
 
 /// A folder with a position in it, and the arguments of a small sweep of that position.
@@ -104,7 +102,7 @@ fn a_folder_that_holds_something_else_is_left_alone() {
         &desk.args(&out, &[grid[0], grid[1], "--set", "chip.count=2"]),
         &["different study", "machine"],
     );
-    desk.folder.write("one.epd", common::START);
+    desk.folder.write("one.epd", crate::common::START);
     assert_refused(&desk.args(&out, &grid), &["different study", "positions"]);
     assert_eq!(desk.folder.read("out/results.json"), before);
 

@@ -2,12 +2,10 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::fs;
 use std::process::Command;
 
-use common::{Folder, PLYWIRE, json};
+use crate::common::{Folder, PLYWIRE, json};
 
 const SELFPLAY: [&str; 5] = ["selfplay", "--machine", "chiptest", "--move-positions", "100"];
 

@@ -1,11 +1,9 @@
 //! Self-play, extraction and the tuners, as a user runs them.
 
-mod common;
-
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use common::{Folder, START, assert_refused, json, plywire};
+use crate::common::{Folder, START, assert_refused, json, plywire};
 use serde_json::Value;
 
 const FAST: [&str; 4] = ["--move-positions", "300", "--set", "host.hash_mb=1"];

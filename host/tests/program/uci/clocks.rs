@@ -1,7 +1,7 @@
 //! Time control. Budgets are checked on the simulated clock, where they do not depend on the computer.
 
+use super::gui::Gui;
 use crate::common::MIDDLEGAME;
-use crate::gui::Gui;
 
 /// A machine so slow that any computer outruns it, and no wall deadline comes near.
 fn slow_machine() -> Gui {

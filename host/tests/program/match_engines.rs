@@ -1,9 +1,7 @@
 //! Matches against other programs, which may do anything.
 #![cfg(unix)]
 
-mod common;
-
-use common::{Folder, PLYWIRE, START, assert_refused, json};
+use crate::common::{Folder, PLYWIRE, START, assert_refused, json};
 use serde_json::{Value, json};
 
 /// An engine that answers `go` by running a shell command.

@@ -1,8 +1,6 @@
 //! `reproduce`, `scaling` and `agree`, on small searches.
 
-mod common;
-
-use common::{Folder, MIDDLEGAME, assert_refused, json, repeatable, text};
+use crate::common::{Folder, MIDDLEGAME, assert_refused, json, repeatable, text};
 use serde_json::Value;
 
 fn number(value: &Value) -> f64 {

@@ -1,8 +1,6 @@
 //! Test suites.
 
-mod common;
-
-use common::{Folder, assert_refused, json, repeatable, text};
+use crate::common::{Folder, assert_refused, json, repeatable, text};
 use serde_json::json;
 
 const FORK: &str = "q3k3/8/8/3N4/8/8/7P/4K3 w - -";

@@ -1,8 +1,6 @@
 //! `bench`, `analyse` and `perft`.
 
-mod common;
-
-use common::{Folder, MIDDLEGAME, assert_refused, json, repeatable, text};
+use crate::common::{Folder, MIDDLEGAME, assert_refused, json, repeatable, text};
 use serde_json::{Value, json};
 
 fn sum<'a>(counts: impl IntoIterator<Item = &'a Value>) -> u64 {

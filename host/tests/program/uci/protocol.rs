@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use super::gui::{Gui, after};
 use crate::common::{MIDDLEGAME, plywire};
-use crate::gui::{Gui, after};
 
 const MATE_IN_ONE: &str = "7k/8/5K2/8/8/8/8/6Q1 w - - 0 1";
 

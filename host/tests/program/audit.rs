@@ -1,8 +1,6 @@
 //! `audit`.
 
-mod common;
-
-use common::{Folder, MIDDLEGAME, assert_refused, json, text};
+use crate::common::{Folder, MIDDLEGAME, assert_refused, json, text};
 use serde_json::Value;
 
 const CAUSES: [&str; 3] = ["castling", "repetition", "fifty_move"];

@@ -1,11 +1,9 @@
 //! Machine files, their bases, `--set`, and what is refused.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{Folder, assert_refused, json, text};
+use crate::common::{Folder, assert_refused, json, text};
 use search::Machine;
 use serde_json::Value;
 

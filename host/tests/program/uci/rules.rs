@@ -1,6 +1,6 @@
 //! The rules that the chip lacks still decide the game.
 
-use crate::gui::Gui;
+use super::gui::Gui;
 
 /// White, a rook up, cannot escape the checks on e1 and h4.
 const PERPETUAL: &str = "7k/QR4pp/8/8/7q/8/6P1/6K1 b - - 0 1";

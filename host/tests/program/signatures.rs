@@ -1,10 +1,8 @@
 //! Two signatures for each preset: the positions say whether its search has changed, the cycles its timing.
 //!
-//! After a change that is meant to move them: `SNAPSHOTS=overwrite cargo test --test signatures`.
+//! After a change that is meant to move them: `SNAPSHOTS=overwrite cargo test --test program signatures`.
 
-mod common;
-
-use common::json;
+use crate::common::json;
 
 #[test]
 fn presets_search_and_count_as_recorded() {
@@ -22,5 +20,5 @@ fn presets_search_and_count_as_recorded() {
         let [positions, cycles] = [&run["positions"]["total"], &run["busy_cycles"]].map(ToString::to_string);
         signatures += &format!("{preset:16}{depth:>6}{positions:>12}{cycles:>12}\n");
     }
-    snapbox::assert_data_eq!(signatures, snapbox::file!["fixtures/signatures.txt"].raw());
+    snapbox::assert_data_eq!(signatures, snapbox::file!["../fixtures/signatures.txt"].raw());
 }

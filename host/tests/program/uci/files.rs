@@ -1,7 +1,7 @@
 //! Books, endgame tables and the log.
 
+use super::gui::Gui;
 use crate::common::Folder;
-use crate::gui::Gui;
 
 /// A book whose one entry plays h2h4 in the starting position.
 const BOOK: [u8; 16] = 0x463b_9618_1691_fc9c_03df_0001_0000_0000_u128.to_be_bytes();

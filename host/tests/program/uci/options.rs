@@ -1,7 +1,7 @@
 //! Options, and the machine that they choose.
 
+use super::gui::Gui;
 use crate::common::{Folder, assert_refused, json};
-use crate::gui::Gui;
 
 /// A search's simulated time, which tells machines apart.
 fn signature(gui: &mut Gui) -> f64 {

@@ -1,8 +1,6 @@
 //! What the program reads in files as people have them.
 
-mod common;
-
-use common::{Folder, assert_refused, json, plywire, text};
+use crate::common::{Folder, assert_refused, json, plywire, text};
 use serde_json::{Value, json};
 
 const EPD: &str = "6k1/5ppp/8/8/8/8/8/RR2K3 w - - bm Ra8#, Rb1-b8; id \"Köln; 1\";\n";

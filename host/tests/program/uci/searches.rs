@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use shakmaty::Position;
 
+use super::gui::{Gui, field};
 use crate::common::MIDDLEGAME;
-use crate::gui::{Gui, field};
 
 #[test]
 fn a_finished_game_has_no_move() {

@@ -2,7 +2,7 @@
 
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Fen};
 
-use crate::gui::{Gui, after};
+use super::gui::{Gui, after};
 
 fn shown_fen(gui: &mut Gui, position: &str) -> String {
     let shown = gui.send(format!("position {position}")).ask("d");

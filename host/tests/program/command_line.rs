@@ -1,11 +1,9 @@
 //! What holds for the program as a whole: help, version, completions, and output that cannot be written.
 
-mod common;
-
 use std::io;
 use std::process::Stdio;
 
-use common::{plywire, text};
+use crate::common::{plywire, text};
 
 /// The commands that a help text lists.
 fn commands(help: &str) -> Vec<&str> {

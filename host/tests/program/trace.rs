@@ -1,10 +1,8 @@
 //! `trace`.
 
-mod common;
-
 use std::collections::HashMap;
 
-use common::{Folder, MIDDLEGAME, assert_refused, json, repeatable};
+use crate::common::{Folder, MIDDLEGAME, assert_refused, json, repeatable};
 use serde_json::Value;
 
 fn command<'a>(name: &'a str, machine: &'a str, more: &[&'a str]) -> Vec<&'a str> {

@@ -1,11 +1,9 @@
 //! Making a network and playing with it, as a user does.
 
-mod common;
-
 use std::fs;
 use std::sync::LazyLock;
 
-use common::{Folder, assert_refused, json, plywire};
+use crate::common::{Folder, assert_refused, json, plywire};
 use serde_json::Value;
 
 fn selfplay(out: &str, games: &str) -> Value {
@@ -111,7 +109,7 @@ fn kind_and_weights_follow_each_other_unless_both_are_given() {
 #[test]
 fn a_cut_or_foreign_file_is_refused_by_name() {
     let folder = Folder::new();
-    let whole = include_bytes!("../weights/selfplay.net");
+    let whole = include_bytes!("../../weights/selfplay.net");
     for (name, contents, cause) in
         [("cut", &whole[..9000], "cut short"), ("other.net", b"GIF89a", "no Plywire network")]
     {

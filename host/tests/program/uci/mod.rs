@@ -1,8 +1,6 @@
 //! The engine as a GUI sees it.
 
 mod clocks;
-#[path = "../common/mod.rs"]
-mod common;
 mod files;
 mod gui;
 mod options;

@@ -1,8 +1,5 @@
 //! Runs the program as a user does.
 
-// Each test file is a crate of its own, and uses only some of these.
-#![allow(dead_code)]
-
 use std::fs;
 use std::process::{Command, Stdio};
 

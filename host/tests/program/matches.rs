@@ -1,8 +1,6 @@
 //! Matches between machines.
 
-mod common;
-
-use common::{Folder, assert_refused, json};
+use crate::common::{Folder, assert_refused, json};
 use serde_json::{Value, json};
 
 const QUICK: [&str; 9] =
@@ -121,7 +119,7 @@ fn ctrl_c_reports_and_keeps_the_games_so_far() {
     let folder = Folder::new();
     let pgn = folder.write("games", "");
     let mut command =
-        common::plywire(&[&QUICK[..], &["--games", "100000", "--json", "--pgn", &pgn]].concat());
+        crate::common::plywire(&[&QUICK[..], &["--games", "100000", "--json", "--pgn", &pgn]].concat());
     let mut child =
         command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()).spawn().unwrap();
     while folder.read("games").is_empty() && child.try_wait().unwrap().is_none() {

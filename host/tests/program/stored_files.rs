@@ -1,11 +1,9 @@
 //! What version 0.1.0 wrote still opens. Those files are never changed: a new format brings a migration, and a
 //! folder of its own.
 
-mod common;
-
 use std::fs::{self, File};
 
-use common::{Folder, MIDDLEGAME, plywire};
+use crate::common::{Folder, MIDDLEGAME, plywire};
 use serde_json::{Value, json};
 
 const STORED: &str = "tests/fixtures/0.1.0";

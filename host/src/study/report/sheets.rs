@@ -1,0 +1,98 @@
+//! A study's results as CSV.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::formats::escape;
+use crate::study::sweep::{Piece, Results, Summary};
+
+type Cell = fn(&Summary) -> String;
+
+const COLUMNS: [(&str, Cell); 18] = [
+    ("simulated_seconds_to_depth", |point| point.seconds.to_string()),
+    ("simulated_seconds_p10", |point| point.spread.0.to_string()),
+    ("simulated_seconds_p90", |point| point.spread.1.to_string()),
+    ("reference_seconds_to_depth", |point| point.reference_seconds.to_string()),
+    ("simulated_positions_per_second", |point| point.positions_per_second.to_string()),
+    ("positions", |point| point.positions.to_string()),
+    ("chip_share", |point| point.chip_share.to_string()),
+    ("extra_positions", |point| point.extra_positions.to_string()),
+    ("move_agreement", |point| point.move_agreement.to_string()),
+    ("jobs", |point| point.jobs.to_string()),
+    ("positions_per_job", |point| point.positions_per_job.to_string()),
+    ("frames", |point| point.frames.to_string()),
+    ("bytes", |point| point.bytes.to_string()),
+    ("host_utilisation", |point| point.utilisation.host.to_string()),
+    ("link_utilisation", |point| point.utilisation.link.to_string()),
+    ("chip_utilisation", |point| point.utilisation.chip.to_string()),
+    ("bottleneck", |point| point.bottleneck.clone()),
+    ("games", |point| point.games.map_or(0, |games| games.wins + games.draws + games.losses).to_string()),
+];
+
+const MATCH_COLUMNS: [(&str, Cell); 2] = [
+    ("elo", |point| point.games.map(|games| games.elo.to_string()).unwrap_or_default()),
+    ("elo_error", |point| point.games.map(|games| games.elo_error.to_string()).unwrap_or_default()),
+];
+
+pub fn write_points(results: &Results, file: &mut dyn Write) -> Result<()> {
+    let columns = || COLUMNS.iter().chain(&MATCH_COLUMNS);
+    let mut sheet = Sheet::new(results, file, columns().map(|&(name, _)| name))?;
+    for (point, summary) in results.points.iter().enumerate() {
+        sheet.row(point, columns().map(|(_, cell)| cell(summary)))?;
+    }
+    Ok(sheet.writer.flush()?)
+}
+
+pub fn write_positions(results: &Results, file: &mut dyn Write) -> Result<()> {
+    let question = &results.folder.plan.question;
+    let columns = [
+        "id",
+        "fen",
+        "best_move",
+        "reference_move",
+        "score_cp",
+        "score_mate",
+        "positions",
+        "simulated_seconds",
+    ];
+    let mut sheet = Sheet::new(results, file, columns)?;
+    let number = |score: Option<i32>| score.map(|score| score.to_string()).unwrap_or_default();
+    for point in 0..results.points.len() {
+        let ours = results.folder.measured(Piece::Point(point))?.results;
+        let theirs = results.folder.measured(question.reference(point))?.results;
+        for ((subject, found), reference) in question.positions.iter().zip(ours).zip(theirs) {
+            let moves = [found.best_move, reference.best_move].map(Option::unwrap_or_default);
+            let scores = [found.score_cp, found.score_mate].map(number);
+            let work = [found.positions.to_string(), found.simulated_seconds.to_string()];
+            sheet.row(point, [[subject.id.clone(), found.fen], moves, scores, work].concat())?;
+        }
+    }
+    Ok(sheet.writer.flush()?)
+}
+
+/// A CSV file whose rows begin with the machine, the depth and a point's values.
+struct Sheet<'a> {
+    results: &'a Results,
+    writer: csv::Writer<&'a mut dyn Write>,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(
+        results: &'a Results,
+        file: &'a mut dyn Write,
+        columns: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self> {
+        let keys = results.folder.plan.question.vary.keys().iter().map(|varied| varied.key.as_str());
+        let mut writer = csv::Writer::from_writer(file);
+        writer.write_record(["machine", "depth"].into_iter().chain(keys).chain(columns))?;
+        Ok(Sheet { results, writer })
+    }
+
+    fn row(&mut self, point: usize, cells: impl IntoIterator<Item = String>) -> Result<()> {
+        let plan = &self.results.folder.plan;
+        let values = plan.question.vary.values(point).map(str::to_owned);
+        let row = [plan.name.clone(), plan.question.depth.to_string()].into_iter().chain(values).chain(cells);
+        Ok(self.writer.write_record(row.map(|cell| escape::csv(&cell).into_owned()))?)
+    }
+}

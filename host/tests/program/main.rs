@@ -1,0 +1,21 @@
+//! The program, run as a user runs it. These tests share one binary, since each binary costs a link.
+
+mod audit;
+mod command_line;
+mod common;
+mod full_disk;
+mod imports;
+mod inspect;
+mod machines;
+mod match_engines;
+mod matches;
+mod network;
+mod reproduce;
+mod runs;
+mod signatures;
+mod solve;
+mod stored_files;
+mod sweep;
+mod trace;
+mod tuning;
+mod uci;
