@@ -54,7 +54,7 @@ module census
   endfunction
 
   census_t present, earlier;
-  undo_stack #(.WIDTH($bits(census_t))) undo_stack (.*);
+  undo_stack #(.kept_t(census_t)) undo_stack (.*);
 
   always_ff @(posedge clk)
     if (clears) present <= '0;

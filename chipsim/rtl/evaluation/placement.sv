@@ -53,7 +53,7 @@ module placement
   endfunction
 
   sums_t present, earlier;
-  undo_stack #(.WIDTH($bits(sums_t))) undo_stack (.*);
+  undo_stack #(.kept_t(sums_t)) undo_stack (.*);
 
   always_ff @(posedge clk)
     if (clears) present <= '0;

@@ -2,14 +2,14 @@
 module undo_stack
   import plywire_pkg::*;
 #(
-    parameter int WIDTH = 1
+    parameter type kept_t = logic
 ) (
     input logic clk,
     input state_t state,
-    input logic [WIDTH-1:0] present,
-    output logic [WIDTH-1:0] earlier  // Valid from the second clock after a MAKE or an UNMAKE.
+    input kept_t present,
+    output kept_t earlier  // Valid from the second clock after a MAKE or an UNMAKE.
 );
-  logic [WIDTH-1:0] line[MAX_PLY];
+  kept_t line[MAX_PLY];
   ply_t level;
 
   always_ff @(posedge clk) begin
