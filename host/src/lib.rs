@@ -6,6 +6,7 @@
 #![cfg_attr(fuzzing, allow(dead_code, unused_imports))]
 
 mod commands;
+mod files;
 mod formats;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

@@ -14,13 +14,13 @@ pub const MAX_WORKERS: usize = 256;
 
 /// Does each task on one of `workers` threads, and hands the results to `take` in the order of the tasks.
 ///
-/// Each thread makes its own worker with `hire`. The work ends at the first error or when `take` breaks off;
-/// `stop` is then raised, for tasks under way to see. Raised from outside, it lets no further task begin.
+/// Each thread makes its own worker with `new_worker`. The work ends at the first error or when `take` breaks
+/// off; `stop` is then raised, for tasks under way to see. Raised from outside, it lets no further task begin.
 pub fn in_order<Task, Done: Send, Worker: FnMut(Task) -> Result<Done>>(
     tasks: impl Iterator<Item = Task> + Send,
     workers: usize,
     stop: &AtomicBool,
-    hire: impl Fn() -> Worker + Sync,
+    new_worker: impl Fn() -> Worker + Sync,
     take: impl FnMut(Done) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let tasks = Mutex::new(tasks.fuse().enumerate());
@@ -28,9 +28,9 @@ pub fn in_order<Task, Done: Send, Worker: FnMut(Task) -> Result<Done>>(
     thread::scope(|scope| {
         let (sender, results) = channel::bounded(workers);
         let started = (0..workers).try_for_each(|_| {
-            let (sender, hire, next_task) = (sender.clone(), &hire, &next_task);
+            let (sender, new_worker, next_task) = (sender.clone(), &new_worker, &next_task);
             let work = move || {
-                let mut worker = hire();
+                let mut worker = new_worker();
                 while let Some((place, task)) = next_task() {
                     if sender.send((place, worker(task))).is_err() {
                         break;

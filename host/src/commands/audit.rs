@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::options::{BenchOptions, PositionOptions};
-use super::sweep::{MeansOptions, built_in};
+use super::sweep::{ResourceOptions, built_in};
 use crate::formats::positions::{self, Named, Plies};
 use crate::machine;
 use crate::output::Output;
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 3)]
     examples: u16,
     #[command(flatten)]
-    means: MeansOptions,
+    resources: ResourceOptions,
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
@@ -57,7 +57,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let positions = positions.enumerate().filter(wanted).map(|(_, named)| named);
     let limits = args.bench.limits(&machine);
     let request = Request { limits, sample: args.sample, seed: args.seed, examples: args.examples.into() };
-    let totals = audit(&machine, positions, &request, args.means.means()?)?;
+    let totals = audit(&machine, positions, &request, args.resources.resources()?)?;
     output.print(&totals, || &totals)
 }
 

@@ -40,7 +40,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
             &args.bench.limits(machine),
         )?);
     }
-    let fields = if let [run] = &runs[..] { run.to_json() } else { json!({ "runs": runs }) };
+    let fields = if let [run] = &runs[..] { json!(run) } else { json!({ "runs": runs }) };
     output.print(&fields, || text(&args.machines, &runs))
 }
 

@@ -8,7 +8,7 @@ use clap::ArgGroup;
 use super::contest::{self, MoveLimits};
 use super::options::MachineOptions;
 use crate::games::Clock;
-use crate::games::suite::{self, Mates, Trial};
+use crate::games::suite::{self, Mates, SuiteRequest};
 use crate::output::Output;
 
 /// Run an EPD test suite (bm, am, dm), with the time to each solution
@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
-    let trial = Trial {
+    let trial = SuiteRequest {
         machine: args.machine.load()?,
         simulator: args.machine.simulator()?,
         control: args.limits.control(),

@@ -10,7 +10,7 @@ use crate::games::{MAX_GAMES, TimeControl};
 use crate::output::Output;
 use crate::shard::Shard;
 use crate::study::sweep::{Games, Grid, Request, Sweep, Varied};
-use crate::study::{Means, report};
+use crate::study::{Resources, report};
 use crate::{machine, run};
 
 /// The standard partition study.
@@ -49,26 +49,26 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    means: MeansOptions,
+    resources: ResourceOptions,
 }
 
 #[derive(clap::Args)]
-pub struct MeansOptions {
+pub struct ResourceOptions {
     #[command(flatten)]
     concurrency: ConcurrencyOptions,
     #[command(flatten)]
     simulation: SimulatorOptions,
 }
 
-impl MeansOptions {
-    pub fn means(&self) -> Result<Means> {
-        Ok(Means { simulator: self.simulation.simulator()?, workers: self.concurrency.workers() })
+impl ResourceOptions {
+    pub fn resources(&self) -> Result<Resources> {
+        Ok(Resources { simulator: self.simulation.simulator()?, workers: self.concurrency.workers() })
     }
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     ensure!(args.out.is_some() || output.json, "a shard needs --out DIR or --json, or its results are lost");
-    let (sweep, means) = (Sweep::new(args.request()?)?, args.means.means()?);
+    let (sweep, resources) = (Sweep::new(args.request()?)?, args.resources.resources()?);
     let scratch;
     let out = match &args.out {
         Some(out) => out,
@@ -78,11 +78,11 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         }
     };
     if let Some(shard) = args.shard {
-        let part = sweep.run_shard(out, shard, means)?;
+        let part = sweep.run_shard(out, shard, resources)?;
         return output
             .print(&part, || format!("Shard {shard} is in {}", out.join(shard.file_name()).display()));
     }
-    let results = sweep.run(out, means)?;
+    let results = sweep.run(out, resources)?;
     report::write(&results)?;
     output.print(&report::Fields::new(&results), || report::text(&results))
 }

@@ -53,32 +53,6 @@ fn fill_file<T>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> 
     Ok(value)
 }
 
-/// A file that grows by whole records.
-pub struct Appender {
-    path: PathBuf,
-    file: File,
-}
-
-impl Appender {
-    /// Opens the file at its end, creating it if need be.
-    pub fn open(path: &Path) -> Result<Self> {
-        let file = File::options().create(true).append(true).open(path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path: path.to_owned(), file })
-    }
-
-    /// Adds `record`, taking back any part of it if the rest does not fit.
-    pub fn append(&mut self, record: &str) -> Result<()> {
-        let before = self.file.metadata().map(|metadata| metadata.len());
-        let written = self.file.write_all(record.as_bytes());
-        if let (Err(_), Ok(length)) = (&written, before) {
-            // The failure to write is the one worth reporting.
-            let _ = self.file.set_len(length);
-        }
-        written.with_context(|| format!("cannot write {}", self.path.display()))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

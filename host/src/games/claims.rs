@@ -11,13 +11,13 @@ use crate::formats::fen;
 
 /// A score for the side to move, as UCI gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Assessment {
+pub enum ReportedScore {
     Centipawns(i32),
     /// Mate in this many moves; negative when the side to move is mated.
     Mate(i32),
 }
 
-impl Assessment {
+impl ReportedScore {
     /// The score of a machine's line.
     pub fn of(line: &search::Line) -> Self {
         line.mate_in().map_or(Self::Centipawns(line.score.0), Self::Mate)
@@ -33,7 +33,7 @@ impl Assessment {
     }
 }
 
-impl fmt::Display for Assessment {
+impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Centipawns(centipawns) => write!(f, "{:+.2}", f64::from(centipawns) / 100.0),
@@ -45,7 +45,7 @@ impl fmt::Display for Assessment {
 /// What one side searched and said, over a game or a match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Conduct {
+pub struct SideCounts {
     pub moves: u64,
     /// The sum of the depths of those moves.
     pub depths: u64,
@@ -62,9 +62,9 @@ pub struct Conduct {
     pub first_fault: Option<String>,
 }
 
-impl Conduct {
+impl SideCounts {
     /// Checks one reported line from `root`. A score that is only a bound announces nothing, and is left out.
-    pub fn check(&mut self, root: &Chess, score: Option<Assessment>, line: &[UciMove]) {
+    pub fn check(&mut self, root: &Chess, score: Option<ReportedScore>, line: &[UciMove]) {
         let end = line.iter().try_fold(root.clone(), |mut position, step| {
             position.play_unchecked(step.to_move(&position).ok()?);
             Some(position)
@@ -74,7 +74,7 @@ impl Conduct {
             self.illegal_lines += 1;
             self.note("an illegal line", root, line);
         }
-        if let Some(Assessment::Mate(moves)) = score {
+        if let Some(ReportedScore::Mate(moves)) = score {
             let plies = 2 * u64::from(moves.unsigned_abs()) - u64::from(moves > 0);
             self.announced_mates += 1;
             if line.len() as u64 != plies || !end.is_some_and(|end| end.is_checkmate()) {
@@ -92,8 +92,8 @@ impl Conduct {
     }
 }
 
-impl AddAssign<&Conduct> for Conduct {
-    fn add_assign(&mut self, more: &Conduct) {
+impl AddAssign<&SideCounts> for SideCounts {
+    fn add_assign(&mut self, more: &SideCounts) {
         for (sum, count) in [
             (&mut self.moves, more.moves),
             (&mut self.depths, more.depths),
@@ -118,15 +118,15 @@ mod tests {
     #[test]
     fn a_mate_needs_a_legal_line_of_its_length_that_mates() {
         for (score, line, illegal, unproven) in [
-            (Assessment::Mate(-2), "f2f3 e7e5 g2g4 d8h4", 0, 0),
-            (Assessment::Mate(3), "e2e4 f7f6 d2d4 g7g5 d1h5", 0, 0),
-            (Assessment::Mate(2), "f2f3 e7e5 g2g4 d8h4", 0, 1),
-            (Assessment::Mate(2), "e2e4 f7f6 d1h5", 0, 1),
-            (Assessment::Mate(1), "d1h5", 1, 1),
-            (Assessment::Centipawns(0), "e2e4 e2e4", 1, 0),
+            (ReportedScore::Mate(-2), "f2f3 e7e5 g2g4 d8h4", 0, 0),
+            (ReportedScore::Mate(3), "e2e4 f7f6 d2d4 g7g5 d1h5", 0, 0),
+            (ReportedScore::Mate(2), "f2f3 e7e5 g2g4 d8h4", 0, 1),
+            (ReportedScore::Mate(2), "e2e4 f7f6 d1h5", 0, 1),
+            (ReportedScore::Mate(1), "d1h5", 1, 1),
+            (ReportedScore::Centipawns(0), "e2e4 e2e4", 1, 0),
         ] {
             let line: Vec<UciMove> = line.split(' ').map(|step| step.parse().unwrap()).collect();
-            let mut conduct = Conduct::default();
+            let mut conduct = SideCounts::default();
             conduct.check(&Chess::new(), Some(score), &line);
             assert_eq!((conduct.illegal_lines, conduct.unproven_mates), (illegal, unproven), "{line:?}");
         }

@@ -6,14 +6,14 @@ use anyhow::Result;
 use search::Game;
 use shakmaty::{ByColor, Move};
 
-use super::claims::{Assessment, Conduct};
+use super::claims::{ReportedScore, SideCounts};
 use super::referee::Cause;
 use crate::player::GameClock;
 
 /// A side's move, and what it thought of it.
 pub struct Reply {
     pub played: Move,
-    pub score: Option<Assessment>,
+    pub score: Option<ReportedScore>,
     pub depth: u32,
     /// On the match's clock.
     pub spent: Duration,
@@ -36,6 +36,6 @@ pub trait Contestant {
         &mut self,
         game: &Game,
         clocks: ByColor<Option<GameClock>>,
-        conduct: &mut Conduct,
+        conduct: &mut SideCounts,
     ) -> Result<Reply>;
 }

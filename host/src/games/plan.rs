@@ -12,10 +12,8 @@ use super::control::Control;
 use super::openings::Openings;
 use super::referee::Adjudication;
 use super::statistics::Sprt;
-use crate::formats::digest;
 use crate::player::Timekeeping;
 use crate::shard::Shard;
-use crate::{machine, weights};
 
 /// The most games in one match.
 pub const MAX_GAMES: u32 = 1_000_000;
@@ -64,16 +62,6 @@ impl Mover {
         Ok(Mover::Engine {
             command: command.to_owned(),
             options: settings.iter().map(option).collect::<Result<_>>()?,
-        })
-    }
-
-    fn identity(&self) -> Result<String> {
-        Ok(match self {
-            Mover::Machine(keys) => {
-                let checksum = weights::checksum(&weights::load(&keys.evaluation)?);
-                format!("{:?} {checksum}", machine::choices(&machine::to_json(keys)))
-            }
-            Mover::Engine { command, options } => format!("{command:?} {options:?}"),
         })
     }
 }
@@ -174,17 +162,6 @@ impl Match {
         } else {
             [first, second]
         }
-    }
-
-    /// A digest of all that decides the games, so that those of different matches are never counted together.
-    /// Their number is no part of it, which lets a match be extended.
-    pub(super) fn fingerprint(&self) -> Result<String> {
-        let mut text = format!("{} {}", self.clock.name(), self.seed);
-        text += &format!(" {:?} {:?} {}", self.adjudication, self.time_margin, self.openings.digest());
-        for side in &self.sides {
-            text += &format!(" {} {}", side.control, side.mover.identity()?);
-        }
-        Ok(format!("{:016x}", digest(text.bytes())))
     }
 }
 

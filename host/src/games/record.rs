@@ -6,10 +6,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use shakmaty::{ByColor, Color};
 
-use super::claims::Conduct;
+use super::claims::SideCounts;
 use super::plan::{MAX_GAMES, side_of};
 use super::referee::Ending;
-use super::report::Heading;
+use super::report::MatchHeading;
 use crate::formats::pgn;
 
 /// The version of the tags.
@@ -24,7 +24,7 @@ const CONDUCT_TAGS: ByColor<[&str; 2]> =
 pub struct Record {
     pub round: u32,
     pub ending: Ending,
-    pub conduct: ByColor<Conduct>,
+    pub conduct: ByColor<SideCounts>,
 }
 
 /// A game with its moves.
@@ -40,7 +40,7 @@ pub fn event(fingerprint: &str) -> String {
 }
 
 impl Played {
-    pub fn to_pgn(&self, heading: &Heading) -> String {
+    pub fn to_pgn(&self, heading: &MatchHeading) -> String {
         let Record { round, ending, conduct } = &self.record;
         let sides = ByColor::new_with(|color| side_of(*round, color));
         let mut tags = vec![
@@ -54,7 +54,7 @@ impl Played {
             ("Result", ending.outcome.to_string()),
             ("Termination", ending.cause.termination().into()),
             ("PlywireFormat", FORMAT.into()),
-            (VERSION_TAG, heading.version.clone()),
+            (VERSION_TAG, crate::VERSION.into()),
             ("Clock", heading.clock.name().into()),
             ("WhiteLimits", heading.limits[sides.white].clone()),
             ("BlackLimits", heading.limits[sides.black].clone()),
@@ -78,10 +78,11 @@ impl Played {
 }
 
 impl Record {
-    /// Reads a stored game of the match with this fingerprint.
-    pub fn from_pgn(game: &pgn::Game, fingerprint: &str) -> Result<Record> {
+    /// Reads a stored game of the match that has one of these fingerprints.
+    pub fn from_pgn(game: &pgn::Game, fingerprints: &[&str]) -> Result<Record> {
         let tag = |name| game.tag(name).with_context(|| format!("the game has no {name} tag"));
-        ensure!(game.tag("Event") == Some(&event(fingerprint)), "the game is not of this match");
+        let is_ours = fingerprints.iter().any(|fingerprint| game.tag("Event") == Some(&event(fingerprint)));
+        ensure!(is_ours, "the game is not of this match");
         ensure!(
             tag("PlywireFormat")? == FORMAT,
             "this version of Plywire reads games of format {FORMAT} only"
@@ -92,9 +93,9 @@ impl Record {
             cause: from_value(json!(tag("Ending")?))?,
             reason: game.tag("Forfeit").map(String::from),
         };
-        let conduct = |color: Color| -> Result<Conduct> {
+        let conduct = |color: Color| -> Result<SideCounts> {
             let [counts_tag, fault_tag] = CONDUCT_TAGS[color];
-            Ok(Conduct {
+            Ok(SideCounts {
                 first_fault: game.tag(fault_tag).map(String::from),
                 ..read_counts(tag(counts_tag)?)?
             })
@@ -109,13 +110,13 @@ fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
 }
 
 /// `name=count` for each count that is not zero.
-fn write_counts(conduct: &Conduct) -> String {
+fn write_counts(conduct: &SideCounts) -> String {
     let fields = json!(conduct);
     let counts = fields.as_object().into_iter().flatten().filter(|(_, count)| count.as_u64() > Some(0));
     counts.map(|(name, count)| format!("{name}={count}")).collect::<Vec<_>>().join(" ")
 }
 
-fn read_counts(text: &str) -> Result<Conduct> {
+fn read_counts(text: &str) -> Result<SideCounts> {
     let counts = text.split_whitespace().map(|pair| {
         let (name, count) = pair.split_once('=').unwrap_or((pair, ""));
         (name, count.parse::<u64>().ok())

@@ -4,7 +4,7 @@ use search::Game;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, KnownOutcome, Position};
 
-use super::claims::Assessment;
+use super::claims::ReportedScore;
 
 /// A win needs this many plies in a row whose scores agree on it.
 const WINNING_PLIES: usize = 8;
@@ -113,7 +113,7 @@ impl Default for Adjudication {
 
 impl Adjudication {
     /// Judges by the score that each mover gave its move; `last_mover` gave the last.
-    pub fn judge(self, scores: &[Option<Assessment>], last_mover: Color) -> Option<Ending> {
+    pub fn judge(self, scores: &[Option<ReportedScore>], last_mover: Color) -> Option<Ending> {
         let lately = |plies: usize, holds: &dyn Fn(i64) -> bool| {
             let for_last_mover = scores.iter().rev().zip([1, -1].into_iter().cycle());
             let mut recent =
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn adjudication_needs_both_sides_to_agree_for_long_enough() {
         let judge = |white: i32, black: i32, moves: usize| {
-            let scores = [white, black].map(|score| Some(Assessment::Centipawns(score))).repeat(moves);
+            let scores = [white, black].map(|score| Some(ReportedScore::Centipawns(score))).repeat(moves);
             Adjudication::default().judge(&scores, Color::Black).map(|ending| ending.outcome.as_str())
         };
         assert_eq!(

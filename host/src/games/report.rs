@@ -6,11 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use super::claims::Conduct;
+use super::claims::SideCounts;
 use super::plan::{Clock, side_of};
 use super::record::Record;
 use super::referee::Cause;
 use super::statistics::{self, Pentanomial, Sprt, SprtState};
+use crate::files::resume;
 use crate::output::{grouped, percent, ratio, table};
 
 /// How many forfeits the text lists; the JSON lists all.
@@ -18,8 +19,12 @@ const FORFEITS_SHOWN: usize = 10;
 
 /// What is known of a match before its first game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Heading {
+pub struct MatchHeading {
     pub fingerprint: String,
+    /// The fingerprint that version 0.1.0 gave the match. That version's own headings have only the one above.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint_0_1: Option<String>,
+    /// The version that began the match.
     pub version: String,
     pub clock: Clock,
     pub seed: u64,
@@ -30,13 +35,28 @@ pub struct Heading {
     pub games: u32,
 }
 
+impl MatchHeading {
+    /// Those that the match's games may carry.
+    pub fn fingerprints(&self) -> Vec<&str> {
+        [self.fingerprint.as_str()].into_iter().chain(self.fingerprint_0_1.as_deref()).collect()
+    }
+
+    /// Whether two shards are of one match.
+    pub fn goes_with(&self, other: &MatchHeading) -> bool {
+        let (ours, theirs) = (self.fingerprints(), other.fingerprints());
+        (ours.contains(&theirs[0]) || theirs.contains(&ours[0]))
+            && resume::can_mix(&self.version, &other.version)
+            && (&self.names, self.games) == (&other.names, other.games)
+    }
+}
+
 /// One side's part of a report.
 #[derive(Clone, Debug, Serialize)]
 pub struct SideReport {
     pub name: String,
     pub limits: String,
     #[serde(flatten)]
-    pub conduct: Conduct,
+    pub conduct: SideCounts,
     pub mean_depth: f64,
     /// The chips' share of the positions, for a machine.
     pub chip_share: Option<f64>,
@@ -79,11 +99,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(heading: &Heading, sprt: Option<Sprt>) -> Report {
+    pub(super) fn new(heading: &MatchHeading, sprt: Option<Sprt>) -> Report {
         let side = |index: usize| SideReport {
             name: heading.names[index].clone(),
             limits: heading.limits[index].clone(),
-            conduct: Conduct::default(),
+            conduct: SideCounts::default(),
             mean_depth: 0.0,
             chip_share: heading.machines[index].then_some(0.0),
             forfeits: Cause::FORFEITS.map(|cause| (cause, 0)).into(),
@@ -139,7 +159,7 @@ impl Report {
             _ => (&mut self.second, "second"),
         };
         side.conduct += &record.conduct[color];
-        let Conduct { moves, depths, positions, chip_positions, .. } = side.conduct;
+        let SideCounts { moves, depths, positions, chip_positions, .. } = side.conduct;
         side.mean_depth = ratio(depths as f64, moves as f64);
         side.chip_share = side.chip_share.map(|_| ratio(chip_positions as f64, positions as f64));
         let Record { round, ending, .. } = record;

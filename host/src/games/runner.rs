@@ -1,4 +1,4 @@
-//! Runs a match: resumes it, deals its games to the tables, and keeps each as it comes in.
+//! Runs a match: resumes it, deals its games to the threads, and keeps each as it comes in.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
@@ -7,14 +7,15 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::game_runner::GameRunner;
 use super::journal;
 use super::openings::Openings;
 use super::plan::{Match, Mover};
-use super::record::{Played, Record};
-use super::report::{Heading, Report};
-use super::shards::Part;
-use super::table::Table;
-use crate::formats::atomic::Appender;
+use super::record::{Played, Record, VERSION_TAG};
+use super::report::{MatchHeading, Report};
+use super::shards::ShardGames;
+use crate::files::Journal;
+use crate::files::resume::{self, Stored};
 use crate::{VERSION, output, workers};
 
 /// A match that has ended or been stopped.
@@ -26,7 +27,7 @@ pub struct Finished {
     pub interrupted: bool,
     /// For a shard, what `merge` needs.
     #[serde(flatten)]
-    part: Option<Part>,
+    part: Option<ShardGames>,
 }
 
 /// Plays a match to its end.
@@ -38,24 +39,21 @@ pub fn play(plan: &Match) -> Result<Report> {
 pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     plan.check()?;
     warn_of_repeats(plan);
-    let mut scorer = Scorer::resume(plan)?;
-    let all = plan.rounds().count();
-    let left = if scorer.report.is_decided() { 0 } else { all - scorer.report.games as usize };
-    let version = &scorer.heading.version;
-    ensure!(
-        left == 0 || version == VERSION,
-        "Plywire {version} began this match, so {VERSION} adds no games; `--games {}` reports on those played",
-        scorer.report.games
-    );
+    let journal = plan.pgn.as_deref().map(Journal::new);
+    let earlier = journal.as_ref().map(|journal| as_begun_by_0_1(plan, journal)).transpose()?.flatten();
+    let plan = earlier.as_ref().unwrap_or(plan);
+    let mut scorer = Scorer::new(plan)?;
+    journal.map(|journal| scorer.resume(plan, journal)).transpose()?;
+    let (all, left) = (plan.rounds().count(), scorer.left(plan));
     let bar = if plan.show_progress { output::progress(all as u64, "games") } else { ProgressBar::hidden() };
     bar.set_position(scorer.report.games.into());
 
     let rounds = plan.rounds().skip(all - left);
-    let hire = || {
-        let mut table = Table::new(plan, stop);
-        move |round| table.play(round)
+    let new_worker = || {
+        let mut runner = GameRunner::new(plan, stop);
+        move |round| runner.play(round)
     };
-    workers::in_order(rounds, plan.concurrency.max(1).min(left), stop, hire, |played| {
+    workers::in_order(rounds, plan.concurrency.max(1).min(left), stop, new_worker, |played| {
         let Some(played) = played else { return Ok(ControlFlow::Break(())) };
         scorer.keep(&played)?;
         bar.set_message(scorer.report.standing());
@@ -65,8 +63,14 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
 
     let Scorer { heading, report, shard_games, .. } = scorer;
     let interrupted = (report.games as usize) < all && !report.is_decided();
-    let part = plan.shard.zip(shard_games).map(|(shard, pgn)| Part { shard, heading, pgn });
+    let part = plan.shard.zip(shard_games).map(|(shard, pgn)| ShardGames { shard, heading, pgn });
     Ok(Finished { report, part, interrupted })
+}
+
+/// The match as version 0.1.0 began it in this file, if it did.
+fn as_begun_by_0_1(plan: &Match, journal: &Journal) -> Result<Option<Match>> {
+    let earlier = plan.as_in_0_1();
+    Ok(journal.mentions(&earlier.fingerprint_0_1()?).then_some(earlier))
 }
 
 fn warn_of_repeats(plan: &Match) {
@@ -83,16 +87,17 @@ fn warn_of_repeats(plan: &Match) {
 
 /// Counts and stores the games.
 struct Scorer {
-    heading: Heading,
+    heading: MatchHeading,
     report: Report,
-    file: Option<Appender>,
+    file: Option<Journal>,
     shard_games: Option<Vec<String>>,
 }
 
 impl Scorer {
-    fn resume(plan: &Match) -> Result<Scorer> {
-        let mut heading = Heading {
+    fn new(plan: &Match) -> Result<Scorer> {
+        let heading = MatchHeading {
             fingerprint: plan.fingerprint()?,
+            fingerprint_0_1: Some(plan.fingerprint_0_1()?),
             version: VERSION.into(),
             clock: plan.clock,
             seed: plan.seed,
@@ -101,27 +106,40 @@ impl Scorer {
             machines: plan.sides.each_ref().map(|side| matches!(side.mover, Mover::Machine(_))),
             games: plan.games,
         };
-        let mut report = Report::new(&heading, plan.sprt);
-        let mut rounds = plan.rounds();
-        let recount = |record: Record| {
-            let expected = rounds.next();
-            ensure!(expected.is_some(), "there are more games than --games asks for");
-            ensure!(expected == Some(record.round), "game {} is out of its order", record.round);
-            report.add(&record);
-            Ok(())
-        };
-        let file =
-            plan.pgn.as_ref().map(|path| journal::resume(path, &heading.fingerprint, recount)).transpose()?;
-        let mut shard_games = plan.shard.map(|_| Vec::new());
-        if let Some(path) = plan.pgn.as_ref().filter(|_| report.games > 0) {
-            heading.version = journal::version(path)?;
-            report.version.clone_from(&heading.version);
-            output::note(format!("resuming after the {} games in {}", report.games, path.display()));
-            if let Some(games) = &mut shard_games {
-                *games = journal::texts(path)?;
-            }
+        let report = Report::new(&heading, plan.sprt);
+        Ok(Scorer { heading, report, file: None, shard_games: plan.shard.map(|_| Vec::new()) })
+    }
+
+    /// Counts the games that a file holds, and keeps the next ones there.
+    fn resume(&mut self, plan: &Match, mut file: Journal) -> Result<()> {
+        let path = file.path().to_owned();
+        let stored = resume::take_up(&path, "games", VERSION, || {
+            let (fingerprints, mut rounds) = (self.heading.fingerprints(), plan.rounds());
+            file.skip_torn(|end| journal::torn(end, &fingerprints))?;
+            let version = journal::replay(file.lines()?, &fingerprints, |record: Record| {
+                let expected = rounds.next();
+                ensure!(expected.is_some(), "there are more games than --games asks for");
+                ensure!(expected == Some(record.round), "game {} is out of its order", record.round);
+                self.report.add(&record);
+                Ok(())
+            })?;
+            ensure!(version.is_some() || self.report.games == 0, "no game has a {VERSION_TAG} tag");
+            Ok(Stored { version, done: self.report.games as usize, left: self.left(plan) })
+        })?;
+        if let Some(version) = stored.version {
+            self.report.version.clone_from(&version);
+            self.heading.version = version;
         }
-        Ok(Scorer { heading, report, file, shard_games })
+        if let Some(games) = &mut self.shard_games {
+            *games = journal::texts(file.lines()?)?;
+        }
+        self.file = Some(file);
+        Ok(())
+    }
+
+    /// The games that are still to be played.
+    fn left(&self, plan: &Match) -> usize {
+        if self.report.is_decided() { 0 } else { plan.rounds().count() - self.report.games as usize }
     }
 
     fn keep(&mut self, played: &Played) -> Result<()> {

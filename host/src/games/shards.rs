@@ -8,36 +8,36 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::journal;
-use super::report::{Heading, Report};
+use super::report::{MatchHeading, Report};
 use crate::formats::atomic;
 use crate::formats::text::Lines;
 use crate::shard::Shard;
 
 /// What a shard adds to its report.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Part {
+pub struct ShardGames {
     pub shard: Shard,
     #[serde(rename = "match")]
-    pub heading: Heading,
+    pub heading: MatchHeading,
     /// Its games, each as PGN.
     pub pgn: Vec<String>,
 }
 
 /// The report of a whole match, from the JSON of its shards; the games go to `pgn` in their order.
 pub fn merge(shards: Vec<Value>, pgn: Option<&Path>) -> Result<Report> {
-    let parts: Vec<Part> =
+    let parts: Vec<ShardGames> =
         serde_json::from_value(shards.into()).context("these are not shards of a match")?;
     let heading = &parts.first().context("there are no shards")?.heading;
     let mut games = BTreeMap::new();
     for part in &parts {
-        ensure!(part.heading == *heading, "shard {} is of a different match", part.shard);
+        ensure!(part.heading.goes_with(heading), "shard {} is of a different match", part.shard);
         for text in &part.pgn {
             let take = |record: super::record::Record| {
                 let round = record.round;
                 ensure!(games.insert(round, (record, text)).is_none(), "game {round} is given twice");
                 Ok(())
             };
-            let read = journal::replay(Lines::from_text("shard", text), &heading.fingerprint, take);
+            let read = journal::replay(Lines::from_text("shard", text), &part.heading.fingerprints(), take);
             read.with_context(|| format!("shard {} is damaged", part.shard))?;
         }
     }

@@ -7,14 +7,14 @@ use search::{Game, Line, Machine};
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Position};
 
-use super::claims::{Assessment, Conduct};
+use super::claims::{ReportedScore, SideCounts};
 use super::contestant::{Contestant, Forfeit, Reply};
 use super::control::Control;
 use super::plan::{Clock, Match};
 use super::referee::Cause;
 use crate::formats::fen;
 use crate::machine;
-use crate::player::{Decision, GameClock, Player, Release, Request, Signals, Thought};
+use crate::player::{Decision, GameClock, Player, Release, Request, SearchReport, Signals};
 
 pub struct Simulated {
     player: Player,
@@ -38,8 +38,8 @@ pub fn search(
     player: &mut Player,
     game: &Game,
     request: &Request,
-    hear: &mut dyn FnMut(&Thought),
-) -> Result<Thought> {
+    hear: &mut dyn FnMut(&SearchReport),
+) -> Result<SearchReport> {
     match player.think(game, request, &Signals::new(Release::AtLimit, Instant::now()), hear)? {
         Decision::Search(thought) => Ok(*thought),
         Decision::Book(_) => bail!("a move came from a book that was never opened"),
@@ -56,12 +56,12 @@ impl Contestant for Simulated {
         &mut self,
         game: &Game,
         clocks: ByColor<Option<GameClock>>,
-        conduct: &mut Conduct,
+        conduct: &mut SideCounts,
     ) -> Result<Reply> {
         let root = game.position();
         let request = self.control.request(clocks[root.turn()]);
         let mut lines: Vec<Line> = Vec::new();
-        let mut hear = |thought: &Thought| lines.push(thought.outcome.best().clone());
+        let mut hear = |thought: &SearchReport| lines.push(thought.outcome.best().clone());
         let started = Instant::now();
         let thought = search(&mut self.player, game, &request, &mut hear)?;
         let wall_time = started.elapsed();
@@ -70,7 +70,7 @@ impl Contestant for Simulated {
         lines.extend((lines.last() != Some(best)).then(|| best.clone()));
         for line in &lines {
             let steps: Vec<_> = line.moves.iter().map(|&step| UciMove::from_chess960(step)).collect();
-            conduct.check(root, Some(Assessment::of(line)), &steps);
+            conduct.check(root, Some(ReportedScore::of(line)), &steps);
         }
         conduct.positions += statistics.positions();
         conduct.chip_positions += statistics.positions() - statistics.host_positions();
@@ -83,6 +83,6 @@ impl Contestant for Simulated {
             Clock::Wall => wall_time,
             Clock::Simulated => Duration::from_secs_f64(statistics.elapsed.seconds()),
         };
-        Ok(Reply { played, score: Some(Assessment::of(best)), depth: best.depth.0.unsigned_abs(), spent })
+        Ok(Reply { played, score: Some(ReportedScore::of(best)), depth: best.depth.0.unsigned_abs(), spent })
     }
 }

@@ -13,13 +13,13 @@ use serde::Serialize;
 use shakmaty::Move;
 use shakmaty::san::SanPlus;
 
-use super::claims::Assessment;
+use super::claims::ReportedScore;
 use super::control::Control;
 use super::plan::Clock;
 use super::simulated;
 use crate::formats::detect::{self, Kind};
 use crate::formats::{Entry, Skipped, Skipping, epd, fen, moves, positions, text};
-use crate::player::{Player, Request, Thought};
+use crate::player::{Player, Request, SearchReport};
 use crate::{machine, output, workers};
 
 /// Which positions are searched as `go mate` does.
@@ -34,7 +34,7 @@ pub enum Mates {
 }
 
 /// How a suite is to be solved.
-pub struct Trial {
+pub struct SuiteRequest {
     pub machine: Machine,
     pub simulator: Simulator,
     pub control: Control,
@@ -97,19 +97,19 @@ pub struct Suite {
 }
 
 /// Solves a suite. Once `stop` is raised, only the positions done so far count.
-pub fn solve(suite: &Suite, trial: &Trial, stop: &AtomicBool) -> Result<Marks> {
+pub fn solve(suite: &Suite, trial: &SuiteRequest, stop: &AtomicBool) -> Result<Marks> {
     let started = Instant::now();
     let problems = &suite.problems;
     let bar = output::progress(problems.len() as u64, "positions");
     let mut results: Vec<Attempt> = Vec::new();
-    let hire = || {
+    let new_worker = || {
         let mut seated = None;
         move |problem: &Problem| match &mut seated {
             Some(player) => problem.attempt(player),
             absent => problem.attempt(absent.insert(trial.player()?)),
         }
     };
-    workers::in_order(problems.iter(), trial.concurrency.min(problems.len()), stop, hire, |attempt| {
+    workers::in_order(problems.iter(), trial.concurrency.min(problems.len()), stop, new_worker, |attempt| {
         results.push(attempt);
         bar.inc(1);
         Ok(ControlFlow::Continue(()))
@@ -132,7 +132,7 @@ pub fn solve(suite: &Suite, trial: &Trial, stop: &AtomicBool) -> Result<Marks> {
 }
 
 /// Reads a suite. A line with nothing to solve is skipped.
-pub fn read(path: &Path, trial: &Trial) -> Result<Suite> {
+pub fn read(path: &Path, trial: &SuiteRequest) -> Result<Suite> {
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     ensure!(detect::kind(&mut lines)? == Kind::Epd, "{name} is not EPD, which a test suite must be");
@@ -142,7 +142,7 @@ pub fn read(path: &Path, trial: &Trial) -> Result<Suite> {
     Ok(Suite { problems: readable.by_ref().collect::<Result<_>>()?, skipped: readable.skipped() })
 }
 
-impl Trial {
+impl SuiteRequest {
     fn player(&self) -> Result<Player> {
         let mut player =
             Player::new(machine::searcher(&self.machine, self.simulator)?, self.clock.timekeeping());
@@ -157,7 +157,7 @@ struct Problem {
 }
 
 impl Problem {
-    fn new(record: epd::Record, trial: &Trial) -> Entry<Problem> {
+    fn new(record: epd::Record, trial: &SuiteRequest) -> Entry<Problem> {
         let mate = match trial.mates {
             Mates::Declared => record.mate,
             Mates::Scored => record.mate.or(record.scored_mate()),
@@ -209,13 +209,13 @@ impl Problem {
             positions: statistics.positions(),
             chip_positions: statistics.positions() - statistics.host_positions(),
             solution,
-            shown: format!("{} {}", self.san(chosen.as_slice()), Assessment::of(best)),
+            shown: format!("{} {}", self.san(chosen.as_slice()), ReportedScore::of(best)),
         })
     }
 
-    fn search(&self, player: &mut Player, game: &Game) -> Result<(Thought, Option<Solution>)> {
+    fn search(&self, player: &mut Player, game: &Game) -> Result<(SearchReport, Option<Solution>)> {
         let mut solution = None;
-        let mut hear = |thought: &Thought| {
+        let mut hear = |thought: &SearchReport| {
             let now = Solution {
                 depth: thought.outcome.best().depth.0,
                 positions: thought.positions,

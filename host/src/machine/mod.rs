@@ -2,6 +2,7 @@
 
 mod chain;
 mod file;
+mod identity;
 mod presets;
 mod render;
 
@@ -10,8 +11,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 pub use chain::Description;
 use chipsim::Simulator;
+pub use identity::{as_in_0_1, as_when_stored, choices, fingerprint, identity_0_1};
 pub use presets::{DEFAULT, PRESETS};
-pub use render::{choices, to_json, to_toml};
+pub use render::{to_json, to_toml};
 use search::{Machine, Searcher, Value};
 
 use crate::weights;

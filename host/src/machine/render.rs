@@ -1,8 +1,6 @@
 //! A machine with every key resolved, as JSON and as a machine file.
 
-use std::collections::BTreeMap;
-
-use search::{Key, Machine, Value};
+use search::{Machine, Value};
 use serde_json::json;
 
 use super::Description;
@@ -20,18 +18,6 @@ pub fn to_json(machine: &Machine) -> serde_json::Value {
         };
     }
     root
-}
-
-/// The keys in some version's [`to_json`] that are not at their defaults. These tell whether stored work is of
-/// the same machine, since a key that a later version adds leaves them as they were.
-pub fn choices(machine: &serde_json::Value) -> BTreeMap<&'static str, String> {
-    let defaults = to_json(&Machine::default());
-    let choice = |key: &'static Key| {
-        let pointer = format!("/{}", key.name.replace('.', "/"));
-        let value = machine.pointer(&pointer).filter(|&value| Some(value) != defaults.pointer(&pointer))?;
-        Some((key.name.as_str(), value.to_string()))
-    };
-    Machine::keys().iter().filter_map(choice).collect()
 }
 
 /// A file that gives the same machine without a base, and keeps the remarks.

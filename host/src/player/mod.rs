@@ -1,6 +1,5 @@
 //! A machine that plays: time control, book, endgame tables and threads around a [`Searcher`].
 
-mod allotment;
 pub mod book;
 mod copies;
 mod ending;
@@ -9,6 +8,7 @@ mod request;
 mod shadow;
 mod signals;
 mod syzygy;
+mod time_budget;
 mod timer;
 
 use std::hash::{BuildHasher, RandomState};
@@ -22,14 +22,14 @@ use rand_chacha::ChaCha8Rng;
 use search::{Game, Outcome, Searcher};
 use shakmaty::{Chess, Move, Position};
 
-use allotment::Allotment;
-pub use allotment::GameClock;
 pub use book::Book;
 use ending::Ranking;
-pub use request::{Decision, Request, Thought};
+pub use request::{Decision, Request, SearchReport};
 use shadow::ShadowClock;
 pub use signals::{Release, Signals};
 pub use syzygy::Syzygy;
+pub use time_budget::GameClock;
+use time_budget::TimeBudget;
 use timer::Timer;
 
 /// The wall time that a move is expected to lose outside the search, unless the user knows better.
@@ -115,7 +115,7 @@ impl Player {
         game: &Game,
         request: &Request,
         signals: &Signals,
-        on_iteration: &mut dyn FnMut(&Thought),
+        on_iteration: &mut dyn FnMut(&SearchReport),
     ) -> Result<Decision> {
         let wants_a_search = request.is_analysis() || signals.release() == Release::AfterStop;
         if !wants_a_search && let Some(found) = self.book_move(game.position()) {
@@ -139,8 +139,8 @@ impl Player {
         game: &Game,
         request: &Request,
         signals: &Signals,
-        on_iteration: &mut dyn FnMut(&Thought),
-    ) -> Result<Thought> {
+        on_iteration: &mut dyn FnMut(&SearchReport),
+    ) -> Result<SearchReport> {
         let (position, started) = (game.position(), signals.clock_start());
         let mut limits = request.limits();
         if limits.root_moves.is_empty() {
@@ -160,7 +160,12 @@ impl Player {
             if let Some(ranking) = &ranking {
                 ranking.correct(&mut outcome);
             }
-            Thought { outcome, positions, hash_permille: gauge.hash_permille(), wall_time: started.elapsed() }
+            SearchReport {
+                outcome,
+                positions,
+                hash_permille: gauge.hash_permille(),
+                wall_time: started.elapsed(),
+            }
         };
 
         self.prepare_copies(ranking.as_ref());
@@ -188,9 +193,9 @@ impl Player {
     }
 
     /// The move's allotments of wall time and of simulated time.
-    fn allot(&mut self, position: &Chess, request: &Request) -> [Option<Allotment>; 2] {
-        let wall = Allotment::new(request.clock, request.move_time, self.overhead);
-        let simulated = |clock, overhead| Allotment::new(clock, request.move_time, overhead);
+    fn allot(&mut self, position: &Chess, request: &Request) -> [Option<TimeBudget>; 2] {
+        let wall = TimeBudget::new(request.clock, request.move_time, self.overhead);
+        let simulated = |clock, overhead| TimeBudget::new(clock, request.move_time, overhead);
         match self.timekeeping {
             Timekeeping::Simulated if self.threads <= 1 => [None, simulated(request.clock, Duration::ZERO)],
             Timekeeping::Shadowed if self.threads <= 1 => {
@@ -206,7 +211,7 @@ impl Player {
     fn keep_shadow_clock(
         &mut self,
         position: &Chess,
-        thought: &Thought,
+        thought: &SearchReport,
         started: Instant,
         clock_start: Instant,
     ) {

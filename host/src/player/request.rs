@@ -51,7 +51,7 @@ impl Request {
 
 /// A search's state after an iteration, or at its end.
 #[derive(Clone, Debug)]
-pub struct Thought {
+pub struct SearchReport {
     /// The lines, and the statistics of the first copy of the machine.
     pub outcome: Outcome,
     /// The positions of all copies.
@@ -65,5 +65,5 @@ pub struct Thought {
 #[derive(Debug)]
 pub enum Decision {
     Book(Move),
-    Search(Box<Thought>),
+    Search(Box<SearchReport>),
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use chipsim::Depth;
 use search::{Limits, Outcome, SimTime};
 
-use super::allotment::Allotment;
 use super::pace::Pace;
 use super::signals::Signals;
+use super::time_budget::TimeBudget;
 
 /// A move without an alternative is searched this deep, for a score and a move to ponder on.
 const FORCED_MOVE_DEPTH: Depth = Depth(4);
@@ -16,8 +16,8 @@ const PLIES_BEYOND_MATE: usize = 6;
 
 /// Decides when a search has had its time.
 pub struct Timer<'a> {
-    wall: Option<Allotment>,
-    simulated: Option<Allotment>,
+    wall: Option<TimeBudget>,
+    simulated: Option<TimeBudget>,
     is_forced: bool,
     signals: &'a Signals,
     /// Time spent pondering counts towards the target, so the soft limit runs from here.
@@ -28,15 +28,15 @@ pub struct Timer<'a> {
 impl<'a> Timer<'a> {
     /// Sets the hard limits. `is_forced` says that there is only one move to choose from.
     pub fn start(
-        [wall, simulated]: [Option<Allotment>; 2],
+        [wall, simulated]: [Option<TimeBudget>; 2],
         is_forced: bool,
         limits: &mut Limits,
         signals: &'a Signals,
     ) -> Timer<'a> {
         limits.interrupt = signals.interrupt();
-        limits.simulated = simulated.map(|allotment| on_machine(allotment.limit));
-        if let Some(allotment) = wall {
-            signals.limit_wall_time(allotment.limit);
+        limits.simulated = simulated.map(|budget| on_machine(budget.limit));
+        if let Some(budget) = wall {
+            signals.limit_wall_time(budget.limit);
         }
         Timer { wall, simulated, is_forced, signals, started: signals.clock_start(), pace: Pace::default() }
     }
@@ -48,8 +48,8 @@ impl<'a> Timer<'a> {
         self.pace.record(best, line.score, statistics.positions());
         let is_settled = (self.is_forced && line.depth >= FORCED_MOVE_DEPTH)
             || line.score.mate_ply().is_some_and(|ply| line.depth >= Depth((ply + PLIES_BEYOND_MATE) as i32));
-        let soft_limit = |allotment: Option<Allotment>| {
-            allotment?
+        let soft_limit = |budget: Option<TimeBudget>| {
+            budget?
                 .target
                 .map(|target| if is_settled { Duration::ZERO } else { self.pace.soft_limit(target) })
         };

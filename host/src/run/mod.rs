@@ -9,16 +9,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use chipsim::Depth;
+pub use json::{RunRecord, Utilisation, Waiting};
 pub use positions::{built_in, middlegames};
 use search::{Game, Limits, Machine, Outcome, Part, Searcher, Statistics};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 pub use table::side_by_side;
 
 use crate::formats::{fen, moves};
 use crate::output::ratio;
 
-/// It serialises as the *run* object of `docs/commands.md`.
+/// It serialises as its [`RunRecord`].
 #[derive(Clone, Debug)]
 pub struct Run {
     pub machine: Machine,
@@ -30,7 +31,7 @@ pub struct Run {
 }
 
 /// What one search found, with moves in UCI's notation.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SearchResult {
     pub fen: String,
     /// Absent in mate and stalemate.
@@ -44,7 +45,7 @@ pub struct SearchResult {
 }
 
 /// A score for the side to move.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum ShownScore {
     #[serde(rename = "score_cp")]
     Centipawns(i32),

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 use shakmaty::{Chess, Move, Position};
 
-use super::Means;
+use super::Resources;
 use crate::formats::positions::Named;
 use crate::formats::{fen, moves};
 use crate::machine;
@@ -101,7 +101,7 @@ pub fn audit(
     machine: &Machine,
     positions: impl Iterator<Item = Result<Named>> + Send,
     request: &Request,
-    means: Means,
+    resources: Resources,
 ) -> Result<Totals> {
     let Request { limits, sample, seed, examples } = request;
     let mut totals = Totals {
@@ -112,13 +112,13 @@ pub fn audit(
         seed: *seed,
         ..Totals::default()
     };
-    let hire = || {
+    let new_worker = || {
         let mut hired = None;
         move |(place, named): (usize, Result<Named>)| {
             let named = named?;
             let searcher = match &mut hired {
                 Some(searcher) => searcher,
-                None => hired.insert(machine::searcher(machine, means.simulator)?),
+                None => hired.insert(machine::searcher(machine, resources.simulator)?),
             };
             Ok((searcher.audit(&named.game, limits, *sample, seed.wrapping_add(place as u64))?, named))
         }
@@ -126,9 +126,9 @@ pub fn audit(
     let progress = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     workers::in_order(
         positions.enumerate(),
-        means.workers,
+        resources.workers,
         &AtomicBool::new(false),
-        hire,
+        new_worker,
         |(audit, named)| {
             totals.add(&named, &audit, *examples);
             progress.set_message(format!("audit: {} positions", totals.searches));

@@ -1,15 +1,16 @@
 //! Puts the shards of a sweep or a match together again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::report;
 use super::sweep::folder::{self, Folder};
-use super::sweep::{Part, Plan, Results};
+use super::sweep::{Plan, Results, ShardRuns};
+use crate::files::resume;
 use crate::games::{self, Report};
 use crate::shard::Shard;
 
@@ -31,13 +32,14 @@ struct Label {
 pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
     match check(files)? {
         Some(plan) => {
-            let folder = Folder::open(out.context("the shards of a sweep need --out DIR")?, plan.clone())?;
-            folder.admit(&plan.question.version)?;
+            let out = out.context("the shards of a sweep need --out DIR")?;
+            let pieces: Vec<_> = plan.specification.pieces().collect();
+            let (folder, missing) = Folder::resume(out, plan, &pieces)?;
+            let missing: HashSet<_> = missing.into_iter().collect();
             for file in files {
-                for (piece, run) in folder::read::<Part>(file)?.runs {
-                    ensure!(run.is_object(), "{} is damaged", file.display());
-                    folder.keep(piece, &run)?;
-                }
+                let runs = folder::read::<ShardRuns>(file)?.runs;
+                let mut wanted = runs.iter().filter(|(piece, _)| missing.contains(piece));
+                wanted.try_for_each(|(piece, run)| folder.keep(*piece, run))?;
             }
             let results = Results::gather(folder)?;
             report::write(&results)?;
@@ -69,10 +71,12 @@ fn check(files: &[PathBuf]) -> Result<Option<Plan>> {
         let ((shard, study), shown) = (label(file)?, file.display());
         let difference = match (&plan, &study) {
             _ if shard.count != count => Some("number of shards"),
-            (Some(ours), Some(theirs)) if ours.question.version != theirs.question.version => {
+            (Some(ours), Some(theirs))
+                if !resume::can_mix(&ours.specification.version, &theirs.specification.version) =>
+            {
                 Some("version of Plywire")
             }
-            (Some(ours), Some(theirs)) => ours.question.difference(&theirs.question),
+            (Some(ours), Some(theirs)) => ours.specification.difference(&theirs.specification),
             (None, None) => None,
             _ => Some("command"),
         };

@@ -8,7 +8,7 @@ pub mod trace;
 
 /// How a study is run. No result depends on it.
 #[derive(Clone, Copy)]
-pub struct Means {
+pub struct Resources {
     pub simulator: chipsim::Simulator,
     /// How many searches run at once.
     pub workers: usize,

@@ -19,7 +19,7 @@ pub fn in_order<State, T: Send>(
 ) -> Result<()> {
     let progress = output::progress(indices.len() as u64, what);
     let (new_state, work, threads) = (&new_state, &work, threads.min(indices.len()));
-    let hire = || {
+    let new_worker = || {
         let mut kept = None;
         move |index| {
             let state = match &mut kept {
@@ -29,7 +29,7 @@ pub fn in_order<State, T: Send>(
             Ok((index, work(state, index)?))
         }
     };
-    workers::in_order(indices, threads, &AtomicBool::new(false), hire, |(index, done)| {
+    workers::in_order(indices, threads, &AtomicBool::new(false), new_worker, |(index, done)| {
         progress.inc(1);
         consume(index, done).map(ControlFlow::Continue)
     })

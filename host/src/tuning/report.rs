@@ -108,16 +108,16 @@ impl Counts {
 
 /// How much data there was.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Census {
+pub struct DataCounts {
     pub games: Counts,
     pub positions: Counts,
     /// Games or lines that could not be read.
     pub skipped: usize,
 }
 
-impl<T> From<&Split<T>> for Census {
-    fn from(data: &Split<T>) -> Census {
-        Census {
+impl<T> From<&Split<T>> for DataCounts {
+    fn from(data: &Split<T>) -> DataCounts {
+        DataCounts {
             games: Counts { training: data.training_games, held_out: data.held_out_games },
             positions: Counts { training: data.training.len(), held_out: data.held_out.len() },
             skipped: data.skipped,
@@ -145,7 +145,7 @@ pub struct Report {
     after: f64,
     rounds: Vec<Round>,
     #[serde(flatten)]
-    census: Census,
+    census: DataCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quantisation: Option<Quantisation>,
     /// For each file of results, the lead in centipawns at which the odds are ten to one.
@@ -159,7 +159,7 @@ impl Report {
     pub fn new(
         tuner: &'static str,
         measure: Measure,
-        data: impl Into<Census>,
+        data: impl Into<DataCounts>,
         destination: Destination,
     ) -> Report {
         Report {
@@ -217,7 +217,7 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let Report { census: Census { games, positions, .. }, measure, .. } = self;
+        let Report { census: DataCounts { games, positions, .. }, measure, .. } = self;
         let (rounds, name) = (self.rounds.len().saturating_sub(1), measure.name());
         let [before, after] = [self.before, self.after].map(|figure| measure.show(figure));
         format!(

@@ -12,7 +12,7 @@ use super::go::Go;
 use super::input::{Input, Work};
 use crate::formats::text::excerpt;
 use crate::output;
-use crate::player::{Decision, Request, Signals, Thought};
+use crate::player::{Decision, Request, SearchReport, Signals};
 
 /// Searches, and sends exactly one `bestmove` whatever goes wrong. The clock has run since `asked`.
 pub fn answer(engine: &mut Engine, input: &mut Input, go: &Go, asked: Instant) {
@@ -84,11 +84,11 @@ fn search(engine: &mut Engine, input: &mut Input, go: &Go, asked: Instant) -> Re
 struct Reporter<'a> {
     console: &'a Console,
     notation: CastlingMode,
-    last: Option<Thought>,
+    last: Option<SearchReport>,
 }
 
 impl Reporter<'_> {
-    fn report(&mut self, thought: &Thought) {
+    fn report(&mut self, thought: &SearchReport) {
         let lines = &thought.outcome.lines;
         if self
             .last
@@ -104,7 +104,7 @@ impl Reporter<'_> {
     }
 
     /// `time` and `nps` are wall figures.
-    fn info(&self, thought: &Thought, rank: usize, line: &Line) -> String {
+    fn info(&self, thought: &SearchReport, rank: usize, line: &Line) -> String {
         let score =
             line.mate_in().map_or_else(|| format!("cp {}", line.score.0), |moves| format!("mate {moves}"));
         if line.moves.is_empty() {
@@ -125,7 +125,7 @@ impl Reporter<'_> {
     }
 }
 
-fn simulated_summary(machine: &str, thought: &Thought) -> String {
+fn simulated_summary(machine: &str, thought: &SearchReport) -> String {
     let statistics = &thought.outcome.statistics;
     let (seconds, rate) = (statistics.elapsed.seconds(), statistics.positions_per_second());
     format!("simulated {seconds:.6} s at {rate:.0} positions/s on {machine}")

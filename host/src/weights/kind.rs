@@ -1,12 +1,10 @@
 //! `evaluation.kind` and `evaluation.weights` must agree, so where only one is given the other follows.
 
 use anyhow::{Result, bail};
-use chipsim::Request;
 use chipsim::evaluation::Evaluation;
 use search::{EvaluationKeys, EvaluationKind};
 
 use super::{BUILT_IN, Weights, network};
-use crate::formats::digest;
 
 /// What a machine gets that gives up its network.
 const BEST_LINEAR: &str = "outcomes";
@@ -24,11 +22,6 @@ pub fn load(keys: &EvaluationKeys) -> Result<Evaluation> {
         (EvaluationKind::Net, _) => Ok(network::load(name)?.into()),
         _ => Ok(Weights::load(name)?.tables().into()),
     }
-}
-
-/// A digest of the frames that load an evaluation.
-pub fn checksum(evaluation: &Evaluation) -> u64 {
-    digest(Request::load(evaluation).flat_map(|request| request.encode().0).flat_map(u64::to_le_bytes))
 }
 
 /// Settles the keys after one file, or one list of settings, has set those that `was_set` holds for.

@@ -14,7 +14,7 @@ use chipsim::evaluation::Tables;
 use crate::formats::text;
 pub use explain::explain;
 pub use file::parse;
-pub use kind::{checksum, load, reconcile};
+pub use kind::{load, reconcile};
 
 /// The weights that need no file.
 pub const BUILT_IN: [(&str, &str); 4] = [

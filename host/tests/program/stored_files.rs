@@ -21,7 +21,7 @@ struct Desk(Folder);
 impl Desk {
     fn new() -> Desk {
         let folder = Folder::new();
-        for inner in ["", "study", "study/runs"] {
+        for inner in ["", "study", "study/runs", "unfinished"] {
             let paths = fs::read_dir(format!("{STORED}/{inner}")).unwrap().map(|entry| entry.unwrap().path());
             for path in paths.filter(|path| path.is_file()) {
                 folder.write(path.strip_prefix(STORED).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
@@ -138,6 +138,96 @@ fn the_work_of_another_version_is_reported_and_not_continued() {
     for command in [&format!("{games} 4"), &sweep, "merge sweep-shard.json --out study"] {
         assert!(desk.attempt(command).unwrap_err().contains("Plywire 0.0.9 began"), "{command}");
     }
+}
+
+#[test]
+fn self_play_of_another_version_is_counted_and_not_continued() {
+    let (desk, command) = (Desk::new(), format!("{SELFPLAY} --out new.pgn --games"));
+    desk.run(&format!("{command} 1"));
+    let version = format!("version {}", env!("CARGO_PKG_VERSION"));
+    desk.0.write("new.pgn", desk.0.read("new.pgn").replace(&version, "version 0.0.9"));
+    assert_eq!(desk.run(&format!("{command} 1"))["resumed_games"], 1);
+    assert!(desk.attempt(&format!("{command} 2")).unwrap_err().contains("Plywire 0.0.9 began"));
+}
+
+#[test]
+fn self_play_that_was_cut_off_goes_on_after_its_last_whole_game() {
+    let (desk, before) = (Desk::new(), stored("unfinished/positions.epd"));
+    let command = format!(
+        "{SELFPLAY} --set evaluation.weights=network.net --openings suite.epd --short-game 0 --first-ply 0 \
+         --end-plies 1 --out unfinished/positions.epd --games"
+    );
+    assert_eq!(desk.run(&format!("{command} 3"))["resumed_games"], 2);
+    assert_eq!(desk.run(&format!("{command} 4"))["resumed_games"], 3);
+    let whole = &before[..before.find("games 2\n").unwrap()];
+    assert!(desk.0.read("unfinished/positions.epd").starts_with(whole));
+    assert_eq!(desk.run("inspect unfinished/positions.epd")["skipped"], json!([]));
+}
+
+#[test]
+fn a_match_that_was_cut_off_completes_its_last_pair_from_the_same_opening() {
+    let (desk, before) = (Desk::new(), stored("unfinished/match.pgn"));
+    let command = format!("{MATCH} --time-margin 0.25 --pgn unfinished/match.pgn --games");
+    assert_eq!(desk.run(&format!("{command} 4"))["games"], 4);
+    assert_eq!(desk.run(&format!("{command} 5"))["games"], 5);
+    assert!(desk.0.read("unfinished/match.pgn").starts_with(&before[..before.rfind("[Event").unwrap()]));
+    let games = &desk.run("inspect unfinished/match.pgn")["games"];
+    let [third, fourth] = [2, 3].map(|game| &games[game]["moves"].as_array().unwrap()[..8]);
+    assert_eq!(third, fourth);
+}
+
+#[test]
+fn a_study_gets_the_run_that_it_lacks() {
+    let desk = Desk::new();
+    fs::remove_file(desk.0.path("study/runs/point-1.json")).unwrap();
+    assert_eq!(desk.run(&format!("{SWEEP} --out study"))["points"][1]["machine"]["chip"]["plies"], 1);
+    assert_eq!(desk.0.read("study/runs/point-0.json"), stored("study/runs/point-0.json"));
+}
+
+#[test]
+fn a_shard_merges_with_one_of_today() {
+    let desk = Desk::new();
+    let games = format!("{MATCH} --games 4 --openings suite.epd --no-adjudication");
+    for (kind, command) in [("match", games.as_str()), ("sweep", SWEEP)] {
+        desk.0.write("today.json", desk.run(&format!("{command} --shard 2/2")).to_string());
+        let whole = desk.run(&format!("merge unfinished/{kind}-shard-1.json today.json --out {kind}"));
+        assert!(whole["games"] == 4 || whole["points"].as_array().unwrap().len() == 2, "{whole}");
+    }
+}
+
+#[test]
+fn a_training_goes_on_from_its_checkpoint() {
+    let desk = Desk::new();
+    let command = "tune net scores.epd positions.epd --from network.net --rounds 3 --hold-out 0.5 \
+                   --out unfinished/trained.net --round-weights rounds";
+    assert_eq!(desk.run(command)["rounds"].as_array().unwrap().len(), 4);
+    let trained = [1, 2].map(|round| fs::exists(desk.0.path(&format!("rounds/round-0{round}.net"))).unwrap());
+    assert_eq!(trained, [false, true]);
+}
+
+/// Users' files hold these. A new key or setting at its default must not move them.
+#[test]
+fn fingerprints_stay_as_they_are() {
+    let desk = Desk::new();
+    let shard = desk.run("match --first machine.toml --second machine.toml --depth 1 --games 1 --shard 1/1");
+    desk.run(&format!("{SELFPLAY} --out new.pgn --games 1"));
+    let games = desk.0.read("new.pgn");
+    let settings = &games.split_once("settings ").unwrap().1[..16];
+    assert_eq!(
+        [shard["match"]["fingerprint"].as_str().unwrap(), settings],
+        ["f518e1fce82df4c3", "a142d9d51bf743ca"]
+    );
+}
+
+#[test]
+fn a_run_has_its_fields_in_their_order() {
+    let desk = Desk::new();
+    let run = stored("study/runs/point-0.json");
+    fs::remove_dir_all(desk.0.path("study")).unwrap();
+    desk.run("merge sweep-shard.json --out study");
+    let shape =
+        |text: &str| text.lines().map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>();
+    assert_eq!(shape(&desk.0.read("study/runs/point-0.json")), shape(&run));
 }
 
 #[test]

@@ -14,19 +14,19 @@ const FAIR_PLAY: [(&str, &str); 4] =
 const MOST_OPTIONS: usize = 10_000;
 
 /// An engine that has answered `uci`.
-pub struct Greeted {
+pub struct ReadyEngine {
     pub process: Process,
     pub plays_chess960: bool,
 }
 
-impl Drop for Greeted {
+impl Drop for ReadyEngine {
     fn drop(&mut self) {
         self.process.send("quit");
     }
 }
 
 /// A program that fails here is the wrong program, which is an error and no forfeit.
-pub fn start(command: &str, options: &[(String, String)], patience: Duration) -> Result<Greeted> {
+pub fn start(command: &str, options: &[(String, String)], patience: Duration) -> Result<ReadyEngine> {
     let mut process = Process::start(command)?;
     let mut offered: Vec<String> = Vec::new();
     let hear = |line: &str| offered.extend(option_name(line).filter(|_| offered.len() < MOST_OPTIONS));
@@ -34,7 +34,7 @@ pub fn start(command: &str, options: &[(String, String)], patience: Duration) ->
     greeting.ask(&mut process, hear).map_err(|forfeit| anyhow!("does not speak UCI: it {forfeit}"))?;
 
     let find = |name: &str| offered.iter().find(|option| option.eq_ignore_ascii_case(name));
-    let mut engine = Greeted { process, plays_chess960: find("UCI_Chess960").is_some() };
+    let mut engine = ReadyEngine { process, plays_chess960: find("UCI_Chess960").is_some() };
     let defaults = FAIR_PLAY.into_iter().filter(|(name, _)| find(name).is_some());
     for (name, value) in defaults.chain(options.iter().map(|(name, value)| (name.as_str(), value.as_str()))) {
         let Some(name) = find(name) else {

@@ -2,7 +2,7 @@
 
 use shakmaty::uci::UciMove;
 
-use crate::games::claims::Assessment;
+use crate::games::claims::ReportedScore;
 
 /// The words that end a `pv` which is not last on its line.
 const KEYWORDS: [&str; 16] = [
@@ -28,7 +28,7 @@ const KEYWORDS: [&str; 16] = [
 pub struct Info {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
-    pub score: Option<Assessment>,
+    pub score: Option<ReportedScore>,
     pub is_bound: bool,
     /// A line other than the best, under `MultiPV`.
     pub is_alternative: bool,
@@ -47,8 +47,8 @@ impl Info {
             match word {
                 "depth" => info.depth = number.and_then(|depth| depth.try_into().ok()),
                 "nodes" => info.nodes = number.and_then(|nodes| nodes.try_into().ok()),
-                "cp" => info.score = amount.map(Assessment::Centipawns),
-                "mate" => info.score = amount.map(Assessment::Mate),
+                "cp" => info.score = amount.map(ReportedScore::Centipawns),
+                "mate" => info.score = amount.map(ReportedScore::Mate),
                 "lowerbound" | "upperbound" => info.is_bound = true,
                 "multipv" => info.is_alternative = number > Some(1),
                 "pv" => {
@@ -71,7 +71,7 @@ mod tests {
     fn fields_come_in_any_order_and_a_string_says_nothing() {
         let info = Info::parse("pv e2e4 Nf6 score mate -3 upperbound depth 7 string nodes 5".split(' '));
         let line = vec!["e2e4".parse().unwrap(), UciMove::Null];
-        let score = Some(Assessment::Mate(-3));
+        let score = Some(ReportedScore::Mate(-3));
         assert_eq!(info, Info { depth: Some(7), score, is_bound: true, line, ..Info::default() });
     }
 }

@@ -11,7 +11,7 @@ use search::Game;
 use shakmaty::fen::Fen;
 use shakmaty::{ByColor, EnPassantMode, Position};
 
-use super::claims::Conduct;
+use super::claims::SideCounts;
 use super::contestant::{Contestant, Forfeit, Reply};
 use super::control::Control;
 use super::plan::Match;
@@ -19,9 +19,9 @@ use super::referee::Cause;
 use crate::formats::text::excerpt;
 use crate::formats::{fen, moves};
 use crate::player::GameClock;
-use handshake::Greeted;
+use handshake::ReadyEngine;
 use info::Info;
-use process::{Process, Silence};
+use process::{NoAnswer, Process};
 
 /// An engine that is this far past its time has not merely lost on time: it hangs.
 const HANG_AFTER: Duration = Duration::from_secs(1);
@@ -32,7 +32,7 @@ pub struct Engine<'a> {
     control: Control,
     plan: &'a Match,
     /// Absent before the first game and after a forfeit, so that the next game gets a fresh process.
-    running: Option<Greeted>,
+    running: Option<ReadyEngine>,
 }
 
 impl<'a> Engine<'a> {
@@ -84,7 +84,7 @@ impl Contestant for Engine<'_> {
         &mut self,
         game: &Game,
         clocks: ByColor<Option<GameClock>>,
-        conduct: &mut Conduct,
+        conduct: &mut SideCounts,
     ) -> Result<Reply> {
         let mut engine = self.running.take().context("the engine is not running")?;
         let root = game.position();
@@ -148,13 +148,13 @@ impl Question<'_> {
         }
     }
 
-    fn forfeit(&self, silence: Silence) -> Forfeit {
+    fn forfeit(&self, silence: NoAnswer) -> Forfeit {
         let (question, answer, seconds) = (self.line, self.answer, self.patience.as_secs_f64());
         let (cause, reason) = match silence {
-            Silence::TimedOut => {
+            NoAnswer::TimedOut => {
                 (Cause::Hang, format!("sent no `{answer}` within {seconds:.1} s of `{question}`"))
             }
-            Silence::Ended(how) => (Cause::Crash, format!("ended before `{answer}` ({how})")),
+            NoAnswer::Ended(how) => (Cause::Crash, format!("ended before `{answer}` ({how})")),
         };
         Forfeit { cause, reason }
     }

@@ -17,7 +17,7 @@ const BACKLOG: usize = 256;
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 /// Why no line came.
-pub enum Silence {
+pub enum NoAnswer {
     TimedOut,
     /// The program's output ended; this says how.
     Ended(String),
@@ -64,14 +64,14 @@ impl Process {
     }
 
     /// The next line and when it came, if that was before `deadline`.
-    pub fn receive(&mut self, deadline: Instant) -> Result<(Instant, String), Silence> {
+    pub fn receive(&mut self, deadline: Instant) -> Result<(Instant, String), NoAnswer> {
         match self.output.recv_deadline(deadline) {
             Ok((arrival, line)) if arrival <= deadline => {
                 tracing::trace!(engine = self.child.id(), "< {line}");
                 Ok((arrival, line))
             }
-            Ok(_) | Err(RecvTimeoutError::Timeout) => Err(Silence::TimedOut),
-            Err(RecvTimeoutError::Disconnected) => Err(Silence::Ended(self.end())),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => Err(NoAnswer::TimedOut),
+            Err(RecvTimeoutError::Disconnected) => Err(NoAnswer::Ended(self.end())),
         }
     }
 

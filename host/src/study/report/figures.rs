@@ -6,6 +6,7 @@ use search::Machine;
 use super::findings::{Findings, thin};
 use crate::output::{grouped, ratio};
 use crate::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
+use crate::run::RunRecord;
 use crate::study::sweep::{Measured, Summary};
 
 const MOST_LINES: usize = 7;
@@ -131,7 +132,7 @@ impl Findings<'_> {
         let mut figures =
             vec![Figure::new("busy", busy, about_busy)?, Figure::new("waiting", idle, about_idle)?];
         let caption = format!("The best point: {}{held}.", self.setting(self.best, self.split));
-        for (name, plot) in [("cycles", cycles(best)), ("job-sizes", job_sizes(best))] {
+        for (name, plot) in [("cycles", cycles(&best.run)), ("job-sizes", job_sizes(best))] {
             if !plot.rows.is_empty() {
                 figures.push(Figure::new(name, plot.svg(), &caption)?);
             }
@@ -208,7 +209,7 @@ fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String,
     }
 }
 
-fn cycles(run: &Measured) -> BarPlot {
+fn cycles(run: &RunRecord) -> BarPlot {
     let used = run
         .cycles
         .iter()

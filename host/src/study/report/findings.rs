@@ -20,8 +20,8 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn new(results: &'a Results) -> Findings<'a> {
-        let question = &results.folder.plan.question;
-        Findings::of(&question.vary, &results.points, question.depth)
+        let specification = &results.folder.plan.specification;
+        Findings::of(&specification.vary, &results.points, specification.depth)
     }
 
     fn of(grid: &'a Grid, points: &'a [Summary], depth: i32) -> Findings<'a> {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::findings::Findings;
-use crate::study::sweep::{Piece, Plan, Results};
+use crate::study::sweep::{Plan, Results, RunId};
 
 /// The fields of `results.json`.
 #[derive(Serialize)]
@@ -46,8 +46,8 @@ impl Serialize for Points<'_> {
 
 /// A point's run, with its settings and the comparison with the host alone.
 fn full_run(results: &Results, point: usize) -> Result<Value> {
-    let (mut run, summary) = (results.folder.run(Piece::Point(point))?, &results.points[point]);
-    run["settings"] = json!(results.folder.plan.question.vary.settings(point));
+    let (mut run, summary) = (json!(results.folder.measured(RunId::Point(point))?), &results.points[point]);
+    run["settings"] = json!(results.folder.plan.specification.vary.settings(point));
     run["extra_positions"] = json!(summary.extra_positions);
     run["move_agreement"] = json!(summary.move_agreement);
     Ok(run)

@@ -8,7 +8,8 @@ use crate::formats::atomic;
 use crate::formats::escape::html;
 use crate::output::grouped;
 use crate::plot::figure;
-use crate::study::sweep::{Measured, Piece, Plan, Results, folder};
+use crate::run::RunRecord;
+use crate::study::sweep::{Plan, Results, RunId, folder};
 
 /// Longer tables are cut; the CSV files hold every row.
 const MOST_ROWS: usize = 100;
@@ -16,8 +17,8 @@ const MOST_ROWS: usize = 100;
 /// Writes the page and the plots into the study's folder.
 pub fn write(results: &Results) -> Result<()> {
     let (findings, plan) = (Findings::new(results), &results.folder.plan);
-    let best = results.folder.measured(Piece::Point(findings.best))?;
-    let reference = results.folder.measured(plan.question.reference(findings.best))?;
+    let best = results.folder.measured(RunId::Point(findings.best))?;
+    let reference = results.folder.measured(plan.specification.reference(findings.best))?;
     let chapters = [
         ("Time to depth", findings.time_figures()?),
         ("Speed and work", findings.work_figures()?),
@@ -37,7 +38,7 @@ pub fn write(results: &Results) -> Result<()> {
             );
         }
     }
-    body += &[points(&findings), positions(plan, &best, &reference), repeating(plan)].concat();
+    body += &[points(&findings), positions(plan, &best.run, &reference.run), repeating(plan)].concat();
     let title = element("title", &format!("Plywire study of {}", plan.name));
     let page = format!("{}{title}</head>\n<body>\n{body}</body>\n</html>\n", include_str!("head.html"));
     atomic::write(&results.folder.path.join(folder::REPORT), page)
@@ -63,14 +64,14 @@ fn table(class: &str, header: &[String], rows: &[Vec<String>], all: usize, file:
 }
 
 fn opening(findings: &Findings, plan: &Plan) -> String {
-    let question = &plan.question;
+    let specification = &plan.specification;
     let scope = format!(
         "Points: {}. Positions: {}. Depth: {}. All times are simulated, by Plywire {}, and rest on the figures of \
          the machine at the foot of this page. The host alone is the same machine with search.handoff = \"none\".",
         grouped(findings.points.len() as f64),
-        grouped(question.positions.len() as f64),
-        question.depth,
-        question.version,
+        grouped(specification.positions.len() as f64),
+        specification.depth,
+        specification.version,
     );
     let mut text =
         element("h1", &format!("Plywire study of {}", plan.name)) + &paragraph("answer", &findings.answer());
@@ -87,9 +88,9 @@ fn points(findings: &Findings) -> String {
     element("h2", "Points") + &paragraph("aside", legend) + &table
 }
 
-fn positions(plan: &Plan, best: &Measured, reference: &Measured) -> String {
+fn positions(plan: &Plan, best: &RunRecord, reference: &RunRecord) -> String {
     let header = ["id", "position", "move", "host alone", "seconds"].map(str::to_owned);
-    let searches = plan.question.positions.iter().zip(&best.results).zip(&reference.results);
+    let searches = plan.specification.positions.iter().zip(&best.results).zip(&reference.results);
     let rows = searches.take(MOST_ROWS).map(|((subject, found), alone)| {
         let [ours, theirs] =
             [found, alone].map(|found| found.best_move.as_deref().unwrap_or("none").to_owned());

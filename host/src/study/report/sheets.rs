@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::formats::escape;
-use crate::study::sweep::{Piece, Results, Summary};
+use crate::run::ShownScore;
+use crate::study::sweep::{Results, RunId, Summary};
 
 type Cell = fn(&Summary) -> String;
 
@@ -45,7 +46,7 @@ pub fn write_points(results: &Results, file: &mut dyn Write) -> Result<()> {
 }
 
 pub fn write_positions(results: &Results, file: &mut dyn Write) -> Result<()> {
-    let question = &results.folder.plan.question;
+    let specification = &results.folder.plan.specification;
     let columns = [
         "id",
         "fen",
@@ -57,13 +58,15 @@ pub fn write_positions(results: &Results, file: &mut dyn Write) -> Result<()> {
         "simulated_seconds",
     ];
     let mut sheet = Sheet::new(results, file, columns)?;
-    let number = |score: Option<i32>| score.map(|score| score.to_string()).unwrap_or_default();
     for point in 0..results.points.len() {
-        let ours = results.folder.measured(Piece::Point(point))?.results;
-        let theirs = results.folder.measured(question.reference(point))?.results;
-        for ((subject, found), reference) in question.positions.iter().zip(ours).zip(theirs) {
+        let ours = results.folder.measured(RunId::Point(point))?.run.results;
+        let theirs = results.folder.measured(specification.reference(point))?.run.results;
+        for ((subject, found), reference) in specification.positions.iter().zip(ours).zip(theirs) {
             let moves = [found.best_move, reference.best_move].map(Option::unwrap_or_default);
-            let scores = [found.score_cp, found.score_mate].map(number);
+            let scores = match found.score {
+                ShownScore::Centipawns(score) => [score.to_string(), String::new()],
+                ShownScore::Mate(moves) => [String::new(), moves.to_string()],
+            };
             let work = [found.positions.to_string(), found.simulated_seconds.to_string()];
             sheet.row(point, [[subject.id.clone(), found.fen], moves, scores, work].concat())?;
         }
@@ -83,7 +86,7 @@ impl<'a> Sheet<'a> {
         file: &'a mut dyn Write,
         columns: impl IntoIterator<Item = &'a str>,
     ) -> Result<Self> {
-        let keys = results.folder.plan.question.vary.keys().iter().map(|varied| varied.key.as_str());
+        let keys = results.folder.plan.specification.vary.keys().iter().map(|varied| varied.key.as_str());
         let mut writer = csv::Writer::from_writer(file);
         writer.write_record(["machine", "depth"].into_iter().chain(keys).chain(columns))?;
         Ok(Sheet { results, writer })
@@ -91,8 +94,9 @@ impl<'a> Sheet<'a> {
 
     fn row(&mut self, point: usize, cells: impl IntoIterator<Item = String>) -> Result<()> {
         let plan = &self.results.folder.plan;
-        let values = plan.question.vary.values(point).map(str::to_owned);
-        let row = [plan.name.clone(), plan.question.depth.to_string()].into_iter().chain(values).chain(cells);
+        let values = plan.specification.vary.values(point).map(str::to_owned);
+        let row =
+            [plan.name.clone(), plan.specification.depth.to_string()].into_iter().chain(values).chain(cells);
         Ok(self.writer.write_record(row.map(|cell| escape::csv(&cell).into_owned()))?)
     }
 }

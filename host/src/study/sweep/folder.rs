@@ -10,8 +10,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::plan::{Piece, Plan};
+use super::plan::{Plan, RunId};
 use super::point::Measured;
+use crate::files::resume::{self, Stored};
 use crate::formats::atomic;
 use crate::output::{self, FORMAT};
 
@@ -31,67 +32,67 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Starts the study in a folder, or takes it up again.
-    pub fn open(path: &Path, mut plan: Plan) -> Result<Folder> {
-        let shown = path.display();
-        if path.join(PLAN).exists() {
-            let held: Plan = read(&path.join(PLAN))?;
-            if let Some(part) = held.question.difference(&plan.question) {
-                bail!("{shown} holds a different study, with another {part}; choose another --out");
-            }
-            if held.question.version != plan.question.version {
-                plan = held;
-            }
-        } else {
-            let ours = [RUNS, PLOTS, RESULTS_JSON, RESULTS_CSV, POSITIONS_CSV, REPORT, MACHINE];
-            // The second look at the plan is for another shard that starts here at the same moment.
-            if let Some(name) = ours.iter().find(|name| path.join(name).exists() && !path.join(PLAN).exists())
-            {
-                bail!("{shown} holds a {name} that is not this study's; choose another --out");
-            }
-            create(path)?;
-            write(&path.join(PLAN), &plan)?;
-        }
-        create(&path.join(RUNS))?;
-        Ok(Folder { path: path.to_owned(), plan })
+    /// The study that a folder holds, if any.
+    pub fn plan_in(path: &Path) -> Result<Option<Plan>> {
+        let file = path.join(PLAN);
+        file.exists().then(|| read(&file)).transpose()
     }
 
-    /// Refuses runs from another version than the study's: its searches may differ.
-    pub fn admit(&self, version: &str) -> Result<()> {
-        let (shown, own) = (self.path.display(), &self.plan.question.version);
-        ensure!(
-            own == version,
-            "Plywire {own} began {shown}, so {version} adds no runs; choose another --out"
-        );
-        Ok(())
+    /// Starts the study in a folder, or takes it up again. Gives those of the wanted runs that it lacks.
+    pub fn resume(path: &Path, plan: Plan, wanted: &[RunId]) -> Result<(Folder, Vec<RunId>)> {
+        let version = plan.specification.version.clone();
+        let (mut folder, mut missing) = (Folder { path: path.to_owned(), plan }, wanted.to_vec());
+        let stored = resume::take_up(path, "runs", &version, || {
+            let version = folder.recall()?;
+            missing.retain(|&piece| !folder.holds(piece));
+            Ok(Stored { version, done: wanted.len() - missing.len(), left: missing.len() })
+        })?;
+        if stored.version.is_none() {
+            create(path)?;
+            write(&path.join(PLAN), &folder.plan)?;
+        }
+        create(&path.join(RUNS))?;
+        Ok((folder, missing))
+    }
+
+    /// Makes sure that the folder holds this study or none, and gives the version that began it.
+    fn recall(&mut self) -> Result<Option<String>> {
+        // The plan is read last, for another shard may start here at the same moment.
+        let ours = [RUNS, PLOTS, RESULTS_JSON, RESULTS_CSV, POSITIONS_CSV, REPORT, MACHINE];
+        let in_the_way = ours.iter().find(|name| self.path.join(name).exists());
+        let Some(held) = Folder::plan_in(&self.path)? else {
+            return in_the_way.map_or(Ok(None), |name| bail!("it holds a {name} that is not this study's"));
+        };
+        if let Some(part) = held.specification.difference(&self.plan.specification) {
+            bail!("it holds a different study, with another {part}");
+        }
+        let version = held.specification.version.clone();
+        if version != self.plan.specification.version {
+            self.plan = held;
+        }
+        Ok(Some(version))
     }
 
     /// Whether a run is finished. One that has been damaged since counts as not done.
-    pub fn holds(&self, piece: Piece) -> bool {
+    pub fn holds(&self, piece: RunId) -> bool {
         self.measured(piece).is_ok()
     }
 
-    pub fn keep(&self, piece: Piece, run: &Value) -> Result<()> {
+    pub fn keep(&self, piece: RunId, run: &Measured) -> Result<()> {
         write(&self.file(piece), run)
     }
 
-    /// A run with all its fields.
-    pub fn run(&self, piece: Piece) -> Result<Value> {
-        read(&self.file(piece))
-    }
-
-    /// The fields of a run that reports use.
-    pub fn measured(&self, piece: Piece) -> Result<Measured> {
+    pub fn measured(&self, piece: RunId) -> Result<Measured> {
         let measured: Measured = read(&self.file(piece))?;
-        let is_whole = measured.results.len() == self.plan.question.positions.len();
+        let is_whole = measured.run.results.len() == self.plan.specification.positions.len();
         ensure!(is_whole, "{} has not one result for each position", self.file(piece).display());
         Ok(measured)
     }
 
-    fn file(&self, piece: Piece) -> PathBuf {
+    fn file(&self, piece: RunId) -> PathBuf {
         self.path.join(RUNS).join(match piece {
-            Piece::Point(point) => format!("point-{point}.json"),
-            Piece::Reference(point) => format!("reference-{point}.json"),
+            RunId::Point(point) => format!("point-{point}.json"),
+            RunId::Reference(point) => format!("reference-{point}.json"),
         })
     }
 }

@@ -14,15 +14,15 @@ use anyhow::{Error, Result};
 use chipsim::{Depth, Simulator};
 use folder::Folder;
 pub use grid::{Grid, Varied};
-pub use plan::{Games, Piece, Plan};
-use plan::{Question, Subject};
+pub use plan::{Games, Plan, RunId};
+use plan::{Specification, StudyPosition};
 pub use point::{Measured, Summary};
 pub use results::Results;
 use search::{Game, Limits, Machine};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Means;
+use super::Resources;
 use crate::formats::positions::Named;
 use crate::games::{self, Control, Match, Side};
 use crate::machine::{self, Description};
@@ -50,26 +50,29 @@ pub struct Request {
 
 /// The runs of one shard, with all that `merge` needs.
 #[derive(Serialize, Deserialize)]
-pub struct Part {
+pub struct ShardRuns {
     pub shard: Shard,
     pub study: Plan,
-    pub runs: Vec<(Piece, Value)>,
+    pub runs: Vec<(RunId, Measured)>,
 }
 
 impl Sweep {
     /// Refuses a grid that has a bad key or value, before any work starts.
     pub fn new(request: Request) -> Result<Sweep> {
         let Request { name, command, base, grid, depth, positions, games } = request;
-        let question = Question {
+        let specification = Specification {
             version: VERSION.to_owned(),
             machine: machine::to_json(&base.machine),
             weights: plan::check(&base.machine, &grid)?,
             vary: grid,
             depth: depth.0,
-            positions: positions.iter().map(|named| Subject::new(named.id.clone(), &named.game)).collect(),
+            positions: positions
+                .iter()
+                .map(|named| StudyPosition::new(named.id.clone(), &named.game))
+                .collect(),
             games,
         };
-        let plan = Plan { name, command, machine_file: machine::to_toml(&base), question };
+        let plan = Plan { name, command, machine_file: machine::to_toml(&base), specification };
         Ok(Sweep {
             plan,
             base: base.machine,
@@ -78,58 +81,53 @@ impl Sweep {
     }
 
     /// Makes the runs that the folder lacks, and gathers them all.
-    pub fn run(&self, out: &Path, means: Means) -> Result<Results> {
-        let folder = Folder::open(out, self.plan.clone())?;
-        self.complete(&folder, &self.plan.question.pieces().collect::<Vec<_>>(), means)?;
-        Results::gather(folder)
+    pub fn run(self, out: &Path, resources: Resources) -> Result<Results> {
+        let pieces: Vec<_> = self.plan.specification.pieces().collect();
+        Results::gather(self.complete(out, &pieces, resources)?)
     }
 
     /// Makes the runs of one shard, and writes them to the folder as one file too.
-    pub fn run_shard(&self, out: &Path, shard: Shard, means: Means) -> Result<Part> {
-        let folder = Folder::open(out, self.plan.clone())?;
-        let numbered = self.plan.question.pieces().enumerate();
+    pub fn run_shard(self, out: &Path, shard: Shard, resources: Resources) -> Result<ShardRuns> {
+        let numbered = self.plan.specification.pieces().enumerate();
         let pieces: Vec<_> =
             numbered.filter(|&(place, _)| shard.holds(place)).map(|(_, piece)| piece).collect();
-        self.complete(&folder, &pieces, means)?;
-        let runs = pieces.into_iter().map(|piece| Ok((piece, folder.run(piece)?))).collect::<Result<_>>()?;
-        let part = Part { shard, study: folder.plan, runs };
+        let folder = self.complete(out, &pieces, resources)?;
+        let runs =
+            pieces.into_iter().map(|piece| Ok((piece, folder.measured(piece)?))).collect::<Result<_>>()?;
+        let part = ShardRuns { shard, study: folder.plan, runs };
         folder::write(&out.join(shard.file_name()), &part)?;
         Ok(part)
     }
 
-    fn complete(&self, folder: &Folder, pieces: &[Piece], means: Means) -> Result<()> {
-        let missing: Vec<Piece> = pieces.iter().copied().filter(|&piece| !folder.holds(piece)).collect();
-        if !missing.is_empty() {
-            folder.admit(VERSION)?;
+    fn complete(mut self, out: &Path, pieces: &[RunId], resources: Resources) -> Result<Folder> {
+        if let Some(held) = Folder::plan_in(out)? {
+            self.base = machine::as_when_stored(&self.base, &held.specification.machine);
+            self.plan.specification.machine = machine::to_json(&self.base);
         }
+        let (folder, missing) = Folder::resume(out, self.plan.clone(), pieces)?;
         let finished = pieces.len() - missing.len();
-        if finished > 0 {
-            output::note(format_args!("resuming: {finished} of {} runs are finished", pieces.len()));
-        }
         let progress = output::progress(pieces.len() as u64, "sweep").with_position(finished as u64);
         // A run is kept by the thread that made it, and never waits in memory for a slower one.
         let work = |piece| {
-            folder.keep(piece, &self.measure(piece, means.simulator)?)?;
+            folder.keep(piece, &self.measure(piece, resources.simulator)?)?;
             progress.inc(1);
             Ok(())
         };
         let go_on = |()| Ok(ControlFlow::Continue(()));
-        workers::in_order(missing.into_iter(), means.workers, &AtomicBool::new(false), || work, go_on)
+        workers::in_order(missing.into_iter(), resources.workers, &AtomicBool::new(false), || work, go_on)?;
+        Ok(folder)
     }
 
-    fn measure(&self, piece: Piece, simulator: Simulator) -> Result<Value> {
-        let question = &self.plan.question;
-        let machine = plan::machine_of(&self.base, &question.vary, piece)?;
-        let limits = Limits::depth(Depth(question.depth));
+    fn measure(&self, piece: RunId, simulator: Simulator) -> Result<Measured> {
+        let specification = &self.plan.specification;
+        let machine = plan::machine_of(&self.base, &specification.vary, piece)?;
+        let limits = Limits::depth(Depth(specification.depth));
         let run = Run::measure(&mut machine::searcher(&machine, simulator)?, &self.positions, &limits)?;
-        let mut fields = run.to_json();
         let sizes = &run.statistics.job_sizes;
-        fields["job_sizes"] =
-            json!(sizes[..sizes.iter().rposition(|&jobs| jobs > 0).map_or(0, |last| last + 1)]);
-        if let (Piece::Point(_), Some(games)) = (piece, &question.games) {
-            fields["match"] = self.play(&machine, games, simulator)?;
-        }
-        Ok(fields)
+        let job_sizes = sizes[..sizes.iter().rposition(|&jobs| jobs > 0).map_or(0, |last| last + 1)].to_vec();
+        let games = specification.games.as_ref().filter(|_| matches!(piece, RunId::Point(_)));
+        let games = games.map(|games| self.play(&machine, games, simulator)).transpose()?;
+        Ok(Measured { run: run.record(), job_sizes, games })
     }
 
     fn play(&self, machine: &Machine, games: &Games, simulator: Simulator) -> Result<Value> {

@@ -26,25 +26,25 @@ pub struct Plan {
     /// The base machine as a file, with the remarks on its figures.
     pub machine_file: String,
     #[serde(flatten)]
-    pub question: Question,
+    pub specification: Specification,
 }
 
-/// Two studies with the same question have the same results.
+/// Two studies with the same specification have the same results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Question {
+pub struct Specification {
     pub version: String,
     pub machine: Value,
     /// A checksum of each weights file that a point names.
     pub weights: BTreeMap<String, String>,
     pub vary: Grid,
     pub depth: i32,
-    pub positions: Vec<Subject>,
+    pub positions: Vec<StudyPosition>,
     pub games: Option<Games>,
 }
 
 /// A position, with the moves that led to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Subject {
+pub struct StudyPosition {
     pub id: String,
     pub fen: String,
     pub moves: Vec<String>,
@@ -59,38 +59,38 @@ pub struct Games {
 }
 
 /// One run of a study.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Piece {
+pub enum RunId {
     /// A point of the grid.
     Point(usize),
     /// A point's machine with `search.handoff = "none"`.
     Reference(usize),
 }
 
-impl Subject {
-    pub fn new(id: String, game: &Game) -> Subject {
-        Subject { id, fen: fen::write(game.start()), moves: uci_line(game.start(), game.moves()) }
+impl StudyPosition {
+    pub fn new(id: String, game: &Game) -> StudyPosition {
+        StudyPosition { id, fen: fen::write(game.start()), moves: uci_line(game.start(), game.moves()) }
     }
 }
 
-impl Question {
+impl Specification {
     /// Every run, the points first.
-    pub fn pieces(&self) -> impl Iterator<Item = Piece> + Send {
+    pub fn pieces(&self) -> impl Iterator<Item = RunId> + Send {
         let points = 0..self.vary.points();
-        let references = points.clone().filter(|&point| self.reference(point) == Piece::Reference(point));
-        points.map(Piece::Point).chain(references.map(Piece::Reference))
+        let references = points.clone().filter(|&point| self.reference(point) == RunId::Reference(point));
+        points.map(RunId::Point).chain(references.map(RunId::Reference))
     }
 
     /// The run that a point is compared with. Points that differ only in hardware share one.
-    pub fn reference(&self, point: usize) -> Piece {
+    pub fn reference(&self, point: usize) -> RunId {
         let keys = self.vary.keys().iter().enumerate();
         let hardware = keys.filter(|(_, varied)| HARDWARE.iter().any(|start| varied.key.starts_with(start)));
-        Piece::Reference(hardware.fold(point, |point, (key, _)| self.vary.moved(point, key, 0)))
+        RunId::Reference(hardware.fold(point, |point, (key, _)| self.vary.moved(point, key, 0)))
     }
 
-    /// The first thing in which another question differs, whichever version asked it.
-    pub fn difference(&self, other: &Question) -> Option<&'static str> {
+    /// The first thing in which another specification differs, whichever version asked it.
+    pub fn difference(&self, other: &Specification) -> Option<&'static str> {
         let parts = [
             ("machine", machine::choices(&self.machine) != machine::choices(&other.machine)),
             ("grid", self.vary != other.vary),
@@ -104,11 +104,11 @@ impl Question {
 }
 
 /// The machine that makes a run.
-pub fn machine_of(base: &Machine, grid: &Grid, piece: Piece) -> Result<Machine> {
-    let (Piece::Point(point) | Piece::Reference(point)) = piece;
+pub fn machine_of(base: &Machine, grid: &Grid, piece: RunId) -> Result<Machine> {
+    let (RunId::Point(point) | RunId::Reference(point)) = piece;
     let mut changed = base.clone();
     machine::apply(&mut changed, &grid.settings(point))?;
-    if let Piece::Reference(_) = piece {
+    if let RunId::Reference(_) = piece {
         changed.search.handoff = Handoff::None;
     }
     Ok(changed)

@@ -1,59 +1,21 @@
 //! What a sweep learns of one point.
 
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::output::ratio;
+use crate::run::{RunRecord, Utilisation, Waiting};
 
-/// The fields of a stored run that reports use.
-#[derive(Debug, Deserialize)]
+/// A run as a study stores it.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Measured {
-    pub positions: Positions,
-    pub jobs: u64,
+    #[serde(flatten)]
+    pub run: RunRecord,
     /// Entry 0 counts jobs of no positions, and entry n those of 2^(n-1) up to 2^n - 1.
     pub job_sizes: Vec<u64>,
-    pub frames: u64,
-    pub bytes: u64,
-    pub cycles: Map<String, Value>,
-    pub simulated_seconds: f64,
-    pub utilisation: Utilisation,
-    pub chip_waiting: Waiting,
-    pub bottleneck: String,
-    pub results: Vec<Found>,
-    #[serde(rename = "match")]
-    pub games: Option<Strength>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Positions {
-    pub chip: u64,
-    pub total: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub struct Utilisation {
-    pub host: f64,
-    pub link: f64,
-    pub chip: f64,
-}
-
-/// The shares of the chips' time in which they stood idle, by what they waited for.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub struct Waiting {
-    pub host: f64,
-    pub link: f64,
-    pub work: f64,
-}
-
-/// The search of one position.
-#[derive(Debug, Deserialize)]
-pub struct Found {
-    pub fen: String,
-    pub best_move: Option<String>,
-    pub score_cp: Option<i32>,
-    pub score_mate: Option<i32>,
-    pub positions: u64,
-    pub simulated_seconds: f64,
+    /// The report of the point's match.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub games: Option<Value>,
 }
 
 /// A match against the base machine.
@@ -93,7 +55,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(point: &Measured, reference: &Measured) -> Summary {
+    pub fn new(measured: &Measured, reference: &RunRecord) -> Summary {
+        let point = &measured.run;
         let count = point.results.len() as f64;
         let mut times: Vec<f64> = point.results.iter().map(|found| found.simulated_seconds).collect();
         times.sort_by(f64::total_cmp);
@@ -116,7 +79,7 @@ impl Summary {
             utilisation: point.utilisation,
             chip_waiting: point.chip_waiting,
             bottleneck: point.bottleneck.clone(),
-            games: point.games,
+            games: measured.games.as_ref().and_then(|report| Strength::deserialize(report).ok()),
         }
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::selection::{Selection, Selector, Unfit};
-use super::shuffle::{MEMORY_BYTES, Pile};
+use super::shuffle::{MEMORY_BYTES, ShuffleFile};
 use super::{labelled, random_stream};
 use crate::formats::atomic::check_output;
 use crate::formats::{atomic, pgn};
@@ -32,7 +32,7 @@ pub struct Tally {
 pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -> Result<Tally> {
     check_output(out, files)?;
     let (mut tally, mut seen) = (Tally::default(), HashSet::new());
-    let (mut selector, mut pile) = (Selector::new(selection, seed), Pile::new().context(NO_ROOM)?);
+    let (mut selector, mut pile) = (Selector::new(selection, seed), ShuffleFile::new().context(NO_ROOM)?);
     let progress = output::progress(files.len() as u64, "extracting");
     for path in progress.wrap_iter(files.iter()) {
         let mut games = pgn::open(path)?;

@@ -1,17 +1,25 @@
 //! The file that self-play writes, which is also its record of how far it has come.
 //!
-//! A comment line follows each game, with the number of games so far and a hash of the settings.
+//! A marker follows each game: a comment with the version, the settings' fingerprint and the games so far.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use memchr::memmem;
 
 use super::labelled;
-use crate::formats::atomic::Appender;
-use crate::formats::epd;
+use crate::VERSION;
+use crate::files::Journal;
+use crate::files::resume::{self, Stored};
+use crate::formats::{epd, text};
+
+/// The `Event` of every game.
+pub const EVENT: &str = "Plywire self-play";
+/// What follows the comment sign in every marker.
+const MARKER: &str = " plywire selfplay, format ";
+/// No game has this many lines.
+const MOST_LINES: usize = 1 << 14;
+const FOREIGN: &str = "it holds something else than self-play with these settings";
 
 /// What a self-play file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -24,53 +32,79 @@ pub enum Contents {
     Scores,
 }
 
-pub struct Journal {
-    path: PathBuf,
-    appender: Appender,
+impl Contents {
+    /// As `--write` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Contents::Pgn => "pgn",
+            Contents::Positions => "positions",
+            Contents::Scores => "scores",
+        }
+    }
+}
+
+pub struct SelfPlayFile {
+    journal: Journal,
     contents: Contents,
-    /// What every marker starts with.
-    marker: String,
-    /// What follows the last marker: the start of a game whose writing was cut off.
-    torn: Vec<u8>,
+    /// Today's, and then that of version 0.1.0.
+    fingerprints: [String; 2],
     seen: HashSet<u64>,
     /// How many labelled positions the file holds.
     pub positions: usize,
     pub games: usize,
 }
 
-impl Journal {
-    /// Opens a new file, or one that was begun with the same `settings`.
-    pub fn open(path: &Path, contents: Contents, settings: u64) -> Result<Journal> {
-        let comment = if contents == Contents::Pgn { '%' } else { '#' };
-        let marker = format!("{comment} plywire selfplay, format 1, settings {settings:016x}, games ");
-        let (appender, torn, seen) = (Appender::open(path)?, Vec::new(), HashSet::new());
-        let mut journal =
-            Journal { path: path.to_owned(), appender, contents, marker, torn, seen, positions: 0, games: 0 };
-        if path.is_file() {
-            journal.catch_up().with_context(|| format!("cannot resume {}", path.display()))?;
-        }
-        Ok(journal)
+impl SelfPlayFile {
+    /// Takes up a new file, or one that was begun with the same settings, to bring it to `games` games.
+    pub fn resume(
+        journal: Journal,
+        contents: Contents,
+        fingerprints: [String; 2],
+        games: usize,
+    ) -> Result<Self> {
+        let path = journal.path().to_owned();
+        let mut file = Self { journal, contents, fingerprints, seen: HashSet::new(), positions: 0, games: 0 };
+        resume::take_up(&path, "games", VERSION, || {
+            let version = file.recall()?;
+            Ok(Stored { version, done: file.games, left: games.saturating_sub(file.games) })
+        })?;
+        Ok(file)
     }
 
-    fn catch_up(&mut self) -> Result<()> {
-        /// No game's record is this long.
-        const LONGEST: usize = 1 << 20;
-        let mut input = BufReader::new(File::open(&self.path)?);
-        let mut line_start = 0;
-        while input.read_until(b'\n', &mut self.torn)? > 0 {
-            ensure!(self.torn.len() < LONGEST, FOREIGN);
-            if self.torn[line_start..] == *format!("{}{}\n", self.marker, self.games + 1).as_bytes() {
-                let record = String::from_utf8_lossy(&self.torn);
-                for line in record.lines().filter(|line| epd::starts_with_board(line)) {
-                    self.positions += 1;
-                    self.seen.extend((self.contents == Contents::Positions).then(|| labelled::key(line)));
-                }
-                self.games += 1;
-                self.torn.clear();
+    /// Counts what the file holds, and gives the version that began it.
+    fn recall(&mut self) -> Result<Option<String>> {
+        self.journal.skip_torn(|end| torn(end, self.contents))?;
+        let (mut first_version, mut unmarked) = (None, 0);
+        for line in self.journal.lines()? {
+            let line = line?.text;
+            if let Some(marker) = line.get(1..).and_then(|rest| rest.strip_prefix(MARKER)) {
+                let version = self.check(marker)?;
+                first_version.get_or_insert_with(|| text::excerpt(version));
+                (self.games, unmarked) = (self.games + 1, 0);
+                continue;
             }
-            line_start = self.torn.len();
+            unmarked += usize::from(!line.is_empty());
+            ensure!(unmarked < MOST_LINES, FOREIGN);
+            if epd::starts_with_board(&line) {
+                self.positions += 1;
+                self.seen.extend((self.contents == Contents::Positions).then(|| labelled::key(&line)));
+            }
         }
-        Ok(())
+        ensure!(unmarked == 0, FOREIGN);
+        Ok(first_version)
+    }
+
+    /// The version in a marker, which must be the next game's.
+    fn check<'a>(&self, marker: &'a str) -> Result<&'a str> {
+        let ending = |fingerprint| format!(", settings {fingerprint}, games {}", self.games + 1);
+        let start =
+            self.fingerprints.iter().find_map(|fingerprint| marker.strip_suffix(&ending(fingerprint)));
+        match start.context(FOREIGN)? {
+            "1" => Ok("0.1.0"),
+            start => {
+                start.strip_prefix("2, version ").context("it has a format that this version cannot read")
+            }
+        }
     }
 
     /// Adds the next game: its PGN, or its labelled lines. A selection leaves out those that the file has.
@@ -84,15 +118,29 @@ impl Journal {
                 parts.insert(0, format!("{}\n", labelled::HEADER));
             }
         }
-        let record = format!("{}{}{}\n", parts.concat(), self.marker, self.games + 1);
-        // Games are repeatable, so a torn one is finished and nothing is ever cut from the file.
-        let torn = std::mem::take(&mut self.torn);
-        let rest = record.get(torn.len()..).filter(|_| record.as_bytes().starts_with(&torn));
-        self.appender
-            .append(rest.with_context(|| format!("cannot resume {}: {FOREIGN}", self.path.display()))?)?;
         self.games += 1;
-        Ok(())
+        let comment = if self.contents == Contents::Pgn { '%' } else { '#' };
+        let (settings, games) = (&self.fingerprints[0], self.games);
+        parts.push(format!("{comment}{MARKER}2, version {VERSION}, settings {settings}, games {games}\n"));
+        self.journal.append(&parts.concat())
     }
 }
 
-const FOREIGN: &str = "it holds something else than self-play with these settings; choose another file";
+/// The length of the unfinished game with which a file ends, if it does.
+fn torn(end: &[u8], contents: Contents) -> usize {
+    let line_end = |marker| Some(marker + memchr::memchr(b'\n', &end[marker..])? + 1);
+    let marked = memmem::rfind_iter(end, MARKER).find_map(line_end);
+    let Ok(rest) = str::from_utf8(&end[marked.unwrap_or(0)..]) else { return 0 };
+    let begins = |text: &str, start: &str| text.bytes().zip(start.bytes()).all(|(one, other)| one == other);
+    let is_one_game = if contents == Contents::Pgn {
+        begins(rest, &format!("[Event \"{EVENT}\"]\n")) && !rest.contains("\n[Event ")
+    } else {
+        let is_board = |word: &str| word.chars().all(|letter| "12345678/pnbrqkPNBRQK".contains(letter));
+        let is_ours = |line: &str| begins(line, "# plywire ") || line.split(' ').take(1).all(is_board);
+        let games: HashSet<_> =
+            rest.lines().filter_map(|line| Some(line.strip_suffix(';')?.split_once(" game ")?.1)).collect();
+        rest.lines().all(is_ours) && games.len() <= 1 && (marked.is_some() || begins(rest, labelled::HEADER))
+    };
+    // Whole lines without any marker may be a file that `extract` or the user made.
+    if is_one_game && (marked.is_some() || !rest.ends_with('\n')) { rest.len() } else { 0 }
+}

@@ -67,6 +67,18 @@ impl Selector {
 }
 
 impl Selection {
+    /// Each filter with its name, for fingerprints.
+    pub fn filters(self) -> [(&'static str, usize); 5] {
+        let Selection { per_game, short_game, first_ply, last_ply, end_plies } = self;
+        [
+            ("per_game", per_game.into()),
+            ("short_game", short_game),
+            ("first_ply", first_ply),
+            ("last_ply", last_ply),
+            ("end_plies", end_plies),
+        ]
+    }
+
     fn eligible(self, game: &pgn::Game) -> Vec<Chess> {
         let plies =
             (plies_before(game)..).zip(game.plies()).take(game.moves.len().saturating_sub(self.end_plies));

@@ -14,14 +14,16 @@ use serde::Serialize;
 use shakmaty::Position;
 
 pub use super::journal::Contents;
-use super::journal::Journal;
+use super::journal::{EVENT, SelfPlayFile};
 use super::selection::{Selection, Selector};
 use super::{random_stream, scores};
+use crate::files::{Fingerprint, Journal};
 use crate::formats::{digest, fen, pgn};
-use crate::games::claims::Assessment;
+use crate::games::claims::ReportedScore;
+use crate::games::play_out;
 use crate::games::referee::{Adjudication, Ending, by_the_rules};
+use crate::machine;
 use crate::tuning::parallel;
-use crate::{machine, weights};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
@@ -32,7 +34,7 @@ const PLAYED_OUT: usize = 4;
 const SEARCH_SHARES: (f64, f64) = (0.7, 4.0);
 
 /// Everything that decides what the games are.
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Plan {
     pub machine: Machine,
     pub evaluation: Evaluation,
@@ -65,7 +67,11 @@ pub fn play(
     simulator: Simulator,
     concurrency: usize,
 ) -> Result<Tally> {
-    let mut journal = Journal::open(out, plan.contents, plan.fingerprint())?;
+    let journal = Journal::new(out);
+    let earlier = Plan { machine: machine::as_in_0_1(&plan.machine), ..plan.clone() };
+    let plan = if journal.mentions(&earlier.fingerprint_0_1()) { &earlier } else { plan };
+    let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];
+    let mut journal = SelfPlayFile::resume(journal, plan.contents, fingerprints, games)?;
     let resumed_games = journal.games;
     parallel::in_order(
         ("playing", concurrency),
@@ -89,36 +95,53 @@ pub fn play(
 }
 
 impl Plan {
-    fn fingerprint(&self) -> u64 {
-        let Plan { machine, evaluation, positions, openings, random_plies, seed, contents, selection } = self;
-        let openings: Vec<_> = openings.iter().map(|opening| fen::write(opening.position())).collect();
-        let player = (machine::choices(&machine::to_json(machine)), weights::checksum(evaluation));
-        let settings = (player, positions, openings, random_plies, seed, contents, selection);
-        digest(format!("{settings:?}").bytes())
+    fn fingerprint(&self) -> String {
+        let fingerprint = Fingerprint::default()
+            .with("machine", machine::fingerprint(&self.machine, &self.evaluation))
+            .with("move_positions", self.positions)
+            .with_each("opening", self.opening_fens())
+            .with("random_plies", self.random_plies)
+            .with("seed", self.seed)
+            .with("write", self.contents.name());
+        let filters = self.selection.filters().into_iter();
+        filters.fold(fingerprint, |fingerprint, (name, value)| fingerprint.with(name, value)).to_string()
+    }
+
+    /// The digest that version 0.1.0 gave these settings.
+    fn fingerprint_0_1(&self) -> String {
+        let Plan { positions, random_plies, seed, .. } = self;
+        let (choices, checksum) = machine::identity_0_1(&self.machine, &self.evaluation);
+        let (openings, name) = (self.opening_fens().collect::<Vec<_>>(), self.contents.name());
+        let contents = name[..1].to_uppercase() + &name[1..];
+        let filters = self.selection.filters().map(|(name, value)| format!("{name}: {value}")).join(", ");
+        let text = format!(
+            "(({choices}, {checksum}), {positions}, {openings:?}, {random_plies}, {seed}, {contents}, Selection {{ {filters} }})"
+        );
+        format!("{:016x}", digest(text.bytes()))
+    }
+
+    fn opening_fens(&self) -> impl Iterator<Item = String> {
+        self.openings.iter().map(|opening| fen::write(opening.position()))
     }
 
     /// A game, and the scores of the moves after its opening.
     fn play_game(&self, searcher: &mut Searcher, number: usize) -> Result<(pgn::Game, Vec<Score>)> {
         searcher.clear();
         let mut game = self.open(searcher, &mut random_stream(self.seed, number as u64))?;
-        let (mut scores, mut assessments, mut adjudication) =
-            (Vec::new(), Vec::new(), Adjudication::default());
+        let (mut scores, mut adjudication) = (Vec::new(), Adjudication::default());
         if self.contents == Contents::Scores && number.is_multiple_of(PLAYED_OUT) {
             adjudication.win_centipawns = i32::MAX;
         }
-        let Ending { outcome, cause, .. } = loop {
-            let adjudicated = || adjudication.judge(&assessments, !game.position().turn());
-            if let Some(ending) = by_the_rules(&game).or_else(adjudicated) {
-                break ending;
-            }
-            let line = self.think(searcher, &game)?;
+        let ending = play_out(&mut game, Some(adjudication), |game| {
+            let line = self.think(searcher, game)?;
             scores.push(line.score);
-            assessments.push(Some(Assessment::Centipawns(line.score.0)));
-            game.play(*line.moves.first().context("the search gave no move in a game that is not over")?);
-        };
+            let played = *line.moves.first().context("the search gave no move in a game that is not over")?;
+            Ok(Some((played, Some(ReportedScore::Centipawns(line.score.0)))))
+        })?;
+        let Ending { outcome, cause, .. } = ending.context("a game was abandoned")?;
         let (round, result) = ((number + 1).to_string(), outcome.to_string());
         let tags = [
-            ("Event", "Plywire self-play"),
+            ("Event", EVENT),
             ("Site", "?"),
             ("Date", "????.??.??"),
             ("Round", &round),

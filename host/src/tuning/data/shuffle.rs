@@ -11,11 +11,11 @@ pub const MEMORY_BYTES: u64 = 4 << 20;
 const PILES: usize = 32;
 
 /// Lines in a temporary file.
-pub struct Pile(BufWriter<File>);
+pub struct ShuffleFile(BufWriter<File>);
 
-impl Pile {
-    pub fn new() -> io::Result<Pile> {
-        Ok(Pile(BufWriter::new(tempfile::tempfile()?)))
+impl ShuffleFile {
+    pub fn new() -> io::Result<ShuffleFile> {
+        Ok(ShuffleFile(BufWriter::new(tempfile::tempfile()?)))
     }
 
     /// Adds a line that has its line end.
@@ -35,7 +35,7 @@ impl Pile {
             lines.shuffle(random);
             return lines.iter().try_for_each(|line| writeln!(output, "{line}"));
         }
-        let mut piles = (0..PILES).map(|_| Pile::new()).collect::<io::Result<Vec<_>>>()?;
+        let mut piles = (0..PILES).map(|_| ShuffleFile::new()).collect::<io::Result<Vec<_>>>()?;
         for line in lines {
             piles[random.random_range(0..PILES)].push(&(line? + "\n"))?;
         }
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_pile_larger_than_memory_keeps_its_lines_and_loses_their_order() {
-        let (mut pile, mut output) = (Pile::new().unwrap(), Vec::new());
+        let (mut pile, mut output) = (ShuffleFile::new().unwrap(), Vec::new());
         (0..2000).for_each(|number| pile.push(&format!("{number}\n")).unwrap());
         pile.shuffle_into(&mut output, 300, &mut random_stream(1, 0)).unwrap();
         let mut numbers: Vec<i32> = output.lines().map(|line| line.unwrap().parse().unwrap()).collect();

@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::descent::Descent;
+use super::{Method, Target};
+use crate::VERSION;
+use crate::files::Fingerprint;
+use crate::files::resume::{self, Stored};
 use crate::formats::atomic;
 use crate::formats::sealed::Seal;
 
@@ -16,8 +20,8 @@ pub type Losses = Vec<[f32; 2]>;
 /// Its contents are words of 32 bits: the fingerprint, the steps, the values and both means, and the losses.
 pub struct Checkpoint {
     pub path: PathBuf,
-    /// A hash of the settings and the data.
-    pub fingerprint: u32,
+    /// Of the settings and the data: today's, and then that of version 0.1.0.
+    pub fingerprints: [u32; 2],
 }
 
 impl Checkpoint {
@@ -28,17 +32,22 @@ impl Checkpoint {
     pub fn save(&self, descent: &Descent, losses: &Losses) -> Result<()> {
         let floats = [&descent.model.values, &descent.momentum, &descent.squares, losses.as_flattened()];
         let words = floats.into_iter().flatten().map(|float| float.to_bits());
-        let words = [self.fingerprint, descent.steps].into_iter().chain(words);
+        let words = [self.fingerprints[0], descent.steps].into_iter().chain(words);
         atomic::write(&self.path, SEAL.wrap(words.flat_map(u32::to_le_bytes)))
     }
 
     /// Brings a new descent to where the file's had come, if there is a file.
-    pub fn resume(&self, descent: &mut Descent) -> Result<Losses> {
-        if !self.path.exists() {
-            return Ok(Losses::new());
-        }
-        restore(&SEAL.read(&self.path)?, self.fingerprint, descent)
-            .with_context(|| format!("cannot resume from {}; remove it to start afresh", self.path.display()))
+    pub fn resume(&self, descent: &mut Descent, rounds: usize) -> Result<Losses> {
+        let mut losses = Losses::new();
+        resume::take_up(&self.path, "rounds", VERSION, || {
+            if self.path.exists() {
+                losses = restore(&SEAL.read(&self.path)?, self.fingerprints, descent)?;
+            }
+            // The first loss is that of the start. No search takes part, so any version may go on.
+            let done = losses.len().saturating_sub(1);
+            Ok(Stored { version: None, done, left: rounds.saturating_sub(done) })
+        })?;
+        Ok(losses)
     }
 
     pub fn remove(&self) -> Result<()> {
@@ -46,9 +55,42 @@ impl Checkpoint {
     }
 }
 
-fn restore(bytes: &[u8], fingerprint: u32, descent: &mut Descent) -> Result<Losses> {
+/// `data` has hashed the samples.
+pub fn fingerprints(method: &Method, mut data: crc32fast::Hasher) -> [u32; 2] {
+    let Method { width, start, rounds, batch, rate, target, mirrors, hold_out, seed } = method;
+    let Target { result_share, largest_miss } = target;
+    let values = start.as_ref().map(|start| (start.width(), start.values().collect::<Vec<_>>()));
+    let today = Fingerprint::default()
+        .with("data", data.clone().finalize())
+        .with("width", width)
+        .with_each("from", values.iter().flat_map(|(_, values)| values))
+        .with("rounds", rounds)
+        .with("batch", batch)
+        .with("rate", rate)
+        .with("result_share", result_share)
+        .with("largest_miss", largest_miss)
+        .with("mirrors", mirrors)
+        .with("hold_out", hold_out)
+        .with("seed", seed);
+
+    let start = values.map_or("None".to_owned(), |(width, mut values)| {
+        values.resize(values.len().next_multiple_of(16), 0);
+        let blocks: Vec<_> = values.chunks(16).map(|block| format!("Block({block:?})")).collect();
+        format!("Some(Network {{ span: {}, blocks: [{}] }})", width / 16, blocks.join(", "))
+    });
+    let text_0_1 = format!(
+        "Method {{ width: {width}, start: {start}, rounds: {rounds}, batch: {batch}, rate: {rate:?}, \
+         target: Target {{ result_share: {result_share:?}, largest_miss: {largest_miss:?} }}, \
+         mirrors: {mirrors}, hold_out: {hold_out:?}, seed: {seed} }}"
+    );
+    data.update(text_0_1.as_bytes());
+    [today.digest() as u32, data.finalize()]
+}
+
+fn restore(bytes: &[u8], fingerprints: [u32; 2], descent: &mut Descent) -> Result<Losses> {
     let mut words = SEAL.unwrap(bytes)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-    let fits = words.next() == Some(fingerprint) && words.len() > 3 * descent.momentum.len();
+    let fits = words.next().is_some_and(|word| fingerprints.contains(&word))
+        && words.len() > 3 * descent.momentum.len();
     ensure!(fits, "it belongs to other data or other settings");
     descent.steps = words.next().unwrap_or_default();
     let mut floats = words.map(f32::from_bits);

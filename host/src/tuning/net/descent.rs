@@ -47,14 +47,14 @@ impl Descent {
 }
 
 /// Finds the mean gradient of each batch.
-pub struct Surveyor {
+pub struct BatchGradient {
     pub target: Target,
     pub mirrors: bool,
     pub threads: usize,
     pub parts: [Vec<f32>; PARTS],
 }
 
-impl Surveyor {
+impl BatchGradient {
     pub fn gradient(&mut self, model: &Model, batch: &[Packed]) -> Result<&[f32]> {
         let (target, mirrors) = (self.target, self.mirrors);
         let mut pieces = batch.chunks(batch.len().div_ceil(PARTS));

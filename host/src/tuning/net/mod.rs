@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use checkpoint::Checkpoint;
 use chipsim::evaluation::{Evaluator, Network, Units};
-use descent::{Descent, Surveyor};
+use descent::{BatchGradient, Descent};
 pub use gradient::Target;
 use model::Model;
 use rand::RngExt;
@@ -21,7 +21,7 @@ use sample::{Packed, Sample};
 use store::Store;
 
 use super::data::{labelled, random_stream};
-use super::report::{Census, Destination, Measure, Quantisation, Report};
+use super::report::{DataCounts, Destination, Measure, Quantisation, Report};
 use crate::formats::atomic::check_output;
 use crate::output;
 
@@ -31,7 +31,6 @@ const JUDGED: usize = 1 << 19;
 const LAST_RATE: f32 = 0.01;
 
 /// All that decides the network, beside the data.
-#[derive(Debug)]
 pub struct Method {
     pub width: usize,
     pub start: Option<Network>,
@@ -48,7 +47,7 @@ pub struct Method {
 struct Data {
     training: Store,
     held_out: Store,
-    census: Census,
+    census: DataCounts,
     hasher: crc32fast::Hasher,
 }
 
@@ -56,20 +55,19 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
     let model = Model::new(method.width, method.start.as_ref(), &mut random_stream(method.seed, 0))?;
     let path = Checkpoint::beside(&destination.weights);
     check_output(&path, files)?;
-    let Data { mut training, mut held_out, census, mut hasher } = read(method, files)?;
-    hasher.update(format!("{method:?}").as_bytes());
-    let checkpoint = Checkpoint { path, fingerprint: hasher.finalize() };
+    let Data { mut training, mut held_out, census, hasher } = read(method, files)?;
+    let checkpoint = Checkpoint { path, fingerprints: checkpoint::fingerprints(method, hasher) };
     let judged = [training.spread(JUDGED)?, held_out.spread(JUDGED)?];
 
     let mut report = Report::new("net", Measure::MeanSquaredError, census, destination);
     let mut descent = Descent::new(model);
-    let mut losses = checkpoint.resume(&mut descent)?;
+    let mut losses = checkpoint.resume(&mut descent, method.rounds)?;
     losses.iter().for_each(|&[training, held_out]| report.recall(training.into(), held_out.into()));
-    let mut surveyor =
-        Surveyor { target: method.target, mirrors: method.mirrors, threads, parts: Default::default() };
+    let mut gradients =
+        BatchGradient { target: method.target, mirrors: method.mirrors, threads, parts: Default::default() };
     for round in losses.len()..=method.rounds {
         if round > 0 {
-            train(method, round, &mut training, &mut surveyor, &mut descent)?;
+            train(method, round, &mut training, &mut gradients, &mut descent)?;
         }
         let loss = judged.each_ref().map(|samples| {
             mean_loss(method.target, samples, &gradient::scores(&descent.model, samples)) as f32
@@ -88,7 +86,8 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
 /// A game's lines stand together, so a game is counted where its first line is met.
 fn read(method: &Method, files: &[PathBuf]) -> Result<Data> {
     let (training, held_out) = (Store::new()?, Store::new()?);
-    let mut data = Data { training, held_out, census: Census::default(), hasher: crc32fast::Hasher::new() };
+    let mut data =
+        Data { training, held_out, census: DataCounts::default(), hasher: crc32fast::Hasher::new() };
     let (mut last_game, mut is_held_out) = (None, false);
     let progress = output::progress(files.len() as u64, "reading");
     for path in progress.wrap_iter(files.iter()) {
@@ -115,7 +114,7 @@ fn train(
     method: &Method,
     round: usize,
     samples: &mut Store,
-    surveyor: &mut Surveyor,
+    gradients: &mut BatchGradient,
     descent: &mut Descent,
 ) -> Result<()> {
     let (all, mut done) = (method.rounds * samples.samples, (round - 1) * samples.samples);
@@ -123,7 +122,7 @@ fn train(
     samples.shuffled(&mut random_stream(method.seed, round as u64), |pool| {
         for batch in pool.chunks(pool.len().div_ceil(pool.len().div_ceil(method.batch))) {
             let left = (1.0 + (PI * done as f32 / all as f32).cos()) / 2.0;
-            let gradient = surveyor.gradient(&descent.model, batch)?;
+            let gradient = gradients.gradient(&descent.model, batch)?;
             descent.step(gradient, method.rate * (LAST_RATE + (1.0 - LAST_RATE) * left));
             done += batch.len();
             progress.inc(batch.len() as u64);

@@ -34,28 +34,28 @@ pub struct GameClock {
 
 /// The time given to one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Allotment {
+pub struct TimeBudget {
     /// What an ordinary move should take. A fixed time for each move has no target and is used in full.
     pub target: Option<Duration>,
     /// When the search is cut off, finished or not.
     pub limit: Duration,
 }
 
-impl Allotment {
-    /// The allotment under a clock, a fixed time for the move, or both. Every move loses `overhead`.
+impl TimeBudget {
+    /// The budget under a clock, a fixed time for the move, or both. Every move loses `overhead`.
     pub fn new(
         clock: Option<GameClock>,
         move_time: Option<Duration>,
         overhead: Duration,
-    ) -> Option<Allotment> {
+    ) -> Option<TimeBudget> {
         let fixed = move_time.map(|time| usable(time, overhead, FIXED_TIME_FLOOR));
-        match clock.map(|clock| Allotment::from_clock(clock, overhead)) {
-            Some(share) => Some(Allotment { limit: share.limit.min(fixed.unwrap_or(LONGEST)), ..share }),
-            None => fixed.map(|limit| Allotment { target: None, limit }),
+        match clock.map(|clock| TimeBudget::from_clock(clock, overhead)) {
+            Some(share) => Some(TimeBudget { limit: share.limit.min(fixed.unwrap_or(LONGEST)), ..share }),
+            None => fixed.map(|limit| TimeBudget { target: None, limit }),
         }
     }
 
-    fn from_clock(clock: GameClock, overhead: Duration) -> Allotment {
+    fn from_clock(clock: GameClock, overhead: Duration) -> TimeBudget {
         let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
         let moves = moves_to_go.map_or(HORIZON, |moves| moves.min(FURTHEST_CONTROL));
         let usable = usable(clock.remaining, overhead, CLOCK_FLOOR);
@@ -65,7 +65,7 @@ impl Allotment {
         let pool = (usable + income).saturating_sub(reserve + overhead * (moves - 1));
         let target = (pool / moves).max(usable.mul_f64(SMALLEST_SHARE));
         let most = usable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { LARGEST_SHARE });
-        Allotment { target: Some(target.min(most)), limit: (target * STRETCH).min(most) }
+        TimeBudget { target: Some(target.min(most)), limit: (target * STRETCH).min(most) }
     }
 }
 
@@ -89,44 +89,46 @@ mod tests {
 
     #[test]
     fn spreads_clock_and_increments_over_the_horizon() {
-        let allotment = Allotment::from_clock(clock(27_150, 1_000, None), Duration::ZERO);
+        let budget = TimeBudget::from_clock(clock(27_150, 1_000, None), Duration::ZERO);
         assert_eq!(
-            allotment,
-            Allotment { target: Some(Duration::from_secs(2)), limit: Duration::from_secs(8) }
+            budget,
+            TimeBudget { target: Some(Duration::from_secs(2)), limit: Duration::from_secs(8) }
         );
     }
 
     #[test]
     fn the_last_move_before_a_control_gets_most_of_the_clock() {
-        assert_eq!(Allotment::from_clock(clock(210, 0, Some(1)), OVERHEAD).limit.as_millis(), 160);
+        assert_eq!(TimeBudget::from_clock(clock(210, 0, Some(1)), OVERHEAD).limit.as_millis(), 160);
     }
 
     #[test]
     fn an_increment_is_not_spent_before_it_is_earned() {
-        assert_eq!(Allotment::from_clock(clock(0, 5_000, None), OVERHEAD).limit, Duration::ZERO);
+        assert_eq!(TimeBudget::from_clock(clock(0, 5_000, None), OVERHEAD).limit, Duration::ZERO);
     }
 
     #[test]
     fn a_fixed_time_is_used_in_full_unless_the_clock_is_shorter() {
         let second = Some(Duration::from_secs(1));
-        let alone = Allotment::new(None, second, OVERHEAD).unwrap();
-        assert_eq!(alone, Allotment { target: None, limit: Duration::from_millis(990) });
-        assert!(Allotment::new(Some(clock(300, 0, None)), second, OVERHEAD).unwrap().limit.as_millis() < 300);
-        assert_eq!(Allotment::new(None, None, OVERHEAD), None);
+        let alone = TimeBudget::new(None, second, OVERHEAD).unwrap();
+        assert_eq!(alone, TimeBudget { target: None, limit: Duration::from_millis(990) });
+        assert!(
+            TimeBudget::new(Some(clock(300, 0, None)), second, OVERHEAD).unwrap().limit.as_millis() < 300
+        );
+        assert_eq!(TimeBudget::new(None, None, OVERHEAD), None);
     }
 
     #[test]
     fn an_overhead_longer_than_the_time_still_leaves_a_search() {
         let (time, overhead) = (Duration::from_secs(1), Duration::from_secs(2));
-        assert_eq!(Allotment::new(None, Some(time), overhead).unwrap().limit.as_millis(), 500);
-        assert_eq!(Allotment::from_clock(clock(1_000, 0, Some(1)), overhead).limit.as_millis(), 16);
+        assert_eq!(TimeBudget::new(None, Some(time), overhead).unwrap().limit.as_millis(), 500);
+        assert_eq!(TimeBudget::from_clock(clock(1_000, 0, Some(1)), overhead).limit.as_millis(), 16);
     }
 
     #[test]
     fn a_long_bullet_game_never_eats_into_the_reserve() {
         let mut clock = clock(1_000, 10, None);
         for _ in 0..500 {
-            let spent = Allotment::from_clock(clock, OVERHEAD).target.unwrap() * 2 + OVERHEAD / 2;
+            let spent = TimeBudget::from_clock(clock, OVERHEAD).target.unwrap() * 2 + OVERHEAD / 2;
             clock.remaining = clock.remaining - spent + clock.increment;
             assert!(clock.remaining >= RESERVE);
         }
@@ -136,7 +138,7 @@ mod tests {
     fn a_bullet_clock_survives_every_move_running_to_its_limit() {
         let mut clock = clock(1_000, 10, None);
         for _ in 0..500 {
-            let spent = Allotment::from_clock(clock, OVERHEAD).limit + OVERHEAD * 9 / 10;
+            let spent = TimeBudget::from_clock(clock, OVERHEAD).limit + OVERHEAD * 9 / 10;
             clock.remaining = clock.remaining.checked_sub(spent).expect("time is left") + clock.increment;
         }
         assert!(clock.remaining >= OVERHEAD);
@@ -149,9 +151,9 @@ mod tests {
             shifts in (0..64u32, 0..64u32, 0..32u32),
         ) {
             let clock = clock(remaining >> shifts.0, increment >> shifts.1, moves_to_go.map(|n| n >> shifts.2));
-            let allotment = Allotment::from_clock(clock, OVERHEAD);
-            prop_assert!(allotment.limit <= clock.remaining.saturating_sub(OVERHEAD).max(clock.remaining / 50));
-            prop_assert!(allotment.target.unwrap() <= allotment.limit);
+            let budget = TimeBudget::from_clock(clock, OVERHEAD);
+            prop_assert!(budget.limit <= clock.remaining.saturating_sub(OVERHEAD).max(clock.remaining / 50));
+            prop_assert!(budget.target.unwrap() <= budget.limit);
         }
     }
 }

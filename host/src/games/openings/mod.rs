@@ -1,4 +1,4 @@
-//! The opening of each pair of games. It depends only on the seed and the pair's number.
+//! The opening of each pair of games. It depends only on the seed and the pair's number, in every version.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -12,10 +12,9 @@ use search::{Game, Limits, Searcher};
 use shakmaty::{Position, Role};
 
 use super::referee;
-use crate::formats::digest;
+use crate::formats::moves;
 use crate::formats::positions::{self, Plies};
-use crate::formats::{fen, moves};
-use crate::{machine, output};
+use crate::{machine, output, weights};
 
 /// The first moves of common openings.
 const STEMS: [&str; 24] = [
@@ -81,21 +80,16 @@ impl Openings {
         games.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         Ok(Openings::Listed(games))
     }
-
-    pub(super) fn digest(&self) -> u64 {
-        let Openings::Listed(games) = self else { return 0 };
-        games.iter().fold(0, |sum, game| digest(format!("{sum}{}", fen::write(game.position())).bytes()))
-    }
 }
 
 /// One thread's supply of openings.
-pub struct Dealer<'a> {
+pub struct OpeningSource<'a> {
     openings: &'a Openings,
     seed: u64,
     judge: Option<Searcher>,
 }
 
-impl<'a> Dealer<'a> {
+impl<'a> OpeningSource<'a> {
     pub fn new(openings: &'a Openings, seed: u64) -> Self {
         Self { openings, seed, judge: None }
     }
@@ -119,12 +113,7 @@ impl<'a> Dealer<'a> {
     fn is_level(&mut self, game: &Game) -> Result<bool> {
         let judge = match &mut self.judge {
             Some(judge) => judge,
-            absent => {
-                // With the linear weights, a new network does not change the openings of every match.
-                let settings =
-                    ["host.hash_mb=1", "search.handoff=none", "evaluation.kind=linear"].map(String::from);
-                absent.insert(machine::searcher(&machine::load("modern", &settings)?, Simulator::default())?)
-            }
+            absent => absent.insert(judge()?),
         };
         judge.clear();
         for depth in JUDGE_DEPTHS {
@@ -135,6 +124,13 @@ impl<'a> Dealer<'a> {
         }
         Ok(true)
     }
+}
+
+/// No preset and no built-in weights, since those change from version to version.
+fn judge() -> Result<Searcher> {
+    let machine = machine::from_text(Path::new("the judge of openings"), include_str!("judge.toml"))?;
+    let tables = weights::parse(include_str!("judge-weights.toml"))?.tables();
+    Ok(Searcher::new(machine, tables, Simulator::default())?)
 }
 
 fn propose(random: &mut ChaCha8Rng) -> Result<Game> {
@@ -158,14 +154,30 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::formats::fen;
+
+    /// A change to the search that fails here needs a key whose default keeps the search as it was.
+    #[test]
+    fn a_seed_gives_the_openings_that_it_gave_in_the_first_release() {
+        for line in include_str!("../../../tests/fixtures/0.1.0/openings.txt").lines() {
+            let words: Vec<_> = line.split(' ').collect();
+            let [seed, pair] = [words[0], words[1]].map(|number| number.parse().unwrap());
+            let mut expected = Game::default();
+            words[2..]
+                .iter()
+                .for_each(|word| expected.play(moves::parse(expected.position(), word).unwrap()));
+            let dealt = OpeningSource::new(&Openings::Generated, seed).deal(pair as usize).unwrap();
+            assert_eq!(dealt.moves(), expected.moves(), "{line}");
+        }
+    }
 
     #[test]
     fn openings_differ_and_do_not_depend_on_those_dealt_before() {
-        let deal = |dealer: &mut Dealer, pair| fen::write(dealer.deal(pair).unwrap().position());
-        let mut dealer = Dealer::new(&Openings::Generated, 1);
+        let deal = |dealer: &mut OpeningSource, pair| fen::write(dealer.deal(pair).unwrap().position());
+        let mut dealer = OpeningSource::new(&Openings::Generated, 1);
         let dealt: Vec<_> = (0..100).map(|pair| deal(&mut dealer, pair)).collect();
         assert_eq!(dealt.iter().collect::<HashSet<_>>().len(), 100);
-        assert_eq!(deal(&mut Dealer::new(&Openings::Generated, 1), 57), dealt[57]);
-        assert_ne!(deal(&mut Dealer::new(&Openings::Generated, 2), 57), dealt[57]);
+        assert_eq!(deal(&mut OpeningSource::new(&Openings::Generated, 1), 57), dealt[57]);
+        assert_ne!(deal(&mut OpeningSource::new(&Openings::Generated, 2), 57), dealt[57]);
     }
 }

@@ -1,0 +1,111 @@
+//! Whether stored work is of the same machine, whichever version stored it.
+
+use std::collections::BTreeMap;
+
+use chipsim::evaluation::Evaluation;
+use search::{Key, Machine};
+use serde_json::Value;
+
+use super::{PRESETS, to_json};
+use crate::files::Fingerprint;
+use crate::formats::digest;
+
+/// The names of the keys that version 0.1.0 had.
+const KEYS_0_1: &str = include_str!("keys-0.1.0.txt");
+
+/// The keys in some version's [`to_json`] that are not at their defaults. A key that a later version adds
+/// leaves them as they were.
+pub fn choices(machine: &Value) -> BTreeMap<&'static str, String> {
+    let defaults = to_json(&Machine::default());
+    let choice = |key: &'static Key| {
+        let value = find(machine, key).filter(|&value| Some(value) != find(&defaults, key))?;
+        Some((key.name.as_str(), value.to_string()))
+    };
+    Machine::keys().iter().filter_map(choice).collect()
+}
+
+/// A digest of a machine's choices and of its weights.
+pub fn fingerprint(machine: &Machine, evaluation: &Evaluation) -> Fingerprint {
+    let mut values = values(evaluation);
+    // Tables that a later version adds are zero in earlier weights.
+    values.truncate(values.iter().rposition(|&value| value != 0).map_or(0, |last| last + 1));
+    let weights =
+        Fingerprint::default().with("weights", digest(values.into_iter().flat_map(i16::to_le_bytes)));
+    choices(&to_json(machine))
+        .into_iter()
+        .fold(weights, |fingerprint, (key, value)| fingerprint.with(key, value))
+}
+
+/// What version 0.1.0 knew a machine by: its choices as text, and a digest of the frames that loaded its weights.
+pub fn identity_0_1(machine: &Machine, evaluation: &Evaluation) -> (String, u64) {
+    const PER_FRAME: usize = 28;
+    let head = |first: u64| match evaluation {
+        Evaluation::Net(network) => 10 | (network.width() as u64) << 16 | first << 32,
+        _ => 1 | (first / 2) << 16,
+    };
+    let mut values = values(evaluation);
+    values.resize(values.len().next_multiple_of(PER_FRAME), 0);
+    let frames = (0..).step_by(PER_FRAME).zip(values.chunks(PER_FRAME)).flat_map(|(first, values)| {
+        head(first).to_le_bytes().into_iter().chain(values.iter().flat_map(|value| value.to_le_bytes()))
+    });
+    (format!("{:?}", choices(&to_json(machine))), digest(frames))
+}
+
+/// The machine that the same flags gave in version 0.1.0.
+pub fn as_in_0_1(machine: &Machine) -> Machine {
+    without_later_keys(machine, |key| !KEYS_0_1.lines().any(|name| name == key.name))
+}
+
+/// The machine that the same flags gave in the version whose [`to_json`] is `stored`.
+pub fn as_when_stored(machine: &Machine, stored: &Value) -> Machine {
+    without_later_keys(machine, |key| find(stored, key).is_none())
+}
+
+/// A preset may set keys that came after some work was begun with it. The work goes on with those at their
+/// defaults. Later keys that are not as a preset has them are the user's choice, and make another machine.
+fn without_later_keys(machine: &Machine, is_later: impl Fn(&Key) -> bool) -> Machine {
+    let later = || Machine::keys().iter().filter(|key| is_later(key));
+    let mut presets = PRESETS.iter().filter_map(|preset| super::load(preset.name, &[]).ok());
+    let mut earlier = machine.clone();
+    if presets.any(|preset| later().all(|key| key.get(&preset) == key.get(machine))) {
+        for key in later() {
+            earlier.set(&key.name, &key.get(&Machine::default())).expect("a key takes its default");
+        }
+    }
+    earlier
+}
+
+fn find<'a>(machine: &'a Value, key: &Key) -> Option<&'a Value> {
+    key.name.split('.').try_fold(machine, |table, name| table.get(name))
+}
+
+fn values(evaluation: &Evaluation) -> Vec<i16> {
+    match evaluation {
+        Evaluation::Linear(tables) => tables.entries().as_flattened().to_vec(),
+        Evaluation::Net(network) => network.values().collect(),
+        _ => unreachable!("`weights::load` gives tables or a network"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::load;
+
+    #[test]
+    fn a_later_key_is_dropped_if_a_preset_set_it_and_kept_if_the_user_did() {
+        let clock = |settings: &[String]| {
+            let machine = load("modern", settings).unwrap();
+            without_later_keys(&machine, |key| key.name == "chip.clock_mhz").chip.clock_mhz
+        };
+        assert_eq!(clock(&[]), Machine::default().chip.clock_mhz);
+        assert_eq!(clock(&["chip.clock_mhz=123.25".into()]), 123.25);
+    }
+
+    #[test]
+    fn a_key_at_its_default_is_no_choice() {
+        let mut machine = Machine::default();
+        machine.chip.count = 3;
+        assert_eq!(choices(&to_json(&machine)), [("chip.count", "3".to_owned())].into());
+    }
+}
