@@ -23,7 +23,7 @@ pub enum BoardError {
 }
 
 /// Everything that the chip knows about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Board {
     /// The last plane belongs to "no piece" and means nothing.
     roles: [u64; 7],
@@ -32,6 +32,12 @@ pub struct Board {
     /// The pawn that has just made a double step, if any.
     pub(crate) passing: u64,
     pub(crate) turn: Color,
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Board) -> bool {
+        (self.packed(), self.passing, self.turn) == (other.packed(), other.passing, other.turn)
+    }
 }
 
 impl Board {

@@ -3,12 +3,12 @@
 use crate::array::{Array, Portable, with_array};
 use crate::clock::Clock;
 use crate::engine::{Engine, Parts, Supervisor};
-use crate::evaluation::{Accumulators, Evaluator, Network, Tables};
+use crate::evaluation::{Accumulators, Evaluator, Network, Pieces, Tables};
 use crate::probe::{Probe, Unwatched, Watched};
 use crate::tester::Tester;
 use crate::{
-    Board, Counters, Cycles, Depth, Frame, FrameError, Job, MAX_PLY, Memory, Model, Reply, Request, Settings,
-    Signals, State, Window,
+    Board, Counters, Cycles, Depth, Frame, FrameError, Job, Ledger, MAX_PLY, Memory, Model, Reply, Request,
+    Settings, Signals, State, Window,
 };
 
 /// A move generator with its search engine and evaluation units.
@@ -25,17 +25,24 @@ impl Chip {
             settings,
             cycles: settings.cycles,
             evaluator: Evaluator::new(settings.units),
-            memory: Memory::default(),
+            memory: Memory::for_chip(&settings),
             counters: Counters::default(),
             evaluations: [crate::Score::DRAW; MAX_PLY + 2],
         };
         Chip { model, parts: Box::new(parts), tester: Tester::default() }
     }
 
-    /// Obeys a frame, and returns the answer if its kind has one.
+    /// Obeys a frame, and returns the frame that answers it, if any. A bad frame is answered by a
+    /// [refusal](Frame::refusal).
     ///
     /// During a job `supervisor` is told the cycles so far, every hundred or so positions. If it returns
     /// false, the job ends as cancelled.
+    #[inline]
+    pub fn answer(&mut self, frame: &Frame, supervisor: &mut dyn FnMut(Cycles) -> bool) -> Option<Frame> {
+        self.receive(frame, supervisor).unwrap_or_else(|error| Some(Frame::of_refusal(error)))
+    }
+
+    /// As [`Chip::answer`], with a refusal as an error.
     ///
     /// # Errors
     /// If the frame cannot be read, or does not fit the position that the chip holds.
@@ -45,30 +52,39 @@ impl Chip {
         frame: &Frame,
         supervisor: &mut dyn FnMut(Cycles) -> bool,
     ) -> Result<Option<Frame>, FrameError> {
-        match Request::decode(frame)? {
-            Request::Job(job) => {
-                let reply = match job.cycle_limit {
-                    None if self.parts.is_plain() => self.run::<_, true>(&job, Unwatched, supervisor),
-                    None => self.run::<_, false>(&job, Unwatched, supervisor),
-                    limit => self.run::<_, false>(&job, Watched::new(limit, None), supervisor),
-                };
-                Ok(Some(reply.encode()))
+        match Request::decode(frame) {
+            Ok(Request::Job(job)) => {
+                self.parts.memory.begin_job(frame);
+                Ok(Some(self.search(&job, supervisor).encode()))
             }
-            Request::LoadTables { first, entries } => self.load(first.into(), &entries).map(|()| None),
-            Request::LoadNetwork { width, first, values } => {
-                self.load_network(width.into(), first as usize, &values).map(|()| None)
-            }
-            // Frames are obeyed in turn, so the job has ended. One that a cancel meets in mid-run is
-            // simulated by giving it a cycle limit.
-            Request::Cancel(_) => Ok(None),
-            request => with_array!(self.model, A => self.obey_tester::<A>(request)),
+            request => self.obey(request),
         }
+    }
+
+    /// Lets a cancel frame reach the pins in the given cycle of the last job, which has been run ahead. Returns
+    /// the reply that the job then gives, or nothing if the frame does not cancel that job.
+    ///
+    /// The chip keeps what it had learnt by that cycle. The counters gain the work up to it.
+    pub fn cancel_at(
+        &mut self,
+        cancel: &Frame,
+        cycle: Cycles,
+        supervisor: &mut dyn FnMut(Cycles) -> bool,
+    ) -> Option<Frame> {
+        let mut job = match Request::decode(&self.parts.memory.last_job()?) {
+            Ok(Request::Job(job)) if Request::decode(cancel) == Ok(Request::Cancel(job.tag)) => job,
+            _ => return None,
+        };
+        job.cycle_limit = Some(job.cycle_limit.map_or(cycle, |limit| limit.min(cycle)));
+        self.parts.memory.rewind();
+        Some(self.search(&job, supervisor).encode())
     }
 
     /// Runs a job, and tells `record` the registers in each state and for how many cycles they hold.
     pub fn watch(&mut self, job: &Job, record: &mut dyn FnMut(&Signals, Cycles)) -> Reply {
         let job = Job { ply: job.ply.min(MAX_PLY - 1), ..*job };
-        self.run::<_, false>(&job, Watched::new(job.cycle_limit, Some(record)), &mut |_| true)
+        self.parts.memory.begin_job(&Request::Job(job).encode());
+        self.run::<_, false>(&job, Watched::new(Some(record)), &mut |_| true)
     }
 
     /// Counts the legal lines of `depth` plies, making every move. Cycles are charged as in a search.
@@ -85,12 +101,34 @@ impl Chip {
         std::mem::take(&mut self.parts.counters)
     }
 
+    /// Reads the ledger alone, and sets it to zero.
+    #[inline]
+    pub fn take_ledger(&mut self) -> Ledger {
+        std::mem::take(&mut self.parts.counters.ledger)
+    }
+
     pub(crate) fn memory(&self) -> &Memory {
         &self.parts.memory
     }
 
     pub(crate) fn replace_memory(&mut self, memory: Memory) {
-        self.parts.memory = memory;
+        *self.parts.memory = memory;
+    }
+
+    /// Exchanges the chip's memory for another's, so that one set of tables can stand in for many like chips.
+    #[inline]
+    #[expect(dead_code, reason = "the link does not call it yet")]
+    pub(crate) fn swap_memory(&mut self, memory: &mut Box<Memory>) {
+        std::mem::swap(&mut self.parts.memory, memory);
+    }
+
+    #[inline]
+    fn search(&mut self, job: &Job, supervisor: Supervisor) -> Reply {
+        match job.cycle_limit {
+            None if self.parts.is_plain() => self.run::<_, true>(job, Unwatched, supervisor),
+            None => self.run::<_, false>(job, Unwatched, supervisor),
+            Some(_) => self.run::<_, false>(job, Watched::new(None), supervisor),
+        }
     }
 
     #[inline]
@@ -98,12 +136,52 @@ impl Chip {
         with_array!(self.model, A => A::call(#[inline(always)] || Engine::<A, P, PLAIN>::new(&mut self.parts, job, probe, supervisor).run(job)))
     }
 
-    fn load(&mut self, first: usize, entries: &[[i16; 2]]) -> Result<(), FrameError> {
+    /// Serves any frame but a sound job.
+    fn obey(&mut self, request: Result<Request, FrameError>) -> Result<Option<Frame>, FrameError> {
+        let mut clock = Clock::new(self.parts.settings.cycles, Unwatched);
+        let is_loaded_whole = matches!(request, Err(_) | Ok(Request::SetPosition { .. }));
+        clock.enter(if is_loaded_whole { State::Load } else { State::Word });
+        let answer = request.and_then(|request| match request {
+            Request::LoadTables { first, entries } => {
+                clock.repeat(State::Write, entries.len());
+                self.load_tables(first.into(), &entries)?;
+                self.begin_evaluation(first == 0, &mut clock)
+            }
+            Request::LoadNetwork { width, first, values } => {
+                clock.repeat(State::Write, values.len());
+                self.load_network(width.into(), first as usize, &values)?;
+                self.begin_evaluation(first == 0, &mut clock)
+            }
+            // Its job has ended. One that it meets in mid-run is served by `cancel_at`.
+            Request::Cancel(_) => Ok(None),
+            request => {
+                let masking = self.parts.settings.masking;
+                with_array!(self.model, A => self.tester.obey::<A>(request, masking, &mut clock))
+            }
+        });
+        if answer.is_err() {
+            clock.enter(State::Word);
+        }
+        self.parts.counters.ledger += &clock.ledger;
+        answer
+    }
+
+    /// What a chip has learnt with one evaluation is of no use with the next.
+    fn begin_evaluation(
+        &mut self,
+        is_first_frame: bool,
+        clock: &mut Clock<Unwatched>,
+    ) -> Result<Option<Frame>, FrameError> {
+        if is_first_frame {
+            clock.repeat(State::Clear, Memory::rows_to_clear(&self.parts.settings));
+            self.parts.memory.clear();
+        }
+        Ok(None)
+    }
+
+    fn load_tables(&mut self, first: usize, entries: &[[i16; 2]]) -> Result<(), FrameError> {
         let room = Tables::LEN.checked_sub(first).ok_or(FrameError::Field("first entry"))?;
         self.parts.evaluator.load(first, &entries[..entries.len().min(room)]);
-        if first == 0 {
-            self.parts.memory = Memory::default();
-        }
         Ok(())
     }
 
@@ -119,45 +197,11 @@ impl Chip {
             }
         };
         network.write(first, values);
+        parts.memory.pieces = Pieces::default();
         let passes = (2 * width as u64).div_ceil(parts.settings.multipliers.max(1).into());
         for state in [State::Accumulate, State::Multiply] {
             parts.cycles[state] = Cycles(parts.settings.cycles[state].0 * passes);
         }
-        if first == 0 {
-            parts.memory = Memory::default();
-        }
         Ok(())
-    }
-
-    fn obey_tester<A: Array>(&mut self, request: Request) -> Result<Option<Frame>, FrameError> {
-        let Settings { cycles, masking, .. } = self.parts.settings;
-        let mut clock = Clock::new(cycles, Unwatched);
-        let mut answer = None;
-        match request {
-            Request::SetPosition { board, is_root } => {
-                self.tester.push::<A>(board, is_root)?;
-                clock.enter(State::Load);
-            }
-            Request::Make(code) => {
-                self.tester.make::<A>(code)?;
-                clock.enter(State::Make);
-            }
-            Request::Unmake => {
-                self.tester.pop()?;
-                clock.enter(State::Unmake);
-            }
-            Request::NextMove { after, captures_only } => {
-                let code = self.tester.next_move::<A>(after, captures_only, masking, &mut clock)?;
-                answer = Some(Frame::of_move(code, clock.ledger.total()));
-            }
-            Request::Job(_)
-            | Request::LoadTables { .. }
-            | Request::LoadNetwork { .. }
-            | Request::Cancel(_) => {
-                return Err(FrameError::Kind);
-            }
-        }
-        self.parts.counters.ledger += &clock.ledger;
-        Ok(answer)
     }
 }

@@ -1,7 +1,7 @@
 //! The clock: the one place where cycles are counted.
 
-use crate::probe::Probe;
-use crate::{CycleTable, Ledger, State};
+use crate::probe::{Probe, Unwatched};
+use crate::{CycleTable, Cycles, Ledger, State};
 
 pub(crate) struct Clock<P> {
     costs: CycleTable,
@@ -20,5 +20,18 @@ impl<P: Probe> Clock<P> {
     pub fn enter(&mut self, state: State) {
         let cycles = self.probe.admit(state, self.costs[state]);
         self.ledger.charge(state, cycles);
+    }
+
+    /// Enters a state that writes to memory in its last cycle, and returns whether the job lasted that long.
+    #[inline(always)]
+    pub fn completes(&mut self, state: State) -> bool {
+        self.enter(state);
+        !self.probe.expired()
+    }
+}
+
+impl Clock<Unwatched> {
+    pub fn repeat(&mut self, state: State, times: usize) {
+        self.ledger.charge(state, Cycles(self.costs[state].0 * times as u64));
     }
 }

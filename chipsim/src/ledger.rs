@@ -74,7 +74,7 @@ states! {
     Decide "decide" 1,
     /// Test whether a hint or a killer can be played here.
     Recall "recall" 1,
-    /// Write a killer or one entry of the history table.
+    /// Write a killer, or change and write one entry of the history table.
     Learn "learn" 1,
     /// Pass the move to the other side, or take the pass back.
     NullMove "null_move" 1,
@@ -88,6 +88,20 @@ states! {
     Multiply "multiply" 1,
     /// Write the reply, a 64-bit word a cycle.
     Reply "reply" 3,
+    /// Radiate from each kind of piece in turn, and pick the quiet move with the highest priority.
+    Rank "rank" 7,
+    /// Read one entry of the history table, to change it.
+    Fetch "fetch" 1,
+    /// Compare an entry of the transposition table with the position and its window.
+    Probe "probe" 1,
+    /// Write an entry of the transposition table.
+    Store "store" 1,
+    /// Read or write a frame of one word, or read the first word of a load.
+    Word "word" 1,
+    /// Write one entry of the evaluation's tables, or one value of a network.
+    Write "write" 1,
+    /// Clear one row of the killers, the history and the transposition table.
+    Clear "clear" 1,
 }
 
 const STATES: usize = State::ALL.len();

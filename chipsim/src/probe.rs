@@ -1,6 +1,6 @@
 //! Probes that watch the controller from state to state.
 
-use crate::{Cycles, Score, Square, State};
+use crate::{Board, Cycles, Score, Square, State};
 
 /// The chip's visible registers while the controller is in one state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub struct Signals {
     pub ply: usize,
     /// The score last evaluated or backed up.
     pub score: Score,
+    /// The board, as the state leaves it.
+    pub board: Option<Board>,
 }
 
 pub(crate) trait Probe {
@@ -25,7 +27,11 @@ pub(crate) trait Probe {
     fn admit(&mut self, state: State, cost: Cycles) -> Cycles;
     /// Sees registers change.
     fn show(&mut self, change: impl FnOnce(&mut Signals));
-    /// Whether the clock has been stopped.
+    /// Stops the search after so many more cycles.
+    fn allow(&mut self, cycles: Cycles);
+    /// Lets the clock run on, and returns whether the search had been stopped.
+    fn release(&mut self) -> bool;
+    /// Whether the search has been stopped.
     fn expired(&self) -> bool;
 }
 
@@ -42,6 +48,14 @@ impl Probe for Unwatched {
     fn show(&mut self, _: impl FnOnce(&mut Signals)) {}
 
     #[inline(always)]
+    fn allow(&mut self, _: Cycles) {}
+
+    #[inline(always)]
+    fn release(&mut self) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn expired(&self) -> bool {
         false
     }
@@ -50,7 +64,7 @@ impl Probe for Unwatched {
 /// Is told the registers in each state, and for how many cycles they hold.
 pub(crate) type Recorder<'a> = &'a mut dyn FnMut(&Signals, Cycles);
 
-/// Stops the clock after exactly so many cycles, and may record every state.
+/// Stops the search after exactly so many cycles, and may record every state.
 pub(crate) struct Watched<'a> {
     left: u64,
     expired: bool,
@@ -59,9 +73,8 @@ pub(crate) struct Watched<'a> {
 }
 
 impl<'a> Watched<'a> {
-    pub fn new(limit: Option<Cycles>, recorder: Option<Recorder<'a>>) -> Watched<'a> {
-        let left = limit.map_or(u64::MAX, |limit| limit.0);
-        Watched { left, expired: false, signals: Signals::default(), recorder }
+    pub fn new(recorder: Option<Recorder<'a>>) -> Watched<'a> {
+        Watched { left: u64::MAX, expired: false, signals: Signals::default(), recorder }
     }
 
     #[cold]
@@ -70,7 +83,7 @@ impl<'a> Watched<'a> {
         self.left -= run.0;
         self.expired |= run < cost;
         self.signals.state = state;
-        if let Some(recorder) = &mut self.recorder {
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| !self.expired || run > Cycles(0)) {
             recorder(&self.signals, run);
         }
         run
@@ -92,6 +105,15 @@ impl Probe for Watched<'_> {
         if self.recorder.is_some() {
             change(&mut self.signals);
         }
+    }
+
+    fn allow(&mut self, cycles: Cycles) {
+        self.left = cycles.0;
+    }
+
+    fn release(&mut self) -> bool {
+        self.left = u64::MAX;
+        std::mem::take(&mut self.expired)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use crate::clock::Clock;
 use crate::generator::{Captures, Quiets, Reach, recall};
 use crate::moves::Move;
 use crate::probe::Unwatched;
-use crate::{Board, FrameError, MAX_PLY, Masking, MoveCode, State};
+use crate::{Board, Frame, FrameError, MAX_PLY, Masking, MoveCode, Request, State};
 
 #[derive(Default)]
 pub(crate) struct Tester {
@@ -14,10 +14,44 @@ pub(crate) struct Tester {
 }
 
 impl Tester {
-    pub fn push<A: Array>(&mut self, board: Board, is_root: bool) -> Result<(), FrameError> {
-        if is_root {
-            self.line.clear();
+    /// Obeys a frame that has been read, and returns the answer if its kind has one.
+    pub fn obey<A: Array>(
+        &mut self,
+        request: Request,
+        masking: Masking,
+        clock: &mut Clock<Unwatched>,
+    ) -> Result<Option<Frame>, FrameError> {
+        match request {
+            Request::SetPosition { board, is_root } => {
+                if is_root {
+                    self.line.clear();
+                }
+                self.push::<A>(board, clock)?;
+            }
+            Request::Make(code) => {
+                let mut board = *self.line.last().ok_or(FrameError::Sequence)?;
+                clock.enter(State::Recall);
+                board.make(recall::<A>(&board, code).ok_or(FrameError::Sequence)?);
+                clock.enter(State::Make);
+                self.push::<A>(board, clock)?;
+            }
+            Request::Unmake => {
+                self.line.pop().ok_or(FrameError::Sequence)?;
+                clock.enter(State::Unmake);
+            }
+            Request::NextMove { after, captures_only } => {
+                let code = self.next_move::<A>(after, captures_only, masking, clock)?;
+                clock.enter(State::Word);
+                return Ok(Some(Frame::of_move(code, clock.ledger.total())));
+            }
+            _ => return Err(FrameError::Kind),
         }
+        Ok(None)
+    }
+
+    /// The king flag tests the board.
+    fn push<A: Array>(&mut self, board: Board, clock: &mut Clock<Unwatched>) -> Result<(), FrameError> {
+        clock.enter(State::FindVictim);
         if self.line.len() > MAX_PLY || A::king_flag(&board) {
             return Err(FrameError::Sequence);
         }
@@ -25,18 +59,8 @@ impl Tester {
         Ok(())
     }
 
-    pub fn make<A: Array>(&mut self, code: MoveCode) -> Result<(), FrameError> {
-        let mut board = *self.line.last().ok_or(FrameError::Sequence)?;
-        board.make(recall::<A>(&board, code).ok_or(FrameError::Sequence)?);
-        self.push::<A>(board, false)
-    }
-
-    pub fn pop(&mut self) -> Result<(), FrameError> {
-        self.line.pop().map(drop).ok_or(FrameError::Sequence)
-    }
-
     /// Each candidate is made, tested by the king flag, and unmade, so that the host sees only legal moves.
-    pub fn next_move<A: Array>(
+    fn next_move<A: Array>(
         &self,
         after: MoveCode,
         captures_only: bool,
@@ -50,6 +74,7 @@ impl Tester {
         if after == MoveCode::NONE {
             clock.enter(State::FindVictim);
         } else {
+            clock.enter(State::Recall);
             let last = recall::<A>(board, after).ok_or(FrameError::Sequence)?;
             if last.is_quiet() {
                 captures = None;

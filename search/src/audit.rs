@@ -14,7 +14,7 @@ use crate::hardware::{Chips, Hardware};
 use crate::searcher::Instruments;
 use crate::translate::move_code;
 use crate::tree::{Host, HostMemory, Node, Path, Rules, SearchTarget, Searched, Strand};
-use crate::{Game, Handoff, Limits, Machine, Outcome, SearchError, SearchKeys, Searcher};
+use crate::{Game, Limits, Outcome, SearchError, Searcher};
 
 const FINDINGS_PER_CAUSE: u64 = 20;
 const CAUSES: [Cause; 3] = [Cause::Castling, Cause::Repetition, Cause::FiftyMove];
@@ -107,21 +107,8 @@ pub(crate) fn run(
 }
 
 fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, SearchError> {
-    let Machine { chip, search, .. } = searcher.machine();
     let mut machine = searcher.machine().clone();
-    machine.search = SearchKeys {
-        handoff: Handoff::None,
-        check_extension: chip.check_extension,
-        recapture: if chip.recapture { search.recapture } else { chipsim::RecaptureRule::Off },
-        recapture_test: search.recapture_test,
-        null_move: chip.null_move,
-        futility: chip.futility,
-        lmr: chip.reductions,
-        late_move_pruning: chip.late_move_pruning,
-        quiet_checks: chip.quiet_checks,
-        exchange_pruning: chip.exchange_pruning,
-        ..SearchKeys::default()
-    };
+    machine.search = machine.search_like_chip();
     let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
     let (memory, evaluation) = (HostMemory::new(&machine), searcher.evaluation_for(game.position()));
     memory.load(&evaluation);

@@ -11,12 +11,6 @@ use crate::hardware::Halt;
 use crate::tree::{Host, Iteration, Node, Path, SearchTarget, Searched, Strand};
 use crate::{Game, Limits, Line, MAX_DEPTH, Outcome, SearchError};
 
-/// Shallow scores swing too much for a narrow window to pay.
-const ASPIRATION_DEPTH: Depth = Depth(5);
-const ASPIRATION_MARGIN: i32 = 16;
-/// A window that has failed up to this margin is opened all the way.
-const WIDEST_ASPIRATION: i32 = 600;
-
 struct Deepening<'a> {
     host: &'a Rc<Host>,
     strand: Strand<'a>,
@@ -122,12 +116,13 @@ impl<'a> Deepening<'a> {
     /// Searches with a narrow window round the last score, and widens it until the score falls inside.
     fn search_line(&mut self, depth: Depth, moves: &[Move], rank: usize) -> Searched<()> {
         let expected = self.lines.get(rank).map(|line| line.score).filter(|score| !score.is_decisive());
-        let aspires = self.host.machine.search.aspiration && depth >= ASPIRATION_DEPTH;
+        let keys = &self.host.machine.search;
+        let aspires = keys.aspiration && depth >= Depth(keys.aspiration_depth as i32);
         // After a first look at every move, a search for mate asks for nothing less.
         let floor = self
             .slowest_mate()
             .filter(|_| self.host.is_exhaustive && depth > Depth(1) && self.limits.lines <= 1);
-        let mut margin = ASPIRATION_MARGIN;
+        let mut margin = keys.aspiration_margin as i32;
         let mut window = match (floor, expected) {
             (Some(floor), _) => Window { alpha: floor - 1, ..Window::FULL },
             (None, Some(score)) if aspires => Window { alpha: score - margin, beta: score + margin },
@@ -147,7 +142,8 @@ impl<'a> Deepening<'a> {
             }
             let score = searched?;
             margin *= 2;
-            let is_hopeless = margin > WIDEST_ASPIRATION || score.0.abs() >= Score::EVALUATION_LIMIT.0;
+            let is_hopeless =
+                margin > keys.aspiration_widest as i32 || score.0.abs() >= Score::EVALUATION_LIMIT.0;
             if score >= window.beta {
                 window.beta = if is_hopeless { Score::INFINITE } else { score + margin };
             } else if score <= window.alpha && floor.is_none() {

@@ -1,10 +1,9 @@
-//! The capture search: past the last full ply, the mover may stand pat, capture, or promote to a queen.
+//! The capture search, or quiescence search: past the last full ply, the mover may stand pat, capture, or promote to a queen.
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
 use crate::generator::{Captures, Reach};
 use crate::probe::Probe;
-use crate::selective::best_after_capture;
 use crate::{CaptureTrail, Depth, Score, State, Window};
 
 impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
@@ -20,7 +19,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
                 && let Some(captured) = m.captured
             {
                 self.clock.enter(State::Select);
-                let hope = best_after_capture(standing, captured);
+                let hope = self.margins().best_after_capture(standing, captured);
                 if hope <= window.alpha {
                     best = best.max(hope);
                     continue;

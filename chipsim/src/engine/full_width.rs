@@ -4,27 +4,34 @@ use super::learning::TriedQuiets;
 use super::{Engine, Node, Searched};
 use crate::array::Array;
 use crate::generator::{Generator, Reach};
+use crate::memory::Entry;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::selective::{UNREDUCED_MOVES, late_move_reduction};
-use crate::{Board, CaptureTrail, Depth, Score, State, Window};
+use crate::{Board, Bound, CaptureTrail, Depth, MoveCode, Score, State, Window};
 
 impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
     pub(super) fn full_width(&mut self, mut node: Node) -> Searched<Score> {
-        let outlook = self.look_out(node);
-        if let Some(outlook) = outlook
-            && let Some(score) = self.cut_early(node, outlook)?
+        let key = self.key(node);
+        let entry = key.and_then(|key| self.probe(key));
+        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, entry)) {
+            return Ok(score);
+        }
+        let standing = self.static_evaluation(node);
+        if let Some(standing) = standing
+            && let Some(score) = self.cut_early(node, standing)?
         {
             return Ok(score);
         }
         let (reach, board) = self.begin_ply(node.in_check);
-        let mut generator = Generator::new::<A>(&board, reach, self.masking, self.ordering());
+        let ordering = self.ordering(entry.map_or(MoveCode::NONE, |entry| entry.best));
+        let mut generator = Generator::new::<A>(&board, reach, self.masking, ordering);
         let mut tried = TriedQuiets::new();
+        let (first_window, mut best_move) = (node.window, ordering.hint);
         let (mut best, mut searched) = (-Score::INFINITE, 0);
         while let Some(m) = generator.next::<A, PLAIN>(&board, &self.parts.memory, &mut self.clock) {
             // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
-            if self.prunes() && !best.is_loss() && self.skips(m, node, outlook, searched, &mut generator) {
+            if self.prunes() && !best.is_loss() && self.skips(m, node, standing, searched, &mut generator) {
                 continue;
             }
             let Some(undo) = self.try_move(m, node.in_check)? else { continue };
@@ -32,6 +39,9 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             let late_number = generator.is_past_killers().then_some(searched);
             let score = self.search_move(m, node, late_number)?;
             self.take_back(m, undo);
+            if key.is_some() && score > node.window.alpha {
+                best_move = m.code();
+            }
             if self.decide(m, score, &mut best, &mut node.window) {
                 self.learn(m, node.depth, &tried);
                 break;
@@ -41,20 +51,27 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
                 let _ = tried.try_push(m);
             }
         }
-        Ok(match searched {
-            0 if node.in_check => -Score::mate_at(self.ply),
-            0 => Score::DRAW,
-            _ => best,
-        })
+        let (score, bound) = match searched {
+            0 if node.in_check => (-Score::mate_at(self.ply), Bound::Exact),
+            0 => (Score::DRAW, Bound::Exact),
+            _ => (best, first_window.bound(best)),
+        };
+        if let Some(key) = key {
+            self.store(key, Entry { best: best_move, score, bound, depth: node.depth });
+        }
+        Ok(score)
     }
 
     /// What the mover reaches, and a board for the generator. On a copy of the board, the processor can find
     /// the next move before the last has been taken back.
     #[inline(always)]
-    pub(super) fn begin_ply(&self, in_check: bool) -> (Reach, Board) {
-        match in_check {
-            true => (Reach::evasions::<A>(&self.board), self.board),
-            false => (Reach::all::<A>(&self.board), self.board),
+    pub(super) fn begin_ply(&mut self, in_check: bool) -> (Reach, Board) {
+        if in_check && self.parts.settings.check_evasion {
+            // The ply's first victim was found before the check test had lit the lines.
+            self.clock.enter(State::FindVictim);
+            (Reach::evasions::<A>(&self.board), self.board)
+        } else {
+            (Reach::all::<A>(&self.board), self.board)
         }
     }
 
@@ -69,18 +86,18 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         } else if self.switches().reductions
             && !in_check
             && !node.in_check
-            && let Some(number) = late_number.filter(|&number| number > UNREDUCED_MOVES)
-            && let reduction @ 1.. = late_move_reduction(node.depth, number)
+            && let Some(number) = late_number
+            && let reduction @ 1.. = self.margins().late_move_reduction(node.depth, number)
         {
             self.clock.enter(State::Select);
             let reduced =
                 Node { depth: child.depth - reduction, window: -Window::above(node.window.alpha), ..child };
             let score = -self.search_aside(reduced)?;
+            self.clock.enter(State::Decide);
             if score <= node.window.alpha {
                 return Ok(score);
             }
             // The second visit begins the ply again.
-            self.clock.enter(State::Decide);
             self.clock.enter(State::FindVictim);
         }
         Ok(-self.search(child)?)

@@ -13,16 +13,14 @@ use crate::{Depth, MoveCode, State};
 pub(super) type TriedQuiets = ArrayVec<Move, 8>;
 
 impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+    /// The job's hint takes the place of the transposition table's move.
     #[inline(always)]
-    pub(super) fn ordering(&self) -> Ordering {
+    pub(super) fn ordering(&self, table_move: MoveCode) -> Ordering {
+        let has_hint = self.switches().hint && self.ply == self.job.ply && self.job.hint != MoveCode::NONE;
         Ordering {
-            hint: if self.switches().hint && self.ply == self.job.ply {
-                self.job.hint
-            } else {
-                MoveCode::NONE
-            },
+            hint: if has_hint { self.job.hint } else { table_move },
             killers: if self.switches().killers {
-                self.parts.memory.killers(self.ply)
+                self.parts.memory.ordering().killers(self.ply)
             } else {
                 [MoveCode::NONE; 2]
             },
@@ -36,14 +34,15 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         {
             return;
         }
-        if self.switches().killers {
-            self.clock.enter(State::Learn);
-            self.parts.memory.add_killer(self.ply, cutoff.code());
+        if self.switches().killers && self.clock.completes(State::Learn) {
+            self.parts.memory.ordering_mut().add_killer(self.ply, cutoff.code());
         }
         if self.switches().history {
             for &m in tried.iter().chain([&cutoff]) {
-                self.clock.enter(State::Learn);
-                self.parts.memory.update_history(self.board.turn, m, depth, m == cutoff);
+                self.clock.enter(State::Fetch);
+                if self.clock.completes(State::Learn) {
+                    self.parts.memory.ordering_mut().update_history(self.board.turn, m, depth, m == cutoff);
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ mod learning;
 mod network;
 mod perft;
 mod pruning;
+mod transposition;
 
 use std::marker::PhantomData;
 
@@ -16,6 +17,7 @@ use crate::clock::Clock;
 use crate::evaluation::{Evaluator, Placement};
 use crate::moves::Move;
 use crate::probe::Probe;
+use crate::selective::Margins;
 use crate::{
     Board, CaptureTrail, Counters, CycleTable, Cycles, Depth, Ending, Job, MAX_PLY, Masking, Memory,
     MoveCode, RecaptureRule, Reply, Score, Settings, State, Switches, Window,
@@ -34,17 +36,18 @@ pub(crate) struct Parts {
     /// The settings' costs, with each state of the network taking all its passes.
     pub cycles: CycleTable,
     pub evaluator: Evaluator,
-    pub memory: Memory,
+    pub memory: Box<Memory>,
     pub counters: Counters,
     /// The evaluation at each ply of the present line, two places late.
     pub evaluations: [Score; MAX_PLY + 2],
 }
 
 impl Parts {
-    /// Whether the engine is ChipTest's: no switch, no recapture extension and no network.
+    /// Whether the engine is ChipTest's: no switch, no recapture extension, no table and no network.
     pub fn is_plain(&self) -> bool {
         self.settings.switches == Switches::default()
             && self.settings.recapture.rule == RecaptureRule::Off
+            && self.settings.hash_kb == 0
             && self.evaluator.network.is_none()
     }
 }
@@ -76,6 +79,7 @@ pub(crate) struct Engine<'a, A, P, const PLAIN: bool> {
     masking: Masking,
     extends_recaptures: bool,
     has_network: bool,
+    has_table: bool,
     positions: u64,
     next_supervision: u64,
     best: MoveCode,
@@ -98,6 +102,8 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
             masking: settings.masking,
             extends_recaptures: settings.recapture.rule != RecaptureRule::Off,
             has_network,
+            // Its entries may come from searches that pruned.
+            has_table: parts.memory.table.is_fitted() && !job.exhaustive,
             positions: 0,
             next_supervision: SUPERVISION_INTERVAL.min(budget(job)),
             best: MoveCode::NONE,
@@ -111,9 +117,13 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     #[inline(always)]
     pub fn run(mut self, job: &Job) -> Reply {
         self.parts.evaluations[job.ply..][..2].copy_from_slice(&job.earlier);
-        self.clock.probe.show(|signals| signals.ply = job.ply);
+        self.clock.probe.show(|signals| (signals.ply, signals.board) = (job.ply, Some(job.board)));
         self.clock.enter(State::Load);
         self.accumulate_root();
+        if let Some(limit) = job.cycle_limit {
+            // The job fills the pins while it is loaded, so a cancel cannot come before the next cycle.
+            self.clock.probe.allow(Cycles(limit.0.saturating_sub(self.clock.ledger.total().0).max(1)));
+        }
         self.clock.enter(State::FindVictim);
         let searched = if A::king_flag(&self.board) {
             Ok(Score::mate_at(job.ply))
@@ -127,12 +137,13 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
                 trail: job.trail(),
             })
         };
+        let was_stopped = self.clock.probe.release();
         self.clock.enter(State::Reply);
         self.parts.counters.ledger += &self.clock.ledger;
         let unfinished =
             Reply { positions: self.positions, ..Reply::cancelled(job.tag, self.clock.ledger.total()) };
         match searched {
-            _ if self.clock.probe.expired() => unfinished,
+            _ if was_stopped => unfinished,
             Ok(score) => Reply {
                 ending: Ending::Searched,
                 score,
@@ -173,12 +184,12 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     #[inline(always)]
     fn make_if_legal(&mut self, m: Move, evades: bool) -> Searched<Option<u64>> {
         let passing = self.board.make(m);
-        self.clock.enter(State::Make);
+        self.change_board(State::Make);
         self.clock.enter(State::FindVictim);
         let is_flagged = if evades { A::king_flag(&self.board) } else { A::king_flag_after(&self.board, m) };
         if is_flagged {
             self.board.unmake(m, passing);
-            self.clock.enter(State::Unmake);
+            self.change_board(State::Unmake);
             return Ok(None);
         }
         self.enter_position()?;
@@ -189,7 +200,19 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     fn unmake(&mut self, m: Move, passing: u64) {
         self.board.unmake(m, passing);
         self.leave_position();
-        self.clock.enter(State::Unmake);
+        self.change_board(State::Unmake);
+    }
+
+    /// Enters a state that has changed the board.
+    #[inline(always)]
+    fn change_board(&mut self, state: State) {
+        self.clock.probe.show(|signals| signals.board = Some(self.board));
+        self.clock.enter(state);
+    }
+
+    #[inline(always)]
+    fn margins(&self) -> &Margins {
+        &self.parts.settings.margins
     }
 
     /// [`Engine::make_if_legal`], with the placement unit or the network following the move.

@@ -5,11 +5,11 @@ use crate::array::Array;
 use crate::generator::Generator;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::{CaptureTrail, Depth, Role, Score, State, Window, exchange, selective};
+use crate::{CaptureTrail, Depth, Role, Score, State, Window, exchange};
 
 /// The evaluation of a node that may prune.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook {
+pub(super) struct StaticEvaluation {
     evaluation: Score,
     /// Whether it is above the mover's evaluation two plies ago.
     improving: bool,
@@ -24,14 +24,14 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
 
     /// Evaluates an inner node, on a chip that has a use for it.
     #[inline(always)]
-    pub(super) fn look_out(&mut self, node: Node) -> Option<Outlook> {
+    pub(super) fn static_evaluation(&mut self, node: Node) -> Option<StaticEvaluation> {
         if !self.prunes() {
             return None;
         }
         let earlier = self.parts.evaluations[self.ply];
         let evaluation = if node.in_check { earlier } else { self.evaluate() };
         self.parts.evaluations[self.ply + 2] = evaluation;
-        (!node.in_check).then_some(Outlook { evaluation, improving: evaluation > earlier })
+        (!node.in_check).then_some(StaticEvaluation { evaluation, improving: evaluation > earlier })
     }
 
     /// A score that ends the node before any move is made.
@@ -39,7 +39,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     pub(super) fn cut_early(
         &mut self,
         node: Node,
-        Outlook { evaluation, improving }: Outlook,
+        StaticEvaluation { evaluation, improving }: StaticEvaluation,
     ) -> Searched<Option<Score>> {
         let beta = node.window.beta;
         if node.window.is_open() || beta.is_decisive() || evaluation < beta {
@@ -47,7 +47,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         }
         if self.switches().futility {
             self.clock.enter(State::Select);
-            if selective::is_safely_above(evaluation, beta, node.depth, improving) {
+            if self.margins().is_safely_above(evaluation, beta, node.depth, improving) {
                 return Ok(Some(evaluation));
             }
         }
@@ -55,28 +55,31 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         let has_pieces = self.board.mine & !self.board.plane(Role::Pawn) & !self.board.plane(Role::King) != 0;
         if !(self.switches().null_move
             && node.may_pass
-            && node.depth >= selective::NULL_MOVE_DEPTH
+            && node.depth >= Depth(self.margins().null_move_depth)
             && has_pieces)
         {
             return Ok(None);
         }
-        let score = self.pass(selective::null_move_depth(node.depth, evaluation, beta), node.window)?;
+        let score =
+            self.pass(self.margins().depth_after_null_move(node.depth, evaluation, beta), node.window)?;
         Ok((score >= beta).then_some(if score.is_win() { beta } else { score }))
     }
 
     #[inline(always)]
     fn pass(&mut self, depth: Depth, window: Window) -> Searched<Score> {
         let passing = self.board.pass(0);
-        self.clock.enter(State::NullMove);
+        self.change_board(State::NullMove);
         self.clock.enter(State::FindVictim);
         self.enter_position()?;
         self.accumulate_pass();
+        // It finds no check, but the evaluation's pipeline counts on its cycle.
+        self.clock.enter(State::CheckTest);
         let child =
             Node { depth, window: -window, in_check: false, may_pass: false, trail: CaptureTrail::default() };
         let score = -self.search_aside(child)?;
         self.board.pass(passing);
         self.leave_position();
-        self.clock.enter(State::NullMove);
+        self.change_board(State::NullMove);
         self.clock.enter(State::Decide);
         Ok(score)
     }
@@ -87,7 +90,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         &mut self,
         m: Move,
         node: Node,
-        outlook: Option<Outlook>,
+        standing: Option<StaticEvaluation>,
         searched: usize,
         generator: &mut Generator,
     ) -> bool {
@@ -96,21 +99,22 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         if m.is_quiet() && !generator.gives_only_checks() && (switches.futility || switches.late_move_pruning)
         {
             self.clock.enter(State::Select);
-            let is_done = match outlook {
-                Some(Outlook { evaluation, improving }) => {
-                    switches.futility && selective::quiet_is_futile(evaluation, node.window.alpha, node.depth)
+            let is_done = match standing {
+                Some(StaticEvaluation { evaluation, improving }) => {
+                    switches.futility
+                        && self.margins().quiet_is_futile(evaluation, node.window.alpha, node.depth)
                         || switches.late_move_pruning
-                            && selective::quiet_is_too_late(searched, node.depth, improving)
+                            && self.margins().quiet_is_too_late(searched, node.depth, improving)
                 }
                 // In the capture search, one escape from check is enough.
                 None => switches.late_move_pruning && node.depth == Depth::ZERO,
             };
-            if is_done && !self.call_off_quiets(m, outlook.is_some(), generator) {
+            if is_done && !self.call_off_quiets(m, standing.is_some(), generator) {
                 return true;
             }
         }
         switches.exchange_pruning
-            && !self.exchange_gains(m, selective::least_exchange(node.depth, m.is_quiet()))
+            && !self.exchange_gains(m, self.margins().least_exchange(node.depth, m.is_quiet()))
     }
 
     /// Returns whether `m`, the move in hand, is spared. Radiating from the enemy king finds the checks.
@@ -121,8 +125,14 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             return false;
         }
         self.clock.enter(State::CheckTest);
+        let was_ranked = generator.is_ranked();
         generator.keep_only_checks::<A>(&self.board, &self.parts.memory, A::checking_squares(&self.board));
-        self.gives_check(m)
+        let is_spared = self.gives_check(m);
+        if is_spared && self.switches().history && !was_ranked {
+            // The priorities go to the stack now, before the search of this killer changes them.
+            self.clock.enter(State::Rank);
+        }
+        is_spared
     }
 
     #[inline(always)]

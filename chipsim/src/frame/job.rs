@@ -34,7 +34,7 @@ pub struct Job {
     pub tag: u16,
     /// The most positions to search; 0 sets no budget.
     pub budget: u32,
-    /// The cycle at which the clock is stopped.
+    /// The last cycle of the search. Loading and one more cycle always run, and the reply follows.
     pub cycle_limit: Option<Cycles>,
     /// A move to try first.
     pub hint: MoveCode,

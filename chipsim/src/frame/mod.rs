@@ -2,6 +2,7 @@
 
 mod field;
 mod job;
+mod refusal;
 mod reply;
 mod request;
 
@@ -44,11 +45,12 @@ enum Kind {
     Unmake,
     Move,
     LoadNetwork,
+    Refusal,
 }
 
 impl Kind {
     /// Each kind, in the order of their numbers, with its length in words.
-    const ALL: [(Kind, usize); 10] = [
+    const ALL: [(Kind, usize); 11] = [
         (Kind::LoadTables, MAX_WORDS),
         (Kind::Job, MAX_WORDS),
         (Kind::Cancel, 1),
@@ -59,6 +61,7 @@ impl Kind {
         (Kind::Unmake, 1),
         (Kind::Move, 1),
         (Kind::LoadNetwork, MAX_WORDS),
+        (Kind::Refusal, 1),
     ];
 }
 

@@ -165,7 +165,7 @@ impl Request {
             }
             Kind::Make => Request::Make(MOVE.read_move(frame)),
             Kind::Unmake => Request::Unmake,
-            Kind::Reply | Kind::Move => return Err(FrameError::Kind),
+            Kind::Reply | Kind::Move | Kind::Refusal => return Err(FrameError::Kind),
         })
     }
 }

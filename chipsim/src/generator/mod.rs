@@ -4,7 +4,7 @@
 //! piece that gets there. When no aggressor is left, the victim is masked and the next one is found.
 //!
 //! A ply's first *find victim* is paid for when the position is entered, since its king flag is the test
-//! of legality. The one that finds no capture left is also the one that finds the first empty square.
+//! of legality. In check it is made again under the mask of evasions. The one that finds no capture left is also the one that finds the first empty square.
 
 mod aggressor;
 mod mask;
@@ -74,7 +74,7 @@ impl Generator {
     /// Gives no more quiet moves but those that go to one of their role's `checking` squares.
     #[inline(always)]
     pub fn keep_only_checks<A: Array>(&mut self, board: &Board, memory: &Memory, checking: [u64; 6]) {
-        if self.stage != Stage::RankedQuiets {
+        if !self.is_ranked() {
             // The killers that have not been tried must not be taken for tried ones.
             if let Stage::Killer(slot) = self.stage {
                 self.ordering.killers[slot..].fill(MoveCode::NONE);
@@ -87,13 +87,22 @@ impl Generator {
     }
 
     #[inline(always)]
+    pub fn is_ranked(&self) -> bool {
+        self.stage == Stage::RankedQuiets
+    }
+
+    #[inline(always)]
     pub fn gives_only_checks(&self) -> bool {
         self.only_checks
     }
 
     #[inline(always)]
     fn rank_quiets<A: Array>(&mut self, board: &Board, memory: &Memory) {
-        self.ranked = Some(RankedQuiets::new::<A>(board, memory.priorities(board.turn), self.quiets.masks()));
+        self.ranked = Some(RankedQuiets::new::<A>(
+            board,
+            memory.ordering().priorities(board.turn),
+            self.quiets.masks(),
+        ));
         self.stage = Stage::RankedQuiets;
     }
 

@@ -1,4 +1,6 @@
 //! Quiet moves under the history table, which programs the arbiter's priority for each piece and square.
+//!
+//! The array has one set of wires and one arbiter, so to rank it radiates from each kind of piece in turn.
 
 use super::aggressor::Aggressors;
 use super::mask::ranked_after;
@@ -10,7 +12,7 @@ use crate::square::BACK_RANKS;
 use crate::{Board, Masking, Role, State};
 
 pub(super) struct RankedQuiets {
-    /// Latched, since the search below this ply goes on changing the table.
+    /// Copied to the stack by the first ranking, since the search below this ply goes on changing the table.
     priorities: Priorities,
     reach: [u64; 6],
     /// The stack's words: for each role, the squares not yet picked.
@@ -52,8 +54,8 @@ impl RankedQuiets {
             if self.masking == Masking::LastMove {
                 self.enabled = Role::ALL.map(|role| ranked_after(&self.priorities, role, aggressors.last));
             }
-            clock.enter(State::FindVictim);
         }
+        clock.enter(State::Rank);
         let left: [u64; 6] = std::array::from_fn(|role| self.reach[role] & self.enabled[role]);
         if left.iter().fold(0, |any, plane| any | plane) == 0 {
             return None;

@@ -1,6 +1,6 @@
 //! Positions from an independent rules library, and chips to run them on.
 
-// Each test file is a crate of its own, and uses only some of these.
+// Each test program uses only some of these.
 #![allow(dead_code)]
 
 pub mod strategies;
@@ -77,6 +77,7 @@ pub fn chip(settings: Settings, model: Model, tables: &Tables) -> Chip {
     for request in Request::load_tables(tables) {
         tell(&mut chip, request);
     }
+    chip.take_counters();
     chip
 }
 

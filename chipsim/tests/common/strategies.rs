@@ -21,14 +21,14 @@ pub fn cases(cases: u32) -> ProptestConfig {
     }
 }
 
-/// A chip with any units, masking and ordering, that prunes and extends nothing.
+/// A chip with any units, masking, ordering and table, that prunes and extends nothing.
 pub fn exact_settings() -> impl Strategy<Value = Settings> {
     let masking = select(&[Masking::Stack, Masking::LastMove][..]);
-    (any::<[bool; 4]>(), masking, any::<[bool; 3]>()).prop_map(
-        |([pawns, passed, files, mobility], masking, ordering)| {
+    (any::<[bool; 4]>(), masking, any::<[bool; 3]>(), any::<bool>(), select(&[0, 0, 1, 3][..])).prop_map(
+        |([pawns, passed, files, mobility], masking, ordering, check_evasion, hash_kb)| {
             let mut settings = Settings::default();
             settings.units = Units::from_switches([true, pawns, passed, files, mobility]);
-            settings.masking = masking;
+            (settings.masking, settings.check_evasion, settings.hash_kb) = (masking, check_evasion, hash_kb);
             [settings.switches.hint, settings.switches.killers, settings.switches.history] = ordering;
             settings
         },

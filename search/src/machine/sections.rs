@@ -1,53 +1,9 @@
-//! Every key, with its default, range and unit. The defaults make the plainest machine: one bare chip.
+//! The keys beside the chip's own, each with its default, range and unit. The defaults make the plainest machine: one bare chip.
 
-use chipsim::{Masking, RecaptureRule, RecaptureTest};
+use chipsim::{RecaptureRule, RecaptureTest};
 
 use super::choices::{EvaluationKind, Handoff, Research, Singular, ThinkingClock};
 use super::key::section;
-
-section! {
-    /// The `[chip]` section.
-    ChipKeys "chip" at chip {
-        /// The number of chips.
-        count: u32 = 1, 1..=4096, "chips";
-        /// The clock rate.
-        clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz";
-        /// A line with this much depth left goes to a chip; 0 sends only the capture search.
-        plies: u32 = 4, 0..=16, "plies";
-        /// A chip gives up a job of more positions, and the host splits it; 0 sets no budget.
-        job_budget: u32 = 0, 0..=1_000_000_000, "positions";
-        /// The jobs that one chip holds, the running one included.
-        queue_depth: u32 = 1, 1..=4, "jobs";
-        /// The host keeps every node with an open window for itself.
-        null_window_only: bool = false;
-        /// How the generator masks the moves already tried.
-        masking: Masking = Masking::LastMove;
-        /// The accumulators of a network that the chip adds to, or weighs, at once.
-        multipliers: u32 = 256, 1..=2048, "multipliers";
-        /// A job names the host's hash move, and the chip tries it first.
-        hint: bool = false;
-        /// The chip keeps two killers a ply.
-        killers: bool = false;
-        /// The chip orders quiet moves by a history table.
-        history: bool = false;
-        /// The chip searches checks a ply deeper.
-        check_extension: bool = false;
-        /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
-        recapture: bool = false;
-        /// The chip tries a null move.
-        null_move: bool = false;
-        /// The chip prunes where the evaluation is far from the window.
-        futility: bool = false;
-        /// The chip reduces late quiet moves.
-        reductions: bool = false;
-        /// The chip skips the latest quiet moves.
-        late_move_pruning: bool = false;
-        /// The chip spares quiet checks from futility and late move pruning.
-        quiet_checks: bool = false;
-        /// The chip skips moves that lose a static exchange.
-        exchange_pruning: bool = false;
-    }
-}
 
 section! {
     /// The evaluation units' part of `[chip.cycles]`.
@@ -62,8 +18,12 @@ section! {
         files: u32 = 2, 0..=10_000, "cycles";
         /// Run the mobility unit.
         mobility: u32 = 8, 0..=10_000, "cycles";
+        /// Blend the middlegame and endgame sums, with `evaluation.taper`.
+        taper: u32 = 3, 0..=10_000, "cycles";
         /// Sum the products of a network, in a tree of adders.
         network: u32 = 4, 0..=10_000, "cycles";
+        /// Turn a network's sum into centipawns, and limit it.
+        scale: u32 = 4, 0..=10_000, "cycles";
     }
 }
 
@@ -114,6 +74,10 @@ section! {
         singular_depth: u32 = 5, 2..=100, "plies";
         /// How far a singular move must stand above all others.
         singular_margin: u32 = 66, 1..=1000, "centipawns";
+        /// How much shallower than the node a hash entry may be, for its move to be tested.
+        singular_stale_plies: u32 = 3, 0..=100, "plies";
+        /// How much shallower Deep Thought's test is at a node that has failed high.
+        singular_fail_high_plies: u32 = 2, 0..=100, "plies";
         /// Which pairs of captures are extended.
         recapture: RecaptureRule = RecaptureRule::Off;
         /// The test on the score that extends other pairs too.
@@ -122,6 +86,10 @@ section! {
         lmr: bool = false;
         /// The order of the searches after a reduced move has beaten alpha.
         lmr_research: Research = Research::DepthFirst;
+        /// The moves that a principal node searches before it reduces any.
+        lmr_principal_moves: u32 = 5, 1..=255, "moves";
+        /// A history above this is good, and reduces a ply less; one below its negative is bad.
+        lmr_good_history: u32 = 1000, 0..=24_576, "points";
         /// Reduce a ply more where the evaluation is not improving.
         lmr_improving: bool = false;
         /// Reduce a ply more a move with a bad history.
@@ -132,8 +100,16 @@ section! {
         lmr_cut_node: bool = false;
         /// Search a ply less deep at a node with no hash move.
         internal_reduction: bool = false;
+        /// The least depth left at which a node with no hash move is reduced.
+        internal_reduction_depth: u32 = 4, 2..=100, "plies";
         /// Each iteration starts with a narrow window round the last score.
         aspiration: bool = false;
+        /// The first iteration with a narrow window. Shallower scores swing too much for one to pay.
+        aspiration_depth: u32 = 5, 2..=100, "plies";
+        /// How far that window reaches either side. It doubles each time that it fails.
+        aspiration_margin: u32 = 16, 1..=1000, "centipawns";
+        /// A window that has failed up to this margin is opened all the way.
+        aspiration_widest: u32 = 600, 1..=10_000, "centipawns";
         /// The host tries a null move.
         null_move: bool = false;
         /// The host prunes where the evaluation is far from the window.

@@ -52,21 +52,26 @@ impl Setting for bool {
     }
 }
 
-impl Setting for u32 {
-    type Range = RangeInclusive<u32>;
+macro_rules! whole_numbers {
+    ($($type:ty),*) => {$(
+        impl Setting for $type {
+            type Range = RangeInclusive<$type>;
 
-    fn read(value: &Value, range: &Self::Range) -> Option<u32> {
-        value.to_string().replace('_', "").parse().ok().filter(|number| range.contains(number))
-    }
+            fn read(value: &Value, range: &Self::Range) -> Option<$type> {
+                value.to_string().replace('_', "").parse().ok().filter(|number| range.contains(number))
+            }
 
-    fn write(&self) -> Value {
-        Value::Integer((*self).into())
-    }
+            fn write(&self) -> Value {
+                Value::Integer((*self).into())
+            }
 
-    fn allowed(range: &Self::Range) -> String {
-        format!("a whole number from {} to {}", range.start(), range.end())
-    }
+            fn allowed(range: &Self::Range) -> String {
+                format!("a whole number from {} to {}", range.start(), range.end())
+            }
+        }
+    )*};
 }
+whole_numbers!(u32, i32);
 
 impl Setting for f64 {
     type Range = RangeInclusive<f64>;

@@ -1,7 +1,6 @@
 //! The host's capture search: the mover may stand pat, capture, or promote to a queen. The host makes it
 //! where it has no chip for the purpose, keeps an open window, or splits a job.
 
-use chipsim::selective::best_after_capture;
 use chipsim::{Depth, Score, Window, exchange_gains};
 
 use super::moves::{NodeContext, Tally};
@@ -40,7 +39,7 @@ impl Strand<'_> {
                 && !m.is_promotion()
                 && let Some(captured) = m.capture()
             {
-                let hope = best_after_capture(standing, chip_role(captured));
+                let hope = self.host.machine.margins.best_after_capture(standing, chip_role(captured));
                 if hope <= tally.window.alpha {
                     tally.best = tally.best.max(hope);
                     continue;

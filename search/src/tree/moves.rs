@@ -162,7 +162,7 @@ impl Strand<'_> {
         Ok(Some(MadeMove {
             m,
             depth: if is_extended { target.depth } else { target.depth - 1 },
-            reduction: if keys.lmr && !is_extended { reduction(&late_move(), keys) } else { 0 },
+            reduction: if keys.lmr && !is_extended { reduction(&late_move(), &self.host.machine) } else { 0 },
             alpha: tally.window.alpha,
             expects_cutoff: tally.moves_begun > 1 || !target.expects_cutoff,
             widens_first: keys.lmr_research == Research::WindowFirst && tally.window.is_open(),

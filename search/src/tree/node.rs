@@ -11,7 +11,6 @@ use crate::translate::{chip_board, chip_square, hash_key, move_code, play};
 
 /// Hash keys ignore the move counter, so scores are not taken from the table this near a fifty-move draw.
 const FIFTY_MOVE_CAUTION: u32 = 10;
-const INTERNAL_REDUCTION_DEPTH: Depth = Depth(4);
 
 /// A position in the tree.
 #[derive(Clone)]
@@ -91,7 +90,7 @@ impl Strand<'_> {
         let hash_move = entry.map_or(MoveCode::NONE, |entry| entry.best);
         if self.host.machine.search.internal_reduction
             && hash_move == MoveCode::NONE
-            && target.depth >= INTERNAL_REDUCTION_DEPTH
+            && target.depth >= Depth(self.host.machine.search.internal_reduction_depth as i32)
         {
             // A node that no earlier iteration found worth a best move is unlikely to matter now.
             target.depth = target.depth - 1;

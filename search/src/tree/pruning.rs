@@ -1,9 +1,9 @@
 //! The host's pruning: futility, the null move, late moves and losing exchanges.
 //!
 //! Most positions in a tree are lopsided, and a look at the evaluation settles them. The margins are the
-//! chip's, from [`chipsim::selective`].
+//! chip's, from `[search.margins]`.
 
-use chipsim::{Depth, Score, exchange_gains, selective};
+use chipsim::{Depth, Score, exchange_gains};
 use shakmaty::{Move, Position};
 
 use super::moves::{NodeContext, Tally};
@@ -66,10 +66,11 @@ impl Strand<'_> {
         if window.is_open() || window.beta.is_decisive() || estimate < window.beta {
             return Ok(None);
         }
-        if keys.futility && selective::is_safely_above(estimate, window.beta, depth, improving) {
+        let margins = &self.host.machine.margins;
+        if keys.futility && margins.is_safely_above(estimate, window.beta, depth, improving) {
             return Ok(Some(estimate));
         }
-        if keys.null_move && depth >= selective::NULL_MOVE_DEPTH {
+        if keys.null_move && depth >= Depth(margins.null_move_depth) {
             self.try_null_move(context, estimate)
         } else {
             Ok(None)
@@ -86,7 +87,7 @@ impl Strand<'_> {
         let Some(child) = context.node.after_pass() else { return Ok(None) };
         self.count_position()?;
         self.enter(None, &child)?;
-        let depth = selective::null_move_depth(depth, estimate, window.beta);
+        let depth = self.host.machine.margins.depth_after_null_move(depth, estimate, window.beta);
         let score = -self.search(&child, SearchTarget { depth, window: -window, expects_cutoff: false })?;
         self.leave()?;
         Ok((score >= window.beta).then_some(if score.is_win() { window.beta } else { score }))
@@ -99,12 +100,13 @@ impl Strand<'_> {
         if context.only.is_some() || tally.best.is_loss() {
             return false;
         }
+        let margins = &self.host.machine.margins;
         if is_quiet(m) && !picker.skips_quiets {
             picker.skips_quiets = match context.static_evaluation {
                 Some(StaticEvaluation { evaluation, improving }) => {
-                    keys.futility && selective::quiet_is_futile(evaluation, tally.window.alpha, depth)
+                    keys.futility && margins.quiet_is_futile(evaluation, tally.window.alpha, depth)
                         || keys.late_move_pruning
-                            && selective::quiet_is_too_late(tally.moves_begun, depth, improving)
+                            && margins.quiet_is_too_late(tally.moves_begun, depth, improving)
                 }
                 // In the capture search, one escape from check is enough.
                 None => keys.late_move_pruning && depth == Depth::ZERO,
@@ -114,11 +116,7 @@ impl Strand<'_> {
             return true;
         }
         keys.exchange_pruning
-            && depth <= selective::PRUNING_DEPTH
-            && !exchange_gains(
-                &context.node.board,
-                move_code(m),
-                selective::least_exchange(depth, is_quiet(m)),
-            )
+            && depth <= Depth(margins.pruning_depth)
+            && !exchange_gains(&context.node.board, move_code(m), margins.least_exchange(depth, is_quiet(m)))
     }
 }

@@ -5,13 +5,8 @@
 //! few moves are never reduced: those are where a shallow search is most often wrong.
 
 use chipsim::Depth;
-use chipsim::selective::{REDUCTION_DEPTH, UNREDUCED_MOVES, late_move_reduction};
 
-use crate::SearchKeys;
-
-const UNREDUCED_PRINCIPAL_MOVES: usize = 5;
-/// A history above this is good, and one below its negative is bad.
-const GOOD_HISTORY: i32 = 1000;
+use crate::Machine;
 
 /// What decides a move's reduction.
 #[derive(Clone, Copy)]
@@ -31,20 +26,22 @@ pub(super) struct LateMove {
 }
 
 /// The plies to take off: none, or at least one.
-pub(super) fn reduction(m: &LateMove, keys: &SearchKeys) -> i32 {
-    let is_late = m.number > if m.is_principal { UNREDUCED_PRINCIPAL_MOVES } else { UNREDUCED_MOVES };
-    if m.depth < REDUCTION_DEPTH || !is_late || !m.is_quiet || m.gives_check || m.in_check || m.is_killer {
+pub(super) fn reduction(m: &LateMove, Machine { search: keys, margins, .. }: &Machine) -> i32 {
+    let unreduced = if m.is_principal { keys.lmr_principal_moves as i32 } else { margins.unreduced_moves };
+    let (is_late, good_history) = (m.number as i32 > unreduced, keys.lmr_good_history as i32);
+    let is_deep = m.depth >= Depth(margins.reduction_depth);
+    if !is_deep || !is_late || !m.is_quiet || m.gives_check || m.in_check || m.is_killer {
         return 0;
     }
-    let less = [m.is_principal, m.history > GOOD_HISTORY];
+    let less = [m.is_principal, m.history > good_history];
     let more = [
         keys.lmr_improving && !m.is_improving,
-        keys.lmr_bad_history && m.history < -GOOD_HISTORY,
+        keys.lmr_bad_history && m.history < -good_history,
         keys.lmr_hash_capture && m.hash_move_captures,
         keys.lmr_cut_node && m.expects_cutoff,
     ];
     let count = |reasons: &[bool]| reasons.iter().map(|&holds| i32::from(holds)).sum::<i32>();
-    (late_move_reduction(m.depth, m.number) - count(&less) + count(&more)).max(1)
+    (margins.late_move_reduction(m.depth, m.number) - count(&less) + count(&more)).max(1)
 }
 
 #[cfg(test)]
@@ -66,7 +63,7 @@ mod tests {
     };
 
     fn plain(m: LateMove) -> i32 {
-        reduction(&m, &SearchKeys::default())
+        reduction(&m, &Machine::default())
     }
 
     #[test]
@@ -116,14 +113,10 @@ mod tests {
     fn each_refinement_adds_a_ply_only_when_switched_on() {
         let bad = LateMove { history: -1001, ..LATE };
         assert_eq!(plain(bad), 3);
-        let off = SearchKeys::default;
-        for keys in [
-            SearchKeys { lmr_improving: true, ..off() },
-            SearchKeys { lmr_bad_history: true, ..off() },
-            SearchKeys { lmr_hash_capture: true, ..off() },
-            SearchKeys { lmr_cut_node: true, ..off() },
-        ] {
-            assert_eq!(reduction(&bad, &keys), 4);
+        for key in ["lmr_improving", "lmr_bad_history", "lmr_hash_capture", "lmr_cut_node"] {
+            let mut machine = Machine::default();
+            machine.set(&format!("search.{key}"), &crate::Value::Bool(true)).unwrap();
+            assert_eq!(reduction(&bad, &machine), 4);
         }
     }
 }

@@ -10,11 +10,6 @@ use super::{SearchTarget, Searched, Strand};
 use crate::Singular;
 use crate::translate::move_code;
 
-/// How much shallower than the node an entry may be, for its move to be tested.
-const STALEST_ENTRY: i32 = 3;
-/// How much shallower the test is at a node that has failed high.
-const FAIL_HIGH_REDUCTION: i32 = 2;
-
 impl Strand<'_> {
     /// Today's form: before the hash move is searched, test it at half depth against its stored score. If
     /// another move reaches beta too, the node is all but sure to fail high, and that score is returned.
@@ -25,7 +20,7 @@ impl Strand<'_> {
         };
         if entry.best == MoveCode::NONE
             || entry.bound == Bound::Upper
-            || entry.depth < depth - STALEST_ENTRY
+            || entry.depth < depth - self.host.machine.search.singular_stale_plies as i32
             || entry.score.is_decisive()
         {
             return Ok(None);
@@ -45,7 +40,7 @@ impl Strand<'_> {
             return Ok(tally);
         };
         let depth = if tally.is_cut_off() {
-            context.target.depth - FAIL_HIGH_REDUCTION
+            context.target.depth - self.host.machine.search.singular_fail_high_plies as i32
         } else {
             context.target.depth
         };

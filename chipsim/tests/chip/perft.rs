@@ -1,9 +1,7 @@
 //! The chip counts the same legal lines as `shakmaty` does without castling rights.
 
-mod common;
-
+use crate::common::{MODELS, board, fen, position, random_position};
 use chipsim::{Chip, Depth, Model, Settings};
-use common::{MODELS, board, fen, position, random_position};
 use shakmaty::Chess;
 
 fn assert_same_count(chip: &mut Chip, position: &Chess, depth: u8) {
@@ -47,9 +45,9 @@ fn special_moves() {
 fn learnt_ordering_loses_and_repeats_no_move() {
     let mut settings = Settings::default();
     (settings.switches.killers, settings.switches.history) = (true, true);
-    let mut chip = common::chip(settings, Model::Fast, &common::noisy_tables());
+    let mut chip = crate::common::chip(settings, Model::Fast, &crate::common::noisy_tables());
     for position in (0..200).map(random_position) {
-        common::run(&mut chip, chipsim::Job::new(board(&position), Depth(3), chipsim::Window::FULL));
+        crate::common::run(&mut chip, chipsim::Job::new(board(&position), Depth(3), chipsim::Window::FULL));
         assert_same_count(&mut chip, &position, 3);
     }
 }

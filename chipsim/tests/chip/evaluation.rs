@@ -1,10 +1,8 @@
 //! The evaluation is linear, blind to colour, and counts what its tables say that it counts.
 
-mod common;
-
+use crate::common::{board, fen, noisy_tables, position, random_position};
 use chipsim::Score;
 use chipsim::evaluation::{Evaluator, FULL_PHASE, Table, Tables, Terms, Units};
-use common::{board, fen, noisy_tables, position, random_position};
 use proptest::prelude::*;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
 

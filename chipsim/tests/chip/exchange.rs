@@ -1,9 +1,7 @@
 //! A static exchange is worth what one counts by hand: pawn 100, knight and bishop 325, rook 500, queen 975.
 
-mod common;
-
+use crate::common::{board, code, position};
 use chipsim::exchange_gains;
-use common::{board, code, position};
 use shakmaty::uci::UciMove;
 
 #[test]

@@ -1,12 +1,10 @@
 //! Frames come back as they were packed, and a damaged one is refused or obeyed, never a panic.
 
-mod common;
-
+use crate::common::strategies::{cases, job, settings};
+use crate::common::{MIDDLEGAME, board, chip, noisy_tables, position};
 use chipsim::{
     Bound, Cycles, Depth, Ending, Frame, FrameError, Job, Model, MoveCode, Reply, Request, Score, Window,
 };
-use common::strategies::{cases, job, settings};
-use common::{MIDDLEGAME, board, chip, noisy_tables, position};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

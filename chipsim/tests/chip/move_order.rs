@@ -1,11 +1,9 @@
 //! The generator gives every legal move once: dearest victim first, and for each the cheapest aggressor.
 
-mod common;
-
 use std::cmp::Reverse;
 
+use crate::common::{MODELS, code, fen, is_tactical, moves, position, random_position};
 use chipsim::{Chip, Model, MoveCode, Settings};
-use common::{MODELS, code, fen, is_tactical, moves, position, random_position};
 use shakmaty::{Move, Position};
 
 #[test]

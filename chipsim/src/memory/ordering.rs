@@ -1,7 +1,6 @@
-//! What a chip learns in one job and keeps for the next: killers, the history table, and its last board.
+//! The killers and the history table, by which a chip orders quiet moves.
 
 use crate::array::{PRIORITY_BITS, Priorities};
-use crate::evaluation::Pieces;
 use crate::moves::Move;
 use crate::{Color, Depth, MAX_PLY, MoveCode};
 
@@ -9,26 +8,22 @@ use crate::{Color, Depth, MAX_PLY, MoveCode};
 const HISTORY_LIMIT: i32 = 1 << 13;
 const BONUS_PER_PLY: i32 = 256;
 
-/// A chip's state between jobs. A job is a pure function of its frame and of this.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Memory {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OrderingTables {
     killers: [[MoveCode; 2]; MAX_PLY],
     /// By side, piece and destination.
     history: [[[i16; 64]; 6]; 2],
-    /// The top bits of `history`, wired to the arbiter.
+    /// The top bits of `history`, which the cells keep for the arbiter.
     priorities: [Priorities; 2],
-    /// What the network's accumulators were left at. Their values follow from this.
-    pub(crate) pieces: Pieces,
 }
 
-impl Default for Memory {
-    fn default() -> Memory {
+impl Default for OrderingTables {
+    fn default() -> OrderingTables {
         let middle = std::array::from_fn(|bit| [if priority(0) >> bit & 1 == 1 { u64::MAX } else { 0 }; 6]);
-        Memory {
+        OrderingTables {
             killers: [[MoveCode::NONE; 2]; MAX_PLY],
             history: [[[0; 64]; 6]; 2],
             priorities: [middle; 2],
-            pieces: Pieces::default(),
         }
     }
 }
@@ -38,14 +33,16 @@ fn priority(history: i32) -> u32 {
     (((history + HISTORY_LIMIT) << PRIORITY_BITS) / (2 * HISTORY_LIMIT)) as u32
 }
 
-impl Memory {
+impl OrderingTables {
+    pub const HISTORY_ENTRIES: usize = 2 * 6 * 64;
+
     #[inline(always)]
-    pub(crate) fn killers(&self, ply: usize) -> [MoveCode; 2] {
+    pub fn killers(&self, ply: usize) -> [MoveCode; 2] {
         self.killers[ply]
     }
 
     #[inline(always)]
-    pub(crate) fn add_killer(&mut self, ply: usize, code: MoveCode) {
+    pub fn add_killer(&mut self, ply: usize, code: MoveCode) {
         let killers = &mut self.killers[ply];
         if killers[0] != code {
             *killers = [code, killers[0]];
@@ -53,13 +50,13 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(crate) fn priorities(&self, side: Color) -> &Priorities {
+    pub fn priorities(&self, side: Color) -> &Priorities {
         &self.priorities[side as usize]
     }
 
     /// Raises a move that cut off, or lowers one that failed to. Steps shrink near the limit.
     #[inline(always)]
-    pub(crate) fn update_history(&mut self, side: Color, m: Move, depth: Depth, cut_off: bool) {
+    pub fn update_history(&mut self, side: Color, m: Move, depth: Depth, cut_off: bool) {
         let step = (BONUS_PER_PLY * depth.0).min(HISTORY_LIMIT / 2);
         let entry = &mut self.history[side as usize][m.mover as usize][m.to.index()];
         let old = i32::from(*entry);

@@ -1,11 +1,9 @@
 //! The network gives the score of its formula however its accumulators were reached, and pays by its width.
 
-mod common;
-
+use crate::common::strategies::{cases, job, settings};
+use crate::common::{MODELS, board, noisy_tables, position, random_position, run, tell};
 use chipsim::evaluation::{Evaluation, Evaluator, Network, Units};
 use chipsim::{Chip, Depth, FrameError, Job, Model, Request, Score, Settings, State, Window};
-use common::strategies::{cases, job, settings};
-use common::{MODELS, board, noisy_tables, position, random_position, run, tell};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -111,7 +109,7 @@ fn loading_tables_ends_a_network() {
     Request::load(&Evaluation::from(noisy_tables())).for_each(|request| tell(&mut changed, request));
     assert_eq!(
         run(&mut changed, job),
-        run(&mut common::chip(Settings::default(), Model::Fast, &noisy_tables()), job)
+        run(&mut crate::common::chip(Settings::default(), Model::Fast, &noisy_tables()), job)
     );
 }
 

@@ -1,10 +1,8 @@
 //! Neither the model of the array, nor the way of masking, nor a watcher changes a move, a score or a cycle.
 
-mod common;
-
+use crate::common::strategies::{cases, job, settings};
+use crate::common::{chip, moves, noisy_tables, random_position, run};
 use chipsim::{Counters, Cycles, Job, Masking, Model, MoveCode, Reply, Settings, Square, State};
-use common::strategies::{cases, job, settings};
-use common::{chip, moves, noisy_tables, random_position, run};
 use proptest::prelude::*;
 
 /// All that can be seen of a chip at work.

@@ -1,13 +1,11 @@
 //! With pruning off, a chip's score is that of a plain alpha-beta search on `shakmaty`.
 
-mod common;
-
 use std::cmp::Reverse;
 
+use crate::common::strategies::{cases, exact_settings, settings, window};
+use crate::common::{board, chip, code, is_tactical, noisy_tables, position, random_position, run};
 use chipsim::evaluation::Evaluator;
 use chipsim::{Bound, Depth, Job, Model, Score, Window};
-use common::strategies::{cases, exact_settings, settings, window};
-use common::{board, chip, code, is_tactical, noisy_tables, position, random_position, run};
 use proptest::prelude::*;
 use shakmaty::{Chess, Position};
 
@@ -60,6 +58,17 @@ proptest! {
             let child = position.play(best).unwrap();
             prop_assert!(-alpha_beta(&mut evaluator, &child, depth - 1, 1, Window::FULL) >= reply.score);
         }
+    }
+
+    /// No position comes up at two depths of so short a search, so an entry is never better than the search.
+    #[test]
+    fn a_table_changes_no_score_at_depth_four(mut settings in exact_settings(), seed: u64) {
+        let job = Job::new(board(&random_position(seed)), Depth(4), Window::above(Score(seed as i8 as i32)));
+        let [without, with] = [0, 16].map(|hash_kb| {
+            settings.hash_kb = hash_kb;
+            run(&mut chip(settings, Model::Fast, &noisy_tables()), job).bound
+        });
+        prop_assert_eq!(with, without);
     }
 
     #[test]

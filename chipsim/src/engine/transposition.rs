@@ -1,0 +1,35 @@
+//! The states in which the search reads and writes its transposition table. Only full-width plies use it.
+
+use super::{Engine, Node};
+use crate::array::Array;
+use crate::memory::{Entry, Key};
+use crate::probe::Probe;
+use crate::{Bound, Depth, Score, State};
+
+impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+    /// The position's key, if it has a place in the table.
+    #[inline(always)]
+    pub(super) fn key(&self, node: Node) -> Option<Key> {
+        (!PLAIN && self.has_table && node.depth > Depth::ZERO).then(|| Key::of(&self.board))
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&mut self, key: Key) -> Option<Entry> {
+        self.clock.enter(State::Probe);
+        self.parts.memory.table.probe(key, self.ply)
+    }
+
+    /// A job's root is always searched, so that the reply's move is one that the chip has made.
+    #[inline(always)]
+    pub(super) fn table_cutoff(&self, node: Node, entry: Entry) -> Option<Score> {
+        let settles = entry.bound == Bound::Exact || entry.bound == node.window.bound(entry.score);
+        (settles && entry.depth >= node.depth && self.ply != self.job.ply).then_some(entry.score)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, key: Key, entry: Entry) {
+        if self.clock.completes(State::Store) {
+            self.parts.memory.table.store(key, self.ply, entry);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What a chip learns in one job and keeps for the next.
+//!
+//! The simulator runs a job ahead of simulated time, so a cancel may reach one that it has finished. For that
+//! the memory can be rewound to the start of its last job. No real chip needs this.
+
+mod ordering;
+mod transposition;
+
+use ordering::OrderingTables;
+pub(crate) use transposition::{Entry, Key, TranspositionTable};
+
+use crate::evaluation::Pieces;
+use crate::{Frame, MAX_PLY, Settings};
+
+/// A chip's state between jobs. A job is a pure function of its frame and of this.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    ordering: OrderingTables,
+    pub(crate) table: TranspositionTable,
+    /// What the network's accumulators were left at. Their values follow from this.
+    pub(crate) pieces: Pieces,
+    last_job: LastJob,
+}
+
+/// A job's frame, and what the job found.
+#[derive(Clone, Debug, Default)]
+struct LastJob {
+    frame: Option<Frame>,
+    pieces: Pieces,
+    /// Most jobs learn nothing, so the copy is made at the first lesson.
+    has_learnt: bool,
+    ordering: OrderingTables,
+}
+
+impl PartialEq for Memory {
+    fn eq(&self, other: &Memory) -> bool {
+        (&self.ordering, &self.table, self.pieces) == (&other.ordering, &other.table, other.pieces)
+    }
+}
+
+impl Eq for Memory {}
+
+impl Memory {
+    /// The memory of a new chip.
+    pub fn for_chip(settings: &Settings) -> Box<Memory> {
+        Box::new(Memory { table: TranspositionTable::new(settings.hash_kb), ..Memory::default() })
+    }
+
+    /// A chip clears a row of each of its memories at once, so the longest decides.
+    pub(crate) fn rows_to_clear(settings: &Settings) -> usize {
+        let killers = if settings.switches.killers { MAX_PLY } else { 0 };
+        let history = if settings.switches.history { OrderingTables::HISTORY_ENTRIES } else { 0 };
+        killers.max(history).max(TranspositionTable::rows_in(settings.hash_kb))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.ordering, self.pieces, self.last_job.frame) = Default::default();
+        self.table.clear();
+    }
+
+    #[inline(always)]
+    pub(crate) fn ordering(&self) -> &OrderingTables {
+        &self.ordering
+    }
+
+    #[inline(always)]
+    pub(crate) fn ordering_mut(&mut self) -> &mut OrderingTables {
+        if !std::mem::replace(&mut self.last_job.has_learnt, true) {
+            self.last_job.ordering = self.ordering;
+        }
+        &mut self.ordering
+    }
+
+    #[inline(always)]
+    pub(crate) fn begin_job(&mut self, frame: &Frame) {
+        let last = &mut self.last_job;
+        (last.frame, last.pieces, last.has_learnt) = (Some(*frame), self.pieces, false);
+        self.table.begin_job();
+    }
+
+    pub(crate) fn last_job(&self) -> Option<Frame> {
+        self.last_job.frame
+    }
+
+    /// Forgets what the last job has learnt.
+    pub(crate) fn rewind(&mut self) {
+        if self.last_job.has_learnt {
+            self.ordering = self.last_job.ordering;
+        }
+        self.pieces = self.last_job.pieces;
+        self.table.rewind();
+    }
+}

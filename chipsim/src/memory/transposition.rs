@@ -1,0 +1,196 @@
+//! The chip's transposition table: one 64-bit entry a row, and the newest always wins.
+
+use crate::{Board, Bound, Depth, MoveCode, Score};
+
+const ENTRIES_PER_KILOBYTE: usize = 128;
+/// The top bits of an entry repeat those of its key.
+const CHECK: u64 = !0 << 38;
+/// The rotations of the key's rounds, three for each plane of the board. All differ, since a round that is
+/// repeated undoes most of its own spreading.
+const ROTATIONS: [[u32; 2]; 12] = [
+    [7, 26],
+    [13, 47],
+    [3, 37],
+    [11, 53],
+    [19, 42],
+    [5, 29],
+    [17, 38],
+    [23, 59],
+    [9, 31],
+    [14, 43],
+    [21, 55],
+    [1, 35],
+];
+
+/// A hash of the whole board, made of exclusive-ors alone. Unlike a Zobrist key it needs no random table, no
+/// stack and no start-up for a job's root: in hardware it is twelve levels of gates behind the board.
+#[derive(Clone, Copy)]
+pub(crate) struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn of(board: &Board) -> Key {
+        let mut key = board.turn as u64 | board.passing_file().map_or(0, |file| file as u64 + 1) << 1;
+        for (plane, rounds) in board.packed().into_iter().zip(ROTATIONS.as_chunks::<3>().0) {
+            key = spread(key, &rounds[0]) ^ plane;
+            key = rounds[1..].iter().fold(key, spread);
+        }
+        Key(key)
+    }
+}
+
+#[inline(always)]
+fn spread(key: u64, &[near, far]: &[u32; 2]) -> u64 {
+    key ^ key.rotate_left(near) ^ key.rotate_left(far)
+}
+
+/// What a search of a position found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub best: MoveCode,
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+}
+
+/// Mates are counted from the root in a search, and from the position itself in the table.
+#[inline(always)]
+fn shifted(score: Score, plies: i32) -> Score {
+    score + if score.is_decisive() { score.0.signum() * plies } else { 0 }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TranspositionTable {
+    rows: Vec<u64>,
+    /// The rows that the last job wrote, as it found them. This serves the simulator, not the chip.
+    journal: Vec<(usize, u64)>,
+    is_journaled: Vec<bool>,
+}
+
+impl PartialEq for TranspositionTable {
+    fn eq(&self, other: &TranspositionTable) -> bool {
+        self.rows == other.rows
+    }
+}
+
+impl Eq for TranspositionTable {}
+
+impl TranspositionTable {
+    pub fn rows_in(kilobytes: u32) -> usize {
+        kilobytes as usize * ENTRIES_PER_KILOBYTE
+    }
+
+    pub fn new(kilobytes: u32) -> TranspositionTable {
+        let rows = TranspositionTable::rows_in(kilobytes);
+        TranspositionTable {
+            rows: vec![0; rows],
+            journal: Vec::with_capacity(rows),
+            is_journaled: vec![false; rows],
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_fitted(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    #[inline(always)]
+    fn row(&self, Key(key): Key) -> usize {
+        ((u64::from(key as u32) * self.rows.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: Key, ply: usize) -> Option<Entry> {
+        let word = self.rows[self.row(key)];
+        let bound = Bound::ALL[(word as usize >> 36 & 3).checked_sub(1)?];
+        ((word ^ key.0) & CHECK == 0).then(|| Entry {
+            best: MoveCode(word as u16 & 0x7fff),
+            depth: Depth((word >> 15 & 31) as i32),
+            score: shifted(Score(((word >> 20) as i16).into()), -(ply as i32)),
+            bound,
+        })
+    }
+
+    /// The bound is stored plus one, so that a cleared row holds no entry.
+    #[inline(always)]
+    pub fn store(&mut self, key: Key, ply: usize, entry: Entry) {
+        let row = self.row(key);
+        if !std::mem::replace(&mut self.is_journaled[row], true) {
+            self.journal.push((row, self.rows[row]));
+        }
+        self.rows[row] = u64::from(entry.best.0 & 0x7fff)
+            | (entry.depth.0 as u64 & 31) << 15
+            | u64::from(shifted(entry.score, ply as i32).0 as u16) << 20
+            | (entry.bound as u64 + 1) << 36
+            | key.0 & CHECK;
+    }
+
+    #[inline(always)]
+    pub fn begin_job(&mut self) {
+        self.journal.drain(..).for_each(|(row, _)| self.is_journaled[row] = false);
+    }
+
+    pub fn rewind(&mut self) {
+        self.journal.iter().for_each(|&(row, word)| self.rows[row] = word);
+    }
+
+    pub fn clear(&mut self) {
+        self.begin_job();
+        self.rows.fill(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::array::Portable;
+    use crate::clock::Clock;
+    use crate::generator::{Generator, Ordering, Reach};
+    use crate::probe::Unwatched;
+    use crate::{Color, CycleTable, Masking, Memory};
+
+    fn start() -> Board {
+        let both = |rank: u64| rank | rank.swap_bytes();
+        Board::new([0xff00, 0x42, 0x24, 0x81, 0x08, 0x10].map(both), 0xffff << 48, Color::White, None)
+            .unwrap()
+    }
+
+    fn visit(board: Board, depth: u32, memory: &Memory, see: &mut impl FnMut(Board)) {
+        see(board);
+        let reach = Reach::all::<Portable>(&board);
+        let mut moves = Generator::new::<Portable>(&board, reach, Masking::Stack, Ordering::default());
+        let mut clock = Clock::new(CycleTable::default(), Unwatched);
+        while let Some(m) = moves.next::<Portable, true>(&board, memory, &mut clock).filter(|_| depth > 0) {
+            let mut after = board;
+            after.make(m);
+            visit(after, depth - 1, memory, see);
+        }
+    }
+
+    #[test]
+    fn near_positions_differ_in_row_or_check_and_fill_the_rows_evenly() {
+        let (table, mut seen) = (TranspositionTable::new(256), HashMap::new());
+        visit(start(), 4, &Memory::default(), &mut |board| {
+            let key = Key::of(&board);
+            assert_eq!(*seen.entry((table.row(key), key.0 & CHECK)).or_insert(board), board);
+        });
+        let mut is_used = vec![false; table.rows.len()];
+        seen.keys().for_each(|&(row, _)| is_used[row] = true);
+        let empty = is_used.iter().filter(|&&is_used| !is_used).count() as f64 / is_used.len() as f64;
+        let by_chance = (-(seen.len() as f64) / is_used.len() as f64).exp();
+        assert!(empty < 1.2 * by_chance, "{empty} of the rows are empty, and chance leaves {by_chance}");
+    }
+
+    #[test]
+    fn a_mate_keeps_its_distance_from_the_position() {
+        let (mut table, key) = (TranspositionTable::new(3), Key::of(&start()));
+        let entry = |score| Entry { best: MoveCode(77), score, bound: Bound::Lower, depth: Depth(31) };
+        assert_eq!(table.probe(key, 0), None);
+        for (stored, read) in [(Score::mate_at(7), Score::mate_at(13)), (Score(-300), Score(-300))] {
+            table.store(key, 4, entry(-stored));
+            assert_eq!(table.probe(key, 10), Some(entry(-read)));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The keys of the chip, and the hardware that they describe.
+
+use chipsim::evaluation::Units;
+use chipsim::{Cycles, Masking, RecaptureRule, Settings, State, Switches};
+
+use super::key::section;
+use super::{EvaluationKind, Handoff, Key, Machine, SearchKeys};
+
+macro_rules! chip_keys {
+    ($(#[doc = $about:literal] $switch:ident, prunes: $prunes:literal $(, host: $host:ident)?;)*) => {
+        section! {
+            /// The `[chip]` section.
+            ChipKeys "chip" at chip {
+                /// The number of chips.
+                count: u32 = 1, 1..=4096, "chips";
+                /// The clock rate.
+                clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz";
+                /// A line with this much depth left goes to a chip; 0 sends only the capture search.
+                plies: u32 = 4, 0..=16, "plies";
+                /// A chip gives up a job of more positions, and the host splits it; 0 sets no budget.
+                job_budget: u32 = 0, 0..=1_000_000_000, "positions";
+                /// The jobs that one chip holds, the running one included.
+                queue_depth: u32 = 1, 1..=4, "jobs";
+                /// The host keeps every node with an open window for itself.
+                null_window_only: bool = false;
+                /// How the generator masks the moves already tried.
+                masking: Masking = Masking::LastMove;
+                /// The generator masks the moves that cannot evade a check.
+                check_evasion: bool = true;
+                /// The accumulators of a network that the chip adds to, or weighs, at once.
+                multipliers: u32 = 256, 1..=2048, "multipliers";
+                /// The size of a transposition table in each chip, at 8 bytes an entry; 0 fits none.
+                hash_kb: u32 = 0, 0..=16_384, "kB";
+                /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
+                recapture: bool = false;
+                $(#[doc = $about] $switch: bool = false;)*
+            }
+        }
+
+        impl ChipKeys {
+            fn switches(&self) -> Switches {
+                let mut switches = Switches::default();
+                $(switches.$switch = self.$switch;)*
+                switches
+            }
+
+            fn copy_switches_to(&self, search: &mut SearchKeys) {
+                $($(search.$host = self.$switch;)?)*
+            }
+        }
+    };
+}
+chipsim::with_switches!(chip_keys);
+
+macro_rules! margin_keys {
+    ($(#[doc = $about:literal] $name:ident = $default:literal, $range:expr, $unit:literal;)*) => {
+        /// The `[search.margins]` section.
+        pub(super) fn margin_keys() -> Vec<Key> {
+            vec![$(Key::new::<i32>(
+                concat!("search.margins.", stringify!($name)).into(),
+                ($about, $unit),
+                $range,
+                |machine| machine.margins.$name,
+                |machine, value| machine.margins.$name = value,
+            ),)*]
+        }
+    };
+}
+chipsim::with_margins!(margin_keys);
+
+/// An evaluation's cycles are those of its units, so that state has no key.
+pub(super) fn state_keys() -> Vec<Key> {
+    let key = |state: State| {
+        Key::new::<u32>(
+            format!("chip.cycles.{}", state.name()),
+            (state.about(), "cycles"),
+            // Every position ends in one decision, so with this floor time always passes.
+            u32::from(state == State::Decide)..=10_000,
+            move |machine| machine.cycles[state].0 as u32,
+            move |machine, cycles| machine.cycles[state] = Cycles(cycles.into()),
+        )
+    };
+    State::ALL.iter().copied().filter(|&state| state != State::Evaluate).map(key).collect()
+}
+
+impl Machine {
+    /// The hardware of one chip.
+    pub fn chip_settings(&self) -> Settings {
+        let (chip, units) = (&self.chip, &self.evaluation);
+        let mut settings = Settings::default();
+        settings.cycles = self.cycles;
+        settings.cycles[State::Evaluate] = self.evaluation_cycles();
+        settings.masking = chip.masking;
+        settings.check_evasion = chip.check_evasion;
+        settings.multipliers = chip.multipliers;
+        settings.hash_kb = chip.hash_kb;
+        settings.switches = chip.switches();
+        settings.margins = self.margins;
+        settings.taper = units.taper;
+        settings.tester = self.search.handoff == Handoff::Moves;
+        settings.units = Units {
+            placement: units.placement,
+            pawn_structure: units.pawn_structure,
+            passed_pawns: units.passed_pawns,
+            files: units.files,
+            mobility: units.mobility,
+        };
+        if chip.recapture {
+            settings.recapture = self.recapture();
+        }
+        settings
+    }
+
+    /// A search in software that prunes and extends as the chip does.
+    pub(crate) fn search_like_chip(&self) -> SearchKeys {
+        let mut keys = SearchKeys {
+            handoff: Handoff::None,
+            recapture: if self.chip.recapture { self.search.recapture } else { RecaptureRule::Off },
+            recapture_test: self.search.recapture_test,
+            ..SearchKeys::default()
+        };
+        self.chip.copy_switches_to(&mut keys);
+        keys
+    }
+
+    /// The units run side by side, so an evaluation takes as long as the slowest, and then its blend.
+    fn evaluation_cycles(&self) -> Cycles {
+        let (fitted, cycles) = (&self.evaluation, &self.unit_cycles);
+        if fitted.kind == EvaluationKind::Net {
+            return Cycles(u64::from(cycles.network) + u64::from(cycles.scale));
+        }
+        let units = [
+            (fitted.placement, cycles.placement),
+            (fitted.pawn_structure, cycles.pawn_structure),
+            (fitted.passed_pawns, cycles.passed_pawns),
+            (fitted.files, cycles.files),
+            (fitted.mobility, cycles.mobility),
+        ];
+        let slowest = units.into_iter().filter_map(|(is_on, cycles)| is_on.then_some(cycles)).max();
+        Cycles(u64::from(slowest.unwrap_or(0)) + if fitted.taper { cycles.taper.into() } else { 0 })
+    }
+}
