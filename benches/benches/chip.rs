@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use chipsim::evaluation::{Evaluator, Network, Tables, Units};
 use chipsim::{
-    Board, Chip, Depth, Job, Masking, Model, Port, Reply, Request, Score, Settings, Simulator, Window,
+    Board, Chip, Depth, Job, Masking, Model, Rack, Reply, Request, Score, Settings, Simulator, Window,
 };
 use criterion::{Criterion, Throughput, criterion_main};
 use plywire_benches::MIDDLEGAME;
@@ -29,14 +29,14 @@ fn tables() -> Tables {
     tables
 }
 
-fn port(settings: Settings, threads: usize) -> Port {
-    let mut port = Port::new(settings, Simulator::new(Model::Fast, threads)).unwrap();
-    Request::load_tables(&tables()).for_each(|request| port.send(request.encode()).unwrap());
-    port
+fn rack(settings: Settings, threads: usize) -> Rack {
+    let mut rack = Rack::new(1, &settings, Simulator::new(Model::Fast, threads)).unwrap();
+    rack.broadcast(Request::load_tables(&tables()).map(|request| request.encode())).unwrap();
+    rack
 }
 
-fn round_trip(port: &mut Port, job: Job) -> Reply {
-    Reply::decode(&port.ask(Request::Job(black_box(job)).encode()).unwrap()).unwrap()
+fn round_trip(rack: &mut Rack, job: Job) -> Reply {
+    Reply::decode(&rack.ask(Request::Job(black_box(job)).encode()).unwrap().0.unwrap()).unwrap()
 }
 
 /// Legal lines a second.
@@ -106,9 +106,9 @@ fn engine(criterion: &mut Criterion) {
     for (name, units) in [("placement", Units::default()), ("four units", DEEP_THOUGHT_UNITS)] {
         let mut settings = Settings::default();
         settings.units = units;
-        let mut port = port(settings, 0);
-        group.throughput(Throughput::Elements(round_trip(&mut port, job).positions));
-        group.bench_function(name, |bencher| bencher.iter(|| round_trip(&mut port, job)));
+        let mut rack = rack(settings, 0);
+        group.throughput(Throughput::Elements(round_trip(&mut rack, job).positions));
+        group.bench_function(name, |bencher| bencher.iter(|| round_trip(&mut rack, job)));
     }
 }
 
@@ -117,9 +117,9 @@ fn empty_job(criterion: &mut Criterion) {
     let job = Job::new(chip_board(&middlegame()), Depth::ZERO, Window::above(Score(-5000)));
     let mut group = criterion.benchmark_group("empty job");
     for (name, threads) in [("inline", 0), ("on a thread", 1)] {
-        let mut port = port(Settings::default(), threads);
-        assert_eq!(round_trip(&mut port, job).positions, 0);
-        group.bench_function(name, |bencher| bencher.iter(|| round_trip(&mut port, job)));
+        let mut rack = rack(Settings::default(), threads);
+        assert_eq!(round_trip(&mut rack, job).positions, 0);
+        group.bench_function(name, |bencher| bencher.iter(|| round_trip(&mut rack, job)));
     }
 }
 

@@ -107,6 +107,12 @@ impl Chip {
         std::mem::take(&mut self.parts.counters.ledger)
     }
 
+    /// The cycles since the counters were last taken.
+    #[inline]
+    pub(crate) fn cycles(&self) -> Cycles {
+        self.parts.counters.ledger.total()
+    }
+
     pub(crate) fn memory(&self) -> &Memory {
         &self.parts.memory
     }
@@ -117,7 +123,6 @@ impl Chip {
 
     /// Exchanges the chip's memory for another's, so that one set of tables can stand in for many like chips.
     #[inline]
-    #[expect(dead_code, reason = "the link does not call it yet")]
     pub(crate) fn swap_memory(&mut self, memory: &mut Box<Memory>) {
         std::mem::swap(&mut self.parts.memory, memory);
     }

@@ -2,7 +2,7 @@
 //!
 //! A [`Chip`] takes [`Frame`]s and answers with frames. Its 8x8 array gives one move at a time, its
 //! controller searches to a fixed depth, and every state that the controller enters is charged to a
-//! [`Ledger`]. A [`Port`] connects a host to one chip and a [`Bank`] to many.
+//! [`Ledger`]. A [`Rack`] connects a host to one chip or many.
 //!
 //! The chip knows the moves of the pieces, en passant and promotion. It has no game history, no move
 //! counters and no two-piece king move: those rules belong to the host.
@@ -36,7 +36,9 @@ pub use depth::{Depth, MAX_PLY};
 pub use exchange::exchange_gains;
 pub use frame::{Ending, Frame, FrameError, Job, Reply, Request};
 pub use ledger::{Counters, CycleTable, Cycles, Ledger, State};
-pub use link::{Bank, Finished, Interrupt, LinkError, Port, Progress, Simulator};
+#[expect(deprecated, reason = "programs written for version 0.1 use them")]
+pub use link::{Bank, Finished, Port};
+pub use link::{Interrupt, LinkError, Progress, Rack, Simulator};
 pub use memory::Memory;
 pub use moves::MoveCode;
 pub use piece::{Color, Role};

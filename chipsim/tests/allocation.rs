@@ -5,7 +5,7 @@ mod common;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use chipsim::{Model, Port, Reply, Request, Simulator};
+use chipsim::{Model, Rack, Reply, Request, Simulator};
 use common::noisy_tables;
 use common::strategies::{cases, job, settings};
 use proptest::prelude::*;
@@ -39,14 +39,14 @@ proptest! {
     #[test]
     fn an_inline_job_allocates_nothing(settings in settings(), job in job(20_000)) {
         let at_start = ALLOCATIONS.get();
-        let mut port = Port::new(settings, Simulator::new(Model::Fast, 0)).unwrap();
-        Request::load_tables(&noisy_tables()).for_each(|request| port.send(request.encode()).unwrap());
+        let mut rack = Rack::new(1, &settings, Simulator::new(Model::Fast, 0)).unwrap();
+        rack.broadcast(Request::load_tables(&noisy_tables()).map(|request| request.encode())).unwrap();
         // The first job of a process may build look-up tables.
-        port.ask(Request::Job(job).encode()).unwrap();
+        rack.ask(Request::Job(job).encode()).unwrap();
         let when_ready = ALLOCATIONS.get();
         prop_assert!(when_ready > at_start, "the allocator does not count");
 
-        Reply::decode(&port.ask(Request::Job(job).encode()).unwrap()).unwrap();
+        Reply::decode(&rack.ask(Request::Job(job).encode()).unwrap().0.unwrap()).unwrap();
         prop_assert_eq!(ALLOCATIONS.get(), when_ready);
     }
 }

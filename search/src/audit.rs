@@ -108,6 +108,7 @@ pub(crate) fn run(
 
 fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, SearchError> {
     let mut machine = searcher.machine().clone();
+    machine.host.processors = 1;
     machine.search = machine.search_like_chip();
     let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
     let (memory, evaluation) = (HostMemory::new(&machine), searcher.evaluation_for(game.position()));

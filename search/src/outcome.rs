@@ -56,6 +56,15 @@ pub enum SearchError {
     /// The computer refused memory.
     #[error("not enough memory for {0}")]
     Memory(String),
+    /// With `handoff = "moves"`, the chip's moves were not those of the rules.
+    #[error("the chip {fault} in the position {fen}")]
+    #[non_exhaustive]
+    ChipMoves {
+        /// The move that it gave or left out.
+        fault: String,
+        /// The position.
+        fen: String,
+    },
     /// A chip or its thread failed.
     #[error(transparent)]
     Link(#[from] LinkError),

@@ -36,6 +36,8 @@ pub(crate) struct Instruments {
     pub max_spans: Option<usize>,
     pub trace: Option<Trace>,
     pub auditor: Option<Auditor>,
+    /// Whether even a search with one line at a time goes through the queue of events.
+    pub queues_events: bool,
 }
 
 impl Searcher {
@@ -107,7 +109,7 @@ impl Searcher {
     /// Searches a game's present position. `on_iteration` sees each finished iteration, and may end the search.
     ///
     /// # Errors
-    /// If a chip's thread dies, or memory runs out. The next search starts with new chips.
+    /// If a chip fails or gives a wrong move, or memory runs out. The next search starts with new chips.
     pub fn search(
         &mut self,
         game: &Game,
@@ -168,7 +170,8 @@ impl Searcher {
         let trace = instruments
             .max_spans
             .map(|most| Trace::new(most, self.machine.chip_settings(), evaluation.clone()));
-        let hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
+        let mut hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
+        hardware.takes_turns &= !instruments.queues_events;
         let host = Host::new(&self.machine, limits, memory, hardware)
             .with_tables(Arc::clone(&self.table), self.tablebase.clone())
             .with_auditor(instruments.auditor.take());

@@ -43,6 +43,8 @@ pub struct Statistics {
     pub chips: Counters,
     /// Those of the chips' positions that lay in cancelled jobs.
     pub cancelled_positions: u64,
+    /// Those of the host's positions whose move it generated in software.
+    pub host_generations: u64,
     /// The host's own evaluations.
     pub host_evaluations: u64,
     /// Positions that a tablebase settled.
@@ -59,10 +61,14 @@ pub struct Statistics {
     pub frames: u64,
     /// The bytes of those frames.
     pub bytes: u64,
+    /// The transfers that carried them.
+    pub transfers: u64,
     /// Time that host processors worked.
     pub host_busy: SimTime,
-    /// Time that links carried frames.
+    /// Time that links were held, in either direction.
     pub link_busy: SimTime,
+    /// The part of `link_busy` in which duplex links were held towards the host. It is zero for other links.
+    pub return_link_busy: SimTime,
     /// Time that chips ran.
     pub chip_busy: SimTime,
     /// Time that chips stood idle while a frame of theirs crossed a link or queued for it.
@@ -78,6 +84,7 @@ impl Default for Statistics {
             host_by_ply: [0; MAX_PLY],
             chips: Counters::default(),
             cancelled_positions: 0,
+            host_generations: 0,
             host_evaluations: 0,
             tablebase_hits: 0,
             jobs: 0,
@@ -86,8 +93,10 @@ impl Default for Statistics {
             job_sizes: [0; 33],
             frames: 0,
             bytes: 0,
+            transfers: 0,
             host_busy: SimTime::ZERO,
             link_busy: SimTime::ZERO,
+            return_link_busy: SimTime::ZERO,
             chip_busy: SimTime::ZERO,
             chip_waiting_for_link: SimTime::ZERO,
             chip_waiting_for_host: SimTime::ZERO,
@@ -127,11 +136,12 @@ impl Statistics {
             - self.chip_waiting_for_host
     }
 
-    /// The mean share of the time that a part's units were busy, from 0 to 1.
+    /// The mean share of the time that a part's units were busy, from 0 to 1. For duplex links it is that
+    /// of the busier direction.
     pub fn utilisation(&self, machine: &Machine, part: Part) -> f64 {
         let busy = match part {
             Part::Host => self.host_busy,
-            Part::Link => self.link_busy,
+            Part::Link => self.return_link_busy.max(self.link_busy - self.return_link_busy),
             Part::Chip => self.chip_busy,
         };
         let available = self.elapsed * machine.units(part);
@@ -155,6 +165,7 @@ impl AddAssign<&Statistics> for Statistics {
         self.host_by_ply.iter_mut().zip(other.host_by_ply).for_each(|(sum, more)| *sum += more);
         self.chips += &other.chips;
         self.cancelled_positions += other.cancelled_positions;
+        self.host_generations += other.host_generations;
         self.host_evaluations += other.host_evaluations;
         self.tablebase_hits += other.tablebase_hits;
         self.jobs += other.jobs;
@@ -163,8 +174,10 @@ impl AddAssign<&Statistics> for Statistics {
         self.job_sizes.iter_mut().zip(other.job_sizes).for_each(|(sum, more)| *sum += more);
         self.frames += other.frames;
         self.bytes += other.bytes;
+        self.transfers += other.transfers;
         self.host_busy += other.host_busy;
         self.link_busy += other.link_busy;
+        self.return_link_busy += other.return_link_busy;
         self.chip_busy += other.chip_busy;
         self.chip_waiting_for_link += other.chip_waiting_for_link;
         self.chip_waiting_for_host += other.chip_waiting_for_host;

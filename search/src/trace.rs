@@ -1,7 +1,9 @@
 //! A record of one search in simulated time.
 
 use chipsim::evaluation::Evaluation;
-use chipsim::{Chip, Cycles, Ending, Job, Ledger, LinkError, Model, Reply, Request, Settings, Signals};
+use chipsim::{
+    Chip, Cycles, Ending, Job, Ledger, LinkError, Model, Reply, Request, Settings, Signals, State,
+};
 
 use crate::SimTime;
 
@@ -10,7 +12,7 @@ use crate::SimTime;
 pub enum Track {
     /// A host processor.
     Host(usize),
-    /// A link.
+    /// A link. Duplex links carry replies on tracks of their own, numbered on from `link.count`.
     Link(usize),
     /// A chip.
     Chip(usize),
@@ -38,9 +40,9 @@ pub struct Span {
 pub struct TracedJob {
     /// The chip.
     pub chip: usize,
-    /// The job. If it was cancelled, its cycle limit is the moment at which that happened.
+    /// The job. If it was cancelled, its cycle limit is the cycle in which the cancel arrived.
     pub job: Job,
-    /// The chip's answer. For a job cancelled in mid-run only the ending and the cycles are known.
+    /// The chip's answer.
     pub reply: Reply,
 }
 
@@ -71,12 +73,21 @@ impl Trace {
         }
     }
 
-    pub(crate) fn add_job(&mut self, job: TracedJob, start: SimTime, end: SimTime) {
-        let activity = if job.reply.ending == Ending::Cancelled { "cancelled job" } else { "job" };
-        self.add(Track::Chip(job.chip), activity, start, end);
+    pub(crate) fn add_job(
+        &mut self,
+        chip: usize,
+        mut job: Job,
+        reply: Reply,
+        (start, end): (SimTime, SimTime),
+    ) {
+        let is_cancelled = reply.ending == Ending::Cancelled;
+        // A job that an interrupt has stopped ran until its reply began.
+        let searched = Cycles(reply.cycles.0.saturating_sub(self.settings.cycles[State::Reply].0));
+        job.cycle_limit = is_cancelled.then(|| job.cycle_limit.map_or(searched, |limit| limit.min(searched)));
+        self.add(Track::Chip(chip), if is_cancelled { "cancelled job" } else { "job" }, start, end);
         if let Some(span) = self.spans.last_mut().filter(|_| !self.is_cut_short) {
             span.job = Some(self.jobs.len());
-            self.jobs.push(job);
+            self.jobs.push(TracedJob { chip, job, reply });
         }
     }
 
@@ -99,9 +110,7 @@ impl Trace {
         for request in Request::load(&self.evaluation) {
             chip.receive(&request.encode(), &mut |_| true)?;
         }
-        let taught =
-            |earlier: &&TracedJob| earlier.chip == chosen.chip && earlier.reply.ending != Ending::Cancelled;
-        for earlier in self.jobs[..index].iter().filter(taught) {
+        for earlier in self.jobs[..index].iter().filter(|earlier| earlier.chip == chosen.chip) {
             chip.receive(&Request::Job(earlier.job).encode(), &mut |_| true)?;
         }
         chip.take_counters();

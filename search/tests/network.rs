@@ -58,13 +58,15 @@ fn results_do_not_depend_on_the_simulators_threads() {
 
 #[test]
 fn the_network_crosses_the_link_once_a_game() {
-    let (mut searcher, game) = (searcher("", 0), game(MIDDLEGAME));
-    let loading_frames = |searcher: &mut Searcher| {
-        let statistics = run(searcher, &game, &Limits::depth(Depth(1))).statistics;
-        statistics.frames - 2 * statistics.jobs
-    };
-    let whole = Network::length(WIDTH).unwrap().div_ceil(28) as u64;
-    assert_eq!([loading_frames(&mut searcher), loading_frames(&mut searcher)], [whole, 1]);
-    searcher.clear();
-    assert_eq!(loading_frames(&mut searcher), whole);
+    for (settings, threads) in [("", 0), ("chip.count=40", 0), ("chip.count=40", 3)] {
+        let (mut searcher, game) = (searcher(settings, threads), game(MIDDLEGAME));
+        let load = |searcher: &mut Searcher| {
+            let (outcome, trace) = searcher.trace(&game, &Limits::depth(Depth(1)), 1 << 20).unwrap();
+            (trace.spans.iter().filter(|span| span.activity == "table frame").count(), outcome.best().score)
+        };
+        let (whole, (frames, score)) = (Network::length(WIDTH).unwrap().div_ceil(28), load(&mut searcher));
+        assert_eq!([(frames, score), load(&mut searcher)], [(whole, score), (1, score)]);
+        searcher.clear();
+        assert_eq!(load(&mut searcher), (whole, score));
+    }
 }

@@ -1,10 +1,10 @@
-//! Many chips: the same score as one, the same result on any threads, and a clean end.
+//! Many chips or processors: the same score as one, the same result on any threads, and a clean end.
 
 mod common;
 
 use std::ops::ControlFlow;
 
-use chipsim::{Depth, LinkError, Model, Simulator};
+use chipsim::{Depth, LinkError, Model, Simulator, State};
 use common::*;
 use proptest::prelude::*;
 use search::{Limits, SearchError, SimTime};
@@ -20,23 +20,75 @@ proptest! {
     }
 
     #[test]
-    fn simulator_threads_change_nothing(seed: u64, count in prop::sample::select(vec![1, 2, 7, 40]), queue in 1..3) {
+    fn plain_alpha_beta_has_one_score_on_any_number_of_processors(seed: u64) {
+        let game = random_game(seed);
+        let score = |count| search(&format!("{PLAIN} search.handoff=none host.processors={count}"), &game, 4).best().score;
+        prop_assert_eq!([2, 16].map(score), [score(1); 2]);
+    }
+
+    #[test]
+    fn the_simulator_changes_nothing(
+        seed: u64,
+        count in prop::sample::select(vec![1, 2, 7, 40]),
+        queue in 1..3,
+        (pipelined, duplex, batch) in (any::<bool>(), any::<bool>(), 1..5),
+        hash_kb in prop::sample::select(vec![0, 1, 16]),
+    ) {
         let game = random_game(seed);
         let mut timed = Limits::default();
         timed.simulated = Some(SimTime::from_seconds(0.05));
         let mut counted = Limits::default();
         counted.positions = Some(20_000);
-        let shape = format!("chip.count={count} chip.queue_depth={queue} host.processors=3 link.count=2");
+        let shape = format!(
+            "chip.count={count} chip.queue_depth={queue} chip.hash_kb={hash_kb} host.processors=3 link.count=2 \
+            link.pipelined={pipelined} link.duplex={duplex} link.batch={batch} link.transfer_us=2"
+        );
         for (technique, depth) in [(SELECTIVE, 7), ("chip.plies=3 chip.job_budget=900 search.singular=deep-thought", 4)] {
-            for limits in [&Limits::depth(Depth(depth)), &timed, &counted] {
-                let settings = format!("{technique} {shape}");
-                let on = |threads| run(&mut searcher_on(&settings, Simulator::new(Model::Fast, threads)), &game, limits);
-                let inline = on(0);
-                prop_assert_eq!(&on(1), &inline);
-                prop_assert_eq!(&on(3), &inline);
-            }
+            let settings = format!("{technique} {shape}");
+            // Each search meets the chips as the last one has left them.
+            let on = |model, threads, limits: &[&Limits]| {
+                let mut searcher = searcher_on(&settings, Simulator::new(model, threads));
+                limits.iter().map(|limits| run(&mut searcher, &game, limits)).collect::<Vec<_>>()
+            };
+            let limits = [&counted, &timed, &Limits::depth(Depth(depth))];
+            let inline = on(Model::Fast, 0, &limits);
+            prop_assert_eq!(&on(Model::Fast, 1, &limits), &inline);
+            prop_assert_eq!(&on(Model::Fast, 3, &limits), &inline);
+            prop_assert_eq!(&on(Model::Cells, 2, &limits[..1])[..], &inline[..1]);
         }
     }
+}
+
+#[test]
+fn cancels_batches_and_chip_tables_together_do_not_depend_on_the_simulator() {
+    let settings = format!(
+        "{SELECTIVE} chip.plies=4 chip.count=6 chip.queue_depth=2 chip.hash_kb=4 link.batch=4 host.processors=6"
+    );
+    let [inline, others @ ..] = [(Model::Fast, 0), (Model::Fast, 1), (Model::Fast, 4), (Model::Cells, 2)]
+        .map(|(model, threads)| {
+            run(
+                &mut searcher_on(&settings, Simulator::new(model, threads)),
+                &game(MIDDLEGAME),
+                &Limits::depth(Depth(8)),
+            )
+        });
+    let spent = &inline.statistics;
+    assert!(
+        spent.cancelled_positions > 0
+            && spent.transfers < spent.frames
+            && spent.chips.ledger[State::Store].0 > 0
+    );
+    assert!(others.iter().all(|other| *other == inline));
+}
+
+#[test]
+fn without_chips_more_processors_reach_a_depth_sooner() {
+    let spent = |count| {
+        search(&format!("search.handoff=none host.processors={count}"), &game(MIDDLEGAME), 6).statistics
+    };
+    let (one, four) = (spent(1), spent(4));
+    assert!(four.elapsed * 2 < one.elapsed && four.host_busy <= four.elapsed * 4);
+    assert_eq!(four.frames, 0);
 }
 
 #[test]
@@ -78,6 +130,7 @@ fn an_interrupt_unwinds_a_thousand_chips_and_the_machine_searches_again() {
 }
 
 #[test]
+#[expect(deprecated, reason = "the hook is for this test")]
 fn a_dead_chip_thread_is_an_error() {
     for (settings, threads) in
         [("", 1), ("search.handoff=moves", 1), ("chip.count=8", 1), ("chip.count=8", 3)]

@@ -2,9 +2,9 @@
 
 mod common;
 
-use chipsim::Depth;
+use chipsim::{Depth, Ending};
 use common::*;
-use search::{Limits, Part, SimTime, Statistics, Track};
+use search::{Limits, Part, SimTime, Span, Statistics, Track};
 
 fn statistics(settings: &str) -> Statistics {
     search(settings, &game(MIDDLEGAME), 4).statistics
@@ -14,25 +14,57 @@ fn assert_close(seconds: f64, expected: f64) {
     assert!((seconds / expected - 1.0).abs() < 1e-9, "{seconds} is not {expected}");
 }
 
+/// The chip takes one frame of its tables while the next crosses the link, and so hides that much of its time.
+fn overlap_in_loading(settings: &str) -> SimTime {
+    let spent = search(settings, &game("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"), 1).statistics;
+    spent.link_busy + spent.chip_busy - spent.elapsed
+}
+
 #[test]
 fn each_part_is_its_counts_times_its_costs() {
     for handoff in ["plies", "moves"] {
-        let spent = statistics(&format!("search.handoff={handoff} chip.plies=2"));
-        let host = 10 * spent.host_positions() + 2 * spent.host_evaluations + 20 * spent.jobs;
-        assert_close(spent.host_busy.seconds(), host as f64 * 1e-6);
-        assert_close(spent.link_busy.seconds(), spent.frames as f64 * 5e-6 + spent.bytes as f64 / 4e6);
+        let settings =
+            format!("search.handoff={handoff} chip.plies=2 host.generation_us=7 link.transfer_us=3");
+        let spent = statistics(&settings);
+        let host = 10 * spent.host_positions() + 7 * spent.host_generations + 2 * spent.host_evaluations;
+        assert_close(spent.host_busy.seconds(), (host + 20 * spent.jobs) as f64 * 1e-6);
+        assert_close(spent.link_busy.seconds(), spent.frames as f64 * 8e-6 + spent.bytes as f64 / 4e6);
         assert_close(spent.chip_busy.seconds(), spent.chips.ledger.total().0 as f64 / 4e6);
-        assert_eq!(spent.elapsed, spent.host_busy + spent.link_busy + spent.chip_busy);
+        let in_turns = spent.host_busy + spent.link_busy + spent.chip_busy;
+        assert_eq!(spent.elapsed + overlap_in_loading(&settings), in_turns);
     }
 }
 
 #[test]
-fn doubling_the_clock_halves_chip_time_and_nothing_else() {
-    let (slow, mut fast) = (statistics("chip.plies=2"), statistics("chip.plies=2 chip.clock_mhz=8"));
+fn the_host_pays_for_each_move_that_no_chip_gave() {
+    for handoff in ["none", "plies"] {
+        let spent = statistics(&format!("search.handoff={handoff} chip.plies=2"));
+        assert_eq!(spent.host_generations, spent.host_positions());
+    }
+    let generations = |fen| search("search.handoff=moves", &game(fen), 1).statistics.host_generations;
+    assert_eq!(
+        ["4k3/8/8/8/8/8/8/R3K2R w - - 0 1", "k7/p7/8/8/8/8/8/R3K2R w KQ - 0 1"].map(generations),
+        [0, 2]
+    );
+}
+
+#[test]
+fn a_load_ends_with_the_slower_of_link_and_chip() {
+    let stalemate = game("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1");
+    let load = |settings: &str| search(settings, &stalemate, 1).statistics;
+    // A frame takes 21 microseconds on the link, and 15 cycles on the chip.
+    let (quick, slow) = (load("chip.count=3"), load("chip.count=3 chip.clock_mhz=0.1"));
+    let frames = quick.frames as f64;
+    assert_eq!(quick.chips.ledger.total().0, 3 * 15 * quick.frames);
+    assert_close(quick.elapsed.seconds(), frames * 21e-6 + 3.75e-6);
+    assert_close(slow.elapsed.seconds(), 21e-6 + frames * 150e-6);
+}
+
+#[test]
+fn doubling_the_clock_halves_chip_time_and_changes_no_other_work() {
+    let (slow, fast) = (statistics("chip.plies=2"), statistics("chip.plies=2 chip.clock_mhz=8"));
     assert_eq!(slow.chip_busy, fast.chip_busy * 2);
-    fast.elapsed += fast.chip_busy;
-    fast.chip_busy = slow.chip_busy;
-    assert_eq!(slow, fast);
+    assert_eq!((slow.host_busy, slow.link_busy, slow.chips), (fast.host_busy, fast.link_busy, fast.chips));
 }
 
 #[test]
@@ -47,6 +79,48 @@ fn latency_is_added_once_for_each_frame() {
 }
 
 #[test]
+fn a_pipelined_link_is_not_held_by_latency_and_loads_the_tables_in_one() {
+    let with = |latency| statistics(&format!("chip.plies=2 link.pipelined=true link.latency_us={latency}"));
+    let (near, far) = (with(5), with(1_000_005));
+    assert_eq!(far.link_busy, near.link_busy);
+    assert_eq!(far.elapsed, near.elapsed + SimTime::from_seconds(1.0) * (1 + 2 * near.jobs));
+}
+
+#[test]
+fn on_a_pipelined_link_the_tester_waits_only_for_its_answers() {
+    let trace = |latency| {
+        let settings = format!("search.handoff=moves link.pipelined=true link.latency_us={latency}");
+        searcher(&settings).trace(&game(MIDDLEGAME), &Limits::depth(Depth(1)), 1 << 20).unwrap()
+    };
+    let ((near, timeline), (far, _)) = (trace(100), trace(1_000_100));
+    let answers = timeline.spans.iter().filter(|span| span.activity == "move frame").count() as u64;
+    assert!(2 * answers < near.statistics.frames / 4 * 3);
+    assert_eq!(
+        far.statistics.elapsed,
+        near.statistics.elapsed + SimTime::from_seconds(1.0) * (1 + 2 * answers)
+    );
+}
+
+#[test]
+fn a_shared_link_is_held_for_its_transfers_and_bytes_and_a_duplex_one_is_as_busy_as_its_busier_direction() {
+    let settings = "chip.plies=1 chip.count=8 host.processors=8 link.pipelined=true link.duplex=true \
+        link.transfer_us=40 link.batch=4";
+    let (outcome, trace) =
+        searcher(settings).trace(&game(MIDDLEGAME), &Limits::depth(Depth(4)), 1 << 20).unwrap();
+    let spent = outcome.statistics;
+    assert!(spent.transfers < spent.frames && spent.frames < 4 * spent.transfers);
+    let held = |lane| {
+        let spans = trace.spans.iter().filter(|span| span.track == Track::Link(lane));
+        spans.map(|span| (span.end - span.start).seconds()).sum::<f64>()
+    };
+    assert_close(held(0) + held(1), spent.transfers as f64 * 40e-6 + spent.bytes as f64 / 4e6);
+    assert_close(
+        spent.utilisation(&machine(settings), Part::Link),
+        held(0).max(held(1)) / spent.elapsed.seconds(),
+    );
+}
+
+#[test]
 fn a_host_alone_uses_no_link_and_no_chip() {
     let spent = statistics("search.handoff=none");
     assert_eq!((spent.frames, spent.chips.positions(), spent.elapsed), (0, 0, spent.host_busy));
@@ -54,7 +128,13 @@ fn a_host_alone_uses_no_link_and_no_chip() {
 
 #[test]
 fn a_simulated_limit_ends_the_search_at_that_moment() {
-    for settings in ["", "chip.count=6", "search.handoff=none", "search.handoff=moves"] {
+    for settings in [
+        "",
+        "chip.count=6",
+        "search.handoff=none",
+        "search.handoff=none host.processors=4",
+        "search.handoff=moves",
+    ] {
         let mut limits = Limits::default();
         limits.simulated = Some(SimTime::from_seconds(0.5));
         let elapsed = run(&mut searcher(settings), &game(MIDDLEGAME), &limits).statistics.elapsed.seconds();
@@ -71,9 +151,11 @@ fn one_chip_stops_at_exactly_the_limit_of_positions() {
 
 #[test]
 fn the_timeline_agrees_with_the_statistics_and_no_unit_does_two_things_at_once() {
-    for settings in
-        ["chip.plies=2", "chip.plies=2 chip.count=5 link.count=2 host.processors=2 chip.queue_depth=2"]
-    {
+    for settings in [
+        "chip.plies=2",
+        "chip.plies=2 chip.count=5 link.count=2 host.processors=2 chip.queue_depth=2",
+        "chip.plies=2 chip.count=5 link.duplex=true link.pipelined=true link.batch=3",
+    ] {
         let (outcome, mut trace) =
             searcher(settings).trace(&game(MIDDLEGAME), &Limits::depth(Depth(5)), 1 << 22).unwrap();
         let spent = outcome.statistics;
@@ -93,11 +175,32 @@ fn the_timeline_agrees_with_the_statistics_and_no_unit_does_two_things_at_once()
 
 #[test]
 fn a_replayed_job_takes_the_cycles_that_it_took() {
-    let mut searcher = searcher(&format!("{SELECTIVE} chip.count=4"));
-    let (_, trace) = searcher.trace(&game(MIDDLEGAME), &Limits::depth(Depth(7)), 5000).unwrap();
+    let mut searcher = searcher(&format!(
+        "{SELECTIVE} chip.plies=3 chip.count=4 chip.queue_depth=2 chip.hash_kb=1 host.processors=8"
+    ));
+    let (_, trace) = searcher.trace(&game(MIDDLEGAME), &Limits::depth(Depth(9)), 4000).unwrap();
     assert!(trace.is_cut_short);
-    for index in (0..trace.jobs.len()).step_by(37) {
+    let is_cut = |index: usize| {
+        trace.jobs[index].reply.ending == Ending::Cancelled && trace.jobs[index].reply.positions > 0
+    };
+    assert!((0..trace.jobs.len()).any(is_cut));
+    for index in (0..trace.jobs.len()).filter(|&index| index % 17 == 0 || is_cut(index)) {
         let ledger = trace.replay(index, chipsim::Model::Fast, &mut |_, _| {}).unwrap();
         assert_eq!(ledger.total(), trace.jobs[index].reply.cycles);
+    }
+}
+
+#[test]
+fn a_cancelled_job_runs_until_its_cancel_arrives_and_then_writes_its_reply() {
+    let mut searcher = searcher("chip.plies=2 chip.null_window_only=true chip.count=6");
+    let (_, trace) = searcher.trace(&game(MIDDLEGAME), &Limits::depth(Depth(5)), 1 << 20).unwrap();
+    let named = |activity| trace.spans.iter().filter(move |span| span.activity == activity);
+    let cycle = SimTime::from_seconds(0.25e-6);
+    assert!(named("cancelled job").count() > 10);
+    for job in named("cancelled job") {
+        // The chip sees the cancel at its next tick, and a reply takes three cycles.
+        let is_its_cancel =
+            |cancel: &Span| cancel.end + cycle * 3 <= job.end && job.end < cancel.end + cycle * 4;
+        assert!(named("cancel frame").any(is_its_cancel), "{job:?}");
     }
 }

@@ -2,11 +2,21 @@
 
 mod bank;
 mod interrupt;
+mod pins;
 mod port;
+mod progress;
+mod rack;
+mod socket;
+mod worker;
 
-pub use bank::{Bank, Finished, Progress};
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::Receiver;
 pub use interrupt::Interrupt;
-pub use port::Port;
+pub use progress::Progress;
+pub use rack::Rack;
+#[expect(deprecated, reason = "programs written for version 0.1 use them")]
+pub use {bank::Bank, bank::Finished, port::Port};
 
 use crate::{FrameError, Model};
 
@@ -18,14 +28,22 @@ pub struct Simulator {
     pub model: Model,
     /// The threads that run chips. With none, the host's thread drains the channel and runs them inline.
     pub threads: usize,
-    /// Fault injection: a chip thread dies when it is handed a frame after this many.
+    /// Fault injection: a chip thread dies after this many frames.
+    #[doc(hidden)]
+    #[deprecated(note = "a hook for Plywire's own tests")]
     pub dies_after: Option<u64>,
 }
 
+#[expect(deprecated, reason = "the hook is read here alone")]
 impl Simulator {
     /// Runs a model on so many threads of its own, or inline if that is zero.
     pub fn new(model: Model, threads: usize) -> Simulator {
         Simulator { model, threads, dies_after: None }
+    }
+
+    /// The frames that a chip thread serves.
+    fn lifetime(&self) -> u64 {
+        self.dies_after.unwrap_or(u64::MAX)
     }
 }
 
@@ -42,6 +60,18 @@ pub enum LinkError {
     /// The computer refused a thread.
     #[error("could not start a chip's thread: {0}")]
     Spawn(#[from] std::io::Error),
+}
+
+/// Waking a thread takes longer than most jobs do, so it polls for a while before it sleeps on a channel.
+#[inline]
+fn poll_briefly<T>(channel: &Receiver<T>) {
+    const POLLING: Duration = Duration::from_micros(300);
+    if channel.is_empty() {
+        let started = Instant::now();
+        while channel.is_empty() && started.elapsed() < POLLING {
+            std::thread::yield_now();
+        }
+    }
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> Result<std::thread::JoinHandle<()>, LinkError> {

@@ -1,6 +1,6 @@
 //! The simulated clock, the machine's costs, and the limits that end a search.
 
-use chipsim::{Cycles, Frame, Interrupt, Job};
+use chipsim::{Cycles, Ending, Interrupt, Job, Reply};
 
 use super::Halt;
 use crate::{Limits, Machine, SimTime, Statistics, Trace, Track};
@@ -8,26 +8,24 @@ use crate::{Limits, Machine, SimTime, Statistics, Trace, Track};
 /// The positions between two looks at the wall clock.
 const POLL_INTERVAL: u64 = 512;
 
-/// A machine's costs as simulated times.
+/// The costs of a machine's host and chips, as simulated times.
 #[derive(Clone, Copy)]
 pub(crate) struct Costs {
     pub position: SimTime,
+    pub generation: SimTime,
     pub evaluation: SimTime,
     pub job: SimTime,
     pub cycle: SimTime,
-    latency: SimTime,
-    byte: SimTime,
 }
 
 impl Costs {
     pub fn new(machine: &Machine) -> Costs {
         Costs {
             position: SimTime::from_microseconds(machine.host.position_us),
+            generation: SimTime::from_microseconds(machine.host.generation_us),
             evaluation: SimTime::from_microseconds(machine.host.evaluation_us),
             job: SimTime::from_microseconds(machine.host.job_us),
             cycle: SimTime::from_microseconds(1.0 / machine.chip.clock_mhz),
-            latency: SimTime::from_microseconds(machine.link.latency_us),
-            byte: SimTime::from_microseconds(1.0 / machine.link.megabytes_per_second),
         }
     }
 }
@@ -77,46 +75,51 @@ impl Meter {
         Ok(())
     }
 
-    /// Keeps a job within the positions that the search has left.
+    /// Counts a job as sent, and keeps it within the positions that the search has left.
     #[inline]
-    pub fn limit_budget(&self, job: &mut Job) -> Result<(), Halt> {
+    pub fn admit(&mut self, job: &mut Job) -> Result<(), Halt> {
         match u32::try_from(self.most_positions.saturating_sub(self.positions)) {
             Ok(0) => return Err(Halt::Stopped),
             Ok(left) if job.budget == 0 || job.budget > left => job.budget = left,
             _ => {}
         }
+        self.statistics.jobs += 1;
         Ok(())
     }
 
-    /// The whole cycles between a moment and the deadline.
+    /// Counts a job that a chip began at `start`, and returns the time of its end.
+    #[inline]
+    pub fn count_job(&mut self, chip: usize, job: &Job, reply: &Reply, start: SimTime) -> SimTime {
+        let span = self.costs.cycle * reply.cycles.0;
+        self.positions += reply.positions;
+        self.statistics.chip_busy += span;
+        self.statistics.count_job_size(reply.positions);
+        if reply.ending == Ending::Cancelled {
+            self.statistics.cancelled_jobs += 1;
+            self.statistics.cancelled_positions += reply.positions;
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.add_job(chip, *job, *reply, (start, start + span));
+        }
+        start + span
+    }
+
+    /// Counts jobs that the end of the search has overtaken.
+    pub fn count_unrun_jobs(&mut self, jobs: u64) {
+        self.statistics.cancelled_jobs += jobs;
+        self.statistics.job_sizes[0] += jobs;
+    }
+
+    /// The cycles that a chip has begun by `end`, if its clock starts at `start`.
+    pub fn cycles_until(&self, start: SimTime, end: SimTime) -> Cycles {
+        let whole = (end - start).periods(self.costs.cycle);
+        Cycles(whole.saturating_add(u64::from(start + self.costs.cycle * whole < end)))
+    }
+
+    /// The cycles between a moment and the deadline, where a job frame can hold them.
     #[inline]
     pub fn cycles_left(&self, from: SimTime) -> Option<Cycles> {
-        self.deadline.map(|end| Cycles((end - from).periods(self.costs.cycle)))
-    }
-
-    /// The time for which a frame holds its link.
-    #[inline]
-    pub fn crossing(&self, frame: &Frame) -> SimTime {
-        self.costs.latency + self.costs.byte * frame.bytes()
-    }
-
-    /// Accounts for a frame that takes a link at `start`, and returns the time of its arrival.
-    #[inline]
-    pub fn carry(&mut self, link: usize, frame: &Frame, activity: &'static str, start: SimTime) -> SimTime {
-        let crossing = self.crossing(frame);
-        self.statistics.frames += 1;
-        self.statistics.bytes += frame.bytes();
-        self.statistics.link_busy += crossing;
-        self.record(Track::Link(link), activity, start, start + crossing);
-        start + crossing
-    }
-
-    /// Accounts for work that takes a processor at `start`, and returns the time of its end.
-    #[inline]
-    pub fn compute(&mut self, processor: usize, work: SimTime, start: SimTime) -> SimTime {
-        self.statistics.host_busy += work;
-        self.record(Track::Host(processor), "search", start, start + work);
-        start + work
+        self.deadline.map(|end| self.cycles_until(from, end)).filter(|cycles| cycles.0 < u64::MAX / 2)
     }
 
     #[inline]

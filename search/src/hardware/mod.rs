@@ -1,20 +1,31 @@
-//! Host processors, links and chips in simulated time.
+//! Host processors, links and chips in simulated time: one model for one chip or a thousand.
 //!
-//! With one job at a time the three take turns, and time is a running sum ([`single`]). With more they
-//! overlap, and time is a queue of events ([`cluster`]).
+//! [`processors`], [`links`] and [`jobs`] say what everything costs and what it waits for, and [`queue`] takes
+//! their events in order. A search with one line at a time skips the queue ([`turns`]).
 
-pub(crate) mod cluster;
 mod events;
+mod jobs;
+mod links;
+mod loads;
 mod meter;
-pub(crate) mod single;
+mod processors;
+mod queue;
+mod turns;
 
 use chipsim::evaluation::{Evaluation, Network};
-use chipsim::{Frame, LinkError, Port, Request, Simulator};
-use cluster::Cluster;
+use chipsim::{Frame, FrameError, LinkError, Rack, Request, Simulator};
 use corosensei::stack::DefaultStack;
+use events::Events;
+pub(crate) use events::{StrandId, Ticket};
+use jobs::Adapter;
+use links::{Direction, Links};
+use loads::Loads;
 pub(crate) use meter::{Costs, Meter};
+use processors::Processors;
+use queue::Activity;
+pub(crate) use queue::News;
 
-use crate::{Handoff, Limits, Machine, Part, SearchError, SimTime, Statistics, Trace};
+use crate::{Handoff, Limits, Machine, Part, SearchError, SimTime, Statistics, Trace, Track};
 
 /// Why a line of the search unwinds without a score.
 #[derive(Debug)]
@@ -27,35 +38,48 @@ pub(crate) enum Halt {
 }
 
 impl<E: Into<LinkError>> From<E> for Halt {
+    #[cold]
     fn from(error: E) -> Halt {
         Halt::Failed(Box::new(error.into().into()))
     }
 }
 
-/// What a machine keeps of its chips from one search to the next.
-pub(crate) struct Chips {
-    port: Option<Port>,
-    /// The network that the port's chip holds.
-    network: Option<Network>,
-    simulator: Simulator,
-    /// Stacks for the strands of a parallel search. Mapping thousands anew would delay every `stop`.
-    stacks: Vec<DefaultStack>,
+/// A chip's answer, unless it is a refusal.
+#[inline]
+fn accepted(answer: &Frame) -> Result<&Frame, FrameError> {
+    answer.refusal().map_or(Ok(answer), Err)
 }
 
-/// The jobs that a machine can have out at once.
-pub(crate) fn job_slots(machine: &Machine) -> usize {
+/// The lines that a machine can search at once.
+pub(crate) fn parallel_lines(machine: &Machine) -> usize {
     match machine.search.handoff {
         Handoff::Plies => (machine.chip.count * machine.chip.queue_depth) as usize,
+        Handoff::Moves => 1,
+        Handoff::None => machine.host.processors as usize,
+    }
+}
+
+fn chips_in_use(machine: &Machine) -> usize {
+    match machine.search.handoff {
+        Handoff::Plies => machine.chip.count as usize,
         Handoff::Moves => 1,
         Handoff::None => 0,
     }
 }
 
+/// What a machine keeps of its chips from one search to the next.
+pub(crate) struct Chips {
+    rack: Rack,
+    /// The network that they hold.
+    network: Option<Network>,
+    /// Stacks for the strands of a parallel search. Mapping thousands anew would delay every `stop`.
+    stacks: Vec<DefaultStack>,
+}
+
 impl Chips {
     pub fn new(machine: &Machine, simulator: Simulator) -> Result<Chips, LinkError> {
-        let port =
-            (job_slots(machine) == 1).then(|| Port::new(machine.chip_settings(), simulator)).transpose()?;
-        Ok(Chips { port, network: None, simulator, stacks: Vec::new() })
+        let rack = Rack::new(chips_in_use(machine), &machine.chip_settings(), simulator)?;
+        Ok(Chips { rack, network: None, stacks: Vec::new() })
     }
 
     /// Makes the next search load its network whole, as a new machine's would.
@@ -63,22 +87,39 @@ impl Chips {
         self.network = None;
     }
 
-    /// The frames that the port's chip needs. A network is large, so one that the chip holds is not sent
-    /// again, but for the first frame, which clears the chip's memory.
-    fn frames_needed(&mut self, evaluation: &Evaluation) -> usize {
+    /// The frames that load an evaluation. A network is large, so one that the chips hold is not sent again,
+    /// but for the first frame, which clears their memory.
+    fn frames_to_load(&mut self, evaluation: &Evaluation) -> Vec<Frame> {
         let held = self.network.take();
-        let Evaluation::Net(network) = evaluation else { return usize::MAX };
-        self.network = Some(network.clone());
-        if held.is_some_and(|held| held.is(network)) { 1 } else { usize::MAX }
+        if let Evaluation::Net(network) = evaluation {
+            self.network = Some(network.clone());
+        }
+        let is_held = held.zip(self.network.as_ref()).is_some_and(|(held, network)| held.is(network));
+        let needed = if is_held { 1 } else { usize::MAX };
+        Request::load(evaluation).take(needed).map(|request| request.encode()).collect()
     }
 }
 
 /// The hardware during one search.
 pub(crate) struct Hardware {
     pub meter: Meter,
-    pub cluster: Option<Cluster>,
+    /// Whether the search has one line at a time, and skips the queue of events.
+    pub takes_turns: bool,
+    processors: Processors,
+    links: Links,
     chips: Chips,
+    /// All of the machine's chips, in use or not.
     chip_count: u64,
+    events: Events,
+    activity: Activity,
+    adapters: Vec<Adapter>,
+    loads: Loads,
+    /// The chips whose job is running in simulated time, and whose end is not yet known.
+    awaited: Vec<usize>,
+    /// When the chip on its tester will have obeyed its last frame.
+    tester_free: SimTime,
+    /// Whether the host goes on after it has sent the tester a frame that has no answer.
+    posts_frames: bool,
 }
 
 impl Hardware {
@@ -90,54 +131,82 @@ impl Hardware {
         limits: &Limits,
         trace: Option<Trace>,
     ) -> Result<Hardware, LinkError> {
-        let meter = Meter::new(machine, limits, trace);
-        let mut hardware = Hardware { meter, cluster: None, chips, chip_count: machine.units(Part::Chip) };
-        let frames = Request::load(evaluation).map(|request| request.encode());
-        let needed = hardware.chips.frames_needed(evaluation);
-        if let Some(port) = &mut hardware.chips.port {
-            port.watch(limits.interrupt.clone())?;
-            for frame in frames.take(needed) {
-                single::cross(&mut hardware.meter, &frame, "table frame");
-                port.send(frame)?;
-            }
-        } else if job_slots(machine) > 1 {
-            let frames: Vec<Frame> = frames.collect();
-            hardware.cluster =
-                Some(Cluster::new(machine, hardware.chips.simulator, &frames, &mut hardware.meter)?);
+        let (takes_turns, in_use) = (parallel_lines(machine) == 1, chips_in_use(machine));
+        let mut hardware = Hardware {
+            meter: Meter::new(machine, limits, trace),
+            processors: Processors::new(if takes_turns { 1 } else { machine.host.processors as usize }),
+            links: Links::new(&machine.link),
+            chip_count: machine.units(Part::Chip),
+            events: Events::default(),
+            activity: Activity::default(),
+            adapters: std::iter::repeat_with(Adapter::default).take(in_use).collect(),
+            loads: Loads::new(in_use),
+            awaited: Vec::new(),
+            tester_free: SimTime::ZERO,
+            posts_frames: machine.link.pipelined,
+            takes_turns,
+            chips,
+        };
+        if in_use > 0 {
+            hardware.chips.rack.watch(&limits.interrupt);
+            hardware.load(evaluation, in_use.min(machine.link.count as usize))?;
         }
         Ok(hardware)
+    }
+
+    /// Every link broadcasts the frames to its chips, which take each as soon as they are done with the last.
+    fn load(&mut self, evaluation: &Evaluation, links: usize) -> Result<(), LinkError> {
+        let frames = self.chips.frames_to_load(evaluation);
+        let cycles = self.chips.rack.broadcast(frames.iter().copied())?;
+        let (meter, mut end, mut busy) = (&mut self.meter, SimTime::ZERO, SimTime::ZERO);
+        for (frame, cycles) in frames.iter().zip(cycles) {
+            for link in 0..links {
+                end = end.max(self.links.carry(meter, (link, Direction::ToChip), frame, "table frame"));
+            }
+            let span = meter.costs.cycle * cycles.0;
+            (end, busy) = (end + span, busy + span);
+        }
+        let chips = self.adapters.len();
+        // A span for every frame on every chip would fill a trace, so each chip's are drawn as one.
+        (0..chips).for_each(|chip| meter.record(Track::Chip(chip), "load", end - busy, end));
+        meter.statistics.chip_busy = busy * chips as u64;
+        meter.statistics.chip_waiting_for_link = (end - busy) * chips as u64;
+        meter.now = end;
+        Ok(())
     }
 
     pub fn stacks(&mut self) -> &mut Vec<DefaultStack> {
         &mut self.chips.stacks
     }
 
-    /// Stops every chip at the present moment. `work` is what the host has done and not yet spent time on.
+    /// Ends the search, and stops every chip. `work` is what the host has done and not yet spent time on.
     pub fn stop(&mut self, work: SimTime) -> Result<(), LinkError> {
-        match &mut self.cluster {
-            Some(cluster) => cluster.stop(&mut self.meter, work),
-            None => single::work(&mut self.meter, work),
+        if work > SimTime::ZERO {
+            let (_, end) = self.processors.book(&mut self.meter, work);
+            self.activity.working_strands += 1;
+            self.advance(self.meter.deadline.map_or(end, |deadline| deadline.min(end)));
         }
+        self.stop_jobs()?;
         self.read_counters()
     }
 
-    /// Brings the statistics up to date with the chips' counters.
+    /// Brings the statistics up to date with the chips' counters, once the tester has obeyed all its frames.
     pub fn read_counters(&mut self) -> Result<(), LinkError> {
-        if let Some(port) = &mut self.chips.port {
-            self.meter.statistics.chips += &port.take_counters()?;
-        }
-        self.cluster.as_mut().map_or(Ok(()), |cluster| cluster.count_cancelled_work(&mut self.meter))
+        self.advance(self.tester_free);
+        self.meter.statistics.chips += &self.chips.rack.take_counters()?;
+        Ok(())
     }
 
     pub fn statistics(&self) -> Statistics {
-        let mut statistics = self.meter.statistics.clone();
-        statistics.elapsed = self.meter.now;
-        match &self.cluster {
-            Some(cluster) => cluster.leave_out_the_future(self.meter.now, &mut statistics),
-            None => {
-                statistics.chip_waiting_for_link = statistics.link_busy * self.chip_count;
-                statistics.chip_waiting_for_host = statistics.host_busy * self.chip_count;
-            }
+        let (mut statistics, now) = (self.meter.statistics.clone(), self.meter.now);
+        statistics.elapsed = now;
+        statistics.host_busy = self.processors.busy(now);
+        self.links.report(now, &mut statistics);
+        if self.takes_turns {
+            let idle = now - statistics.chip_busy;
+            let for_host = idle.min(statistics.host_busy);
+            statistics.chip_waiting_for_host = for_host * self.chip_count;
+            statistics.chip_waiting_for_link = (idle - for_host) * self.chip_count;
         }
         statistics
     }

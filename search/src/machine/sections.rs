@@ -32,10 +32,18 @@ section! {
     LinkKeys "link" at link {
         /// The number of links; the chips are dealt out to them in turn.
         count: u32 = 1, 1..=4096, "links";
-        /// The time that a frame takes on top of its bytes.
+        /// The time from a frame's sending to its arrival, on top of its transfer and its bytes.
         latency_us: f64 = 5.0, 0.0..=10_000_000.0, "microseconds";
         /// The bandwidth of one link.
         megabytes_per_second: f64 = 4.0, 0.000_1..=10_000_000.0, "MB/s";
+        /// Latency delays a frame, and does not hold the link.
+        pipelined: bool = false;
+        /// The two directions do not wait for each other.
+        duplex: bool = false;
+        /// The time for which each transfer holds the link on top of its bytes, such as a doorbell's.
+        transfer_us: f64 = 0.0, 0.0..=10_000_000.0, "microseconds";
+        /// The most waiting frames that share one transfer.
+        batch: u32 = 1, 1..=4096, "frames";
     }
 }
 
@@ -46,6 +54,8 @@ section! {
         processors: u32 = 1, 1..=4096, "processors";
         /// The time to make a move and visit the position.
         position_us: f64 = 10.0, 0.000_001..=10_000_000.0, "microseconds";
+        /// The time that a position takes on top of that, if the host generated its move in software.
+        generation_us: f64 = 0.0, 0.0..=10_000_000.0, "microseconds";
         /// The time of one evaluation in software.
         evaluation_us: f64 = 2.0, 0.0..=10_000_000.0, "microseconds";
         /// The time to write a job and read its reply.

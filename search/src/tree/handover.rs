@@ -1,6 +1,6 @@
 //! The hand-over: what the host sends to a chip, and how far it believes the answer.
 
-use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score, State};
+use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score};
 use shakmaty::Move;
 
 use super::{Node, SearchTarget, Searched, Strand};
@@ -24,6 +24,13 @@ impl Strand<'_> {
             && target.depth <= Depth(machine.chip.plies as i32)
             && !(machine.chip.null_window_only && target.window.is_open());
         if !is_the_chips {
+            // With no jobs to wait for, strands keep in step here, so that none reads another's future.
+            if machine.host.processors > 1
+                && machine.search.handoff == Handoff::None
+                && target.depth > Depth::ZERO
+            {
+                self.spend_work()?;
+            }
             return Ok(None);
         }
         let job = self.job(node, target, hint);
@@ -82,29 +89,28 @@ impl Strand<'_> {
     pub(super) fn enter(&mut self, played: Option<Move>, child: &Node) -> Searched<()> {
         self.path.push(played, child.key);
         self.tell_tester(|| match played.filter(|m| !m.is_castle()) {
-            Some(m) => (Request::Make(move_code(m)), State::Make),
-            None => (Request::SetPosition { board: child.board, is_root: false }, State::Load),
+            Some(m) => Request::Make(move_code(m)),
+            None => Request::SetPosition { board: child.board, is_root: false },
         })
     }
 
     #[inline]
     pub(super) fn leave(&mut self) -> Searched<()> {
         self.path.pop();
-        self.tell_tester(|| (Request::Unmake, State::Unmake))
+        self.tell_tester(|| Request::Unmake)
     }
 
     pub fn enter_root(&mut self, root: &Node) -> Searched<()> {
-        self.tell_tester(|| (Request::SetPosition { board: root.board, is_root: true }, State::Load))
+        self.tell_tester(|| Request::SetPosition { board: root.board, is_root: true })
     }
 
     #[inline]
-    fn tell_tester(&mut self, request: impl FnOnce() -> (Request, State)) -> Searched<()> {
+    fn tell_tester(&mut self, request: impl FnOnce() -> Request) -> Searched<()> {
         if self.host.machine.search.handoff != Handoff::Moves {
             return Ok(());
         }
         self.spend_work()?;
-        let (request, state) = request();
-        self.host.hardware.borrow_mut().tell(request, self.host.cycles[state])
+        self.host.hardware.borrow_mut().tell(request())
     }
 
     pub(super) fn ask_for_move(&mut self, after: MoveCode, captures_only: bool) -> Searched<MoveCode> {

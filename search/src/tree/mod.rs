@@ -1,7 +1,8 @@
 //! The host's tree search: principal variation search with all the rules of chess.
 //!
-//! A [`Strand`] follows one line. A machine with one chip has a single strand. With more, a node hands its
-//! later moves to new strands, which wait for their chips in mid-tree, each on a stack of its own.
+//! A [`Strand`] follows one line. A machine with one chip, or with none and one processor, has a single
+//! strand. With more, a node hands its later moves to new strands, which wait for their chips and processors
+//! in mid-tree, each on a stack of its own.
 
 mod captures;
 mod draws;
@@ -22,7 +23,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use chipsim::evaluation::{Evaluation, Evaluator};
-use chipsim::{CycleTable, Score};
+use chipsim::{Depth, Score};
 use corosensei::Yielder;
 pub(crate) use draws::Rules;
 use history::History;
@@ -32,8 +33,7 @@ use scheduler::{MAIN, Scheduler};
 use shakmaty::Move;
 
 use crate::audit::Auditor;
-use crate::hardware::cluster::StrandId;
-use crate::hardware::{Costs, Halt, Hardware, job_slots};
+use crate::hardware::{Costs, Halt, Hardware, StrandId, parallel_lines};
 use crate::table::Table;
 use crate::{Limits, Machine, SimTime, Tablebase};
 
@@ -84,7 +84,8 @@ pub(crate) struct Host {
     tablebase: Option<Arc<dyn Tablebase>>,
     memory: Box<HostMemory>,
     costs: Costs,
-    cycles: CycleTable,
+    /// A node with less depth left searches its moves one by one.
+    least_split_depth: Depth,
     scheduler: Option<RefCell<Scheduler>>,
     auditor: Option<RefCell<Auditor>>,
 }
@@ -100,9 +101,10 @@ impl Host {
             keys.singular = crate::Singular::Off;
         }
         Host {
-            scheduler: hardware.cluster.is_some().then(|| RefCell::new(Scheduler::new(job_slots(&machine)))),
+            scheduler: (!hardware.takes_turns)
+                .then(|| RefCell::new(Scheduler::new(parallel_lines(&machine)))),
             costs: hardware.meter.costs,
-            cycles: machine.chip_settings().cycles,
+            least_split_depth: split::least_depth(&machine),
             hardware: RefCell::new(hardware),
             iteration: Cell::default(),
             rules: Cell::new(Rules::ALL),

@@ -9,9 +9,9 @@ use super::ordering::Picker;
 use super::pruning::StaticEvaluation;
 use super::reductions::{LateMove, reduction};
 use super::{Node, SearchTarget, Searched, Strand};
-use crate::Research;
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
+use crate::{Handoff, Research};
 
 /// What is known of a node before its moves are searched.
 #[derive(Clone, Copy)]
@@ -173,6 +173,10 @@ impl Strand<'_> {
     #[inline]
     pub(super) fn make(&mut self, node: &Node, m: Move) -> Searched<Node> {
         self.count_position()?;
+        if self.host.machine.search.handoff != Handoff::Moves || m.is_castle() {
+            self.work += self.host.costs.generation;
+            self.host.hardware.borrow_mut().meter.statistics.host_generations += 1;
+        }
         Ok(node.after(m, |key| self.host.table.iter().for_each(|table| table.prefetch(key))))
     }
 

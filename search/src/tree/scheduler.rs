@@ -1,8 +1,8 @@
 //! Strands as coroutines, taking turns in simulated time.
 //!
-//! A machine has as many *slots* as it can have jobs out. A strand holds one unless it is parked at a split,
-//! and a cancelled job holds one until its reply is back. New strands are started only into free slots, so
-//! the search speculates no more than the chips ask for.
+//! A machine has as many *slots* as it can have jobs out, or without chips as it has processors. A strand
+//! holds one unless it is parked at a split, and a cancelled job holds one until its reply is back. New strands
+//! are started only into free slots, so the search speculates no more than the hardware asks for.
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeSet;
@@ -14,8 +14,7 @@ use corosensei::stack::DefaultStack;
 
 use super::split::SplitPriority;
 use super::{Host, Path, Searched, Strand};
-use crate::hardware::cluster::{Cluster, News, StrandId, Ticket};
-use crate::hardware::{Halt, Meter, single};
+use crate::hardware::{Halt, News, StrandId, Ticket};
 use crate::{SearchError, SimTime};
 
 pub(super) const MAIN: StrandId = StrandId(0);
@@ -65,11 +64,6 @@ impl Host {
         self.scheduler.as_ref().map(RefCell::borrow_mut).expect("only a parallel search has strands")
     }
 
-    fn with_cluster<T>(&self, work: impl FnOnce(&mut Cluster, &mut Meter) -> T) -> T {
-        let hardware = &mut *self.hardware.borrow_mut();
-        work(hardware.cluster.as_mut().expect("only a parallel search has strands"), &mut hardware.meter)
-    }
-
     /// Whether a running strand may start another, by giving up its own slot if need be.
     pub(super) fn has_slot_for(&self, priority: SplitPriority) -> bool {
         let scheduler = self.scheduler();
@@ -86,7 +80,7 @@ impl Host {
             }
             scheduler.tasks[id.0].waiting = Waiting::No;
             scheduler.held += 1;
-            self.with_cluster(|cluster, meter| cluster.wake(meter, id));
+            self.hardware.borrow_mut().wake(id);
         }
     }
 
@@ -97,16 +91,10 @@ impl Host {
         scheduler.tasks[id.0].is_cancelled = true;
         if let Waiting::ForJob(ticket) = std::mem::take(&mut scheduler.tasks[id.0].waiting) {
             scheduler.held += 1;
-            self.with_cluster(|cluster, meter| {
-                cluster.cancel(meter, ticket);
-                cluster.wake(meter, id);
-            });
+            let mut hardware = self.hardware.borrow_mut();
+            hardware.cancel(ticket);
+            hardware.wake(id);
         }
-    }
-
-    /// Books the work of a strand that has been cancelled before it could spend it.
-    pub(super) fn book_abandoned(&self, work: SimTime) {
-        self.with_cluster(|cluster, meter| cluster.book_processor(meter, work));
     }
 
     /// Gives a slot up, and wakes the most urgent split if that leaves one free.
@@ -123,7 +111,8 @@ impl Host {
     /// Runs the other strands until it is the main one's turn.
     fn run_others(&self) -> Searched<()> {
         loop {
-            let id = match self.with_cluster(Cluster::next)? {
+            let news = self.hardware.borrow_mut().next_news()?;
+            let id = match news {
                 News::Wake(id) => id,
                 News::Reply(None, _) => {
                     self.release_slot();
@@ -160,17 +149,18 @@ impl Strand<'_> {
     #[inline]
     pub fn spend_work(&mut self) -> Searched<()> {
         let work = std::mem::take(&mut self.work);
-        if self.host.scheduler.is_none() {
-            single::work(&mut self.host.hardware.borrow_mut().meter, work);
-        } else if work > SimTime::ZERO {
-            self.host.with_cluster(|cluster, meter| cluster.work(meter, self.id, work));
-            self.wait()?;
+        if work == SimTime::ZERO {
+            Ok(())
+        } else if self.host.scheduler.is_none() {
+            self.host.hardware.borrow_mut().work_alone(work)
+        } else {
+            self.host.hardware.borrow_mut().work(self.id, work);
+            self.wait()
         }
-        Ok(())
     }
 
     pub(super) fn wait_for_job(&mut self, job: Job) -> Searched<Reply> {
-        let ticket = self.host.with_cluster(|cluster, meter| cluster.send_job(meter, self.id, job))?;
+        let ticket = self.host.hardware.borrow_mut().send_job(self.id, job)?;
         self.host.scheduler().tasks[self.id.0].waiting = Waiting::ForJob(ticket);
         self.wait()?;
         self.host.scheduler().tasks[self.id.0].reply.take().ok_or(Halt::Cancelled)
@@ -219,7 +209,7 @@ impl Strand<'_> {
         });
         scheduler.tasks[id.0] = Task { coroutine: Some(coroutine), ..Task::default() };
         scheduler.held += 1;
-        self.host.with_cluster(|cluster, meter| cluster.wake(meter, id));
+        self.host.hardware.borrow_mut().wake(id);
         Ok(id)
     }
 

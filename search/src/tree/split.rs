@@ -14,11 +14,22 @@ use chipsim::{Depth, Score};
 use super::moves::{MadeMove, NodeContext, Tally};
 use super::ordering::Picker;
 use super::{Searched, Strand};
-use crate::hardware::Halt;
-use crate::hardware::cluster::StrandId;
+use crate::hardware::{Halt, StrandId, parallel_lines};
+use crate::{Handoff, Machine};
 
 /// At a node that is expected to fail high, so many moves get their chance before the rest set out.
 const LIKELY_CUTOFFS: usize = 3;
+/// The model charges nothing for giving a line to another processor, so only lines that would repay it go.
+const LEAST_SOFTWARE_SPLIT: Depth = Depth(3);
+
+/// The least depth left at which a node's moves are searched together.
+pub(super) fn least_depth(machine: &Machine) -> Depth {
+    match machine.search.handoff {
+        _ if parallel_lines(machine) == 1 => Depth(i32::MAX),
+        Handoff::None => LEAST_SOFTWARE_SPLIT,
+        Handoff::Plies | Handoff::Moves => Depth(1),
+    }
+}
 
 /// The order in which splits get free slots; the least goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,8 +71,7 @@ fn moves_searched_alone(context: &NodeContext) -> usize {
 impl Strand<'_> {
     #[inline]
     pub(super) fn may_split(&self, context: &NodeContext, tally: &Tally) -> bool {
-        self.host.scheduler.is_some()
-            && context.target.depth > Depth::ZERO
+        context.target.depth >= self.host.least_split_depth
             && tally.moves_begun >= moves_searched_alone(context)
     }
 
@@ -127,7 +137,7 @@ impl Strand<'_> {
                 strand.host.unpark(parent);
             } else {
                 // Its work so far has been done, and some processor must find the time for it.
-                strand.host.book_abandoned(strand.work);
+                strand.host.hardware.borrow_mut().book_abandoned(strand.work);
             }
         })?;
         brothers.borrow_mut().searching.push(id);

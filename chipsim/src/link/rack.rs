@@ -1,0 +1,346 @@
+//! The host's end of the channels to one chip or a thousand.
+
+use std::sync::Arc;
+
+use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
+
+use super::socket::{Occupant, Socket};
+use super::worker::{ENDLESS, Report, Task, Worker};
+use super::{Interrupt, LinkError, Progress, Simulator, pins, poll_briefly, spawn};
+use crate::{Chip, Counters, Cycles, Frame, FrameError, Request, Settings};
+
+/// The beginning of a long job is run twice, so a longer beginning buys more backlog with more waste.
+const BEGINNINGS_IN_USUAL_JOB: u64 = 4;
+const MEAN_OF_JOBS: u64 = 256;
+
+/// A channel whose two ends are on one thread.
+struct Loopback<T>(Sender<T>, Receiver<T>);
+
+impl<T> Loopback<T> {
+    fn new() -> Loopback<T> {
+        let (sender, receiver) = bounded(1);
+        Loopback(sender, receiver)
+    }
+
+    #[inline]
+    fn carry(&self, message: T) -> Result<T, LinkError> {
+        self.0.try_send(message).ok().and_then(|()| self.1.try_recv().ok()).ok_or(LinkError::ThreadDied)
+    }
+}
+
+struct Slot {
+    /// Absent while a thread has the chip.
+    socket: Option<Box<Socket>>,
+    progress: Arc<Progress>,
+    /// A cancel that waits for the thread to let go of the chip.
+    waiting_cancel: Option<(Frame, Cycles)>,
+    is_cancelled: bool,
+}
+
+/// Any number of like chips, of any model, on any number of threads. Each chip owns its memory, and all that
+/// reaches it is a frame that has crossed a channel. The threads end when this is dropped.
+///
+/// A rack keeps no time. [`Rack::ask`] serves a host that waits for each answer. One that does not calls
+/// [`Rack::start`], which runs a job ahead to learn when it will end. When its own clock gets there it calls
+/// [`Rack::commit`], or before then [`Rack::cancel`].
+///
+/// # Panics
+/// Chips are numbered from 0, and a method panics on a number that the rack lacks. Only [`Rack::cancel`] and
+/// [`Rack::has_passed`] may be called for a chip whose answer [`Rack::wait`] has yet to give. After a
+/// chip or a thread has failed, the rack is only fit to be dropped.
+pub struct Rack {
+    slots: Vec<Slot>,
+    tasks: Sender<Task>,
+    reports: Receiver<Report>,
+    /// One for each of the rack's own threads.
+    loads: Vec<Sender<Arc<[Frame]>>>,
+    /// The host's thread, as a runner of chips.
+    own: Worker,
+    frames: Loopback<Frame>,
+    threads: usize,
+    counters: Counters,
+    /// A moving mean of the jobs' cycles.
+    usual_cycles: u64,
+    has_failed: bool,
+}
+
+impl Rack {
+    /// Builds `count` chips, whose tables are all zero.
+    ///
+    /// # Errors
+    /// If a thread cannot be started.
+    pub fn new(count: usize, settings: &Settings, simulator: Simulator) -> Result<Rack, LinkError> {
+        let sockets: Vec<_> =
+            (0..count).map(|number| Socket::new(number, count, settings, simulator)).collect();
+        let lends_logic = sockets.iter().any(|socket| socket.occupant.borrows_logic());
+        let threads = simulator.threads.min(count);
+        let ((tasks, queue), (reporter, reports)) = (unbounded(), unbounded());
+        let worker = || Worker {
+            logic: lends_logic.then(|| Chip::new(*settings, simulator.model)),
+            tasks: queue.clone(),
+            reports: reporter.clone(),
+            publishes: threads > 0,
+        };
+        let mut loads = Vec::new();
+        // Of several threads, the host's is one.
+        for _ in usize::from(threads > 1)..threads {
+            let (worker, (sender, receiver)) = (worker(), unbounded());
+            spawn(move || worker.serve(&receiver, simulator.lifetime()))?;
+            loads.push(sender);
+        }
+        let slot = |socket: Box<Socket>| Slot {
+            progress: Arc::clone(&socket.progress),
+            socket: Some(socket),
+            waiting_cancel: None,
+            is_cancelled: false,
+        };
+        Ok(Rack {
+            slots: sockets.into_iter().map(slot).collect(),
+            own: worker(),
+            frames: Loopback::new(),
+            counters: Counters::default(),
+            usual_cycles: 0,
+            has_failed: false,
+            tasks,
+            reports,
+            loads,
+            threads,
+        })
+    }
+
+    /// Lets `interrupt` stop the jobs that follow.
+    pub fn watch(&mut self, interrupt: &Interrupt) {
+        self.slots.iter_mut().for_each(|slot| slot.socket().interrupt.clone_from(interrupt));
+    }
+
+    /// Gives every chip the frames that load an evaluation, and returns the cycles that each frame takes.
+    ///
+    /// # Errors
+    /// If a frame is refused, or a chip or a thread has failed.
+    pub fn broadcast(&mut self, frames: impl IntoIterator<Item = Frame>) -> Result<Vec<Cycles>, LinkError> {
+        let frames: Arc<[Frame]> =
+            frames.into_iter().map(|frame| self.frames.carry(frame)).collect::<Result<_, _>>()?;
+        let (mut cycles, mut counted) = (Vec::new(), Counters::default());
+        if let Some(logic) = &mut self.own.logic {
+            for thread in &self.loads {
+                thread.send(Arc::clone(&frames)).or(Err(LinkError::ThreadDied))?;
+            }
+            cycles = pins::load(logic, &frames)?;
+            counted = logic.take_counters();
+        }
+        let clears = self.own.logic.is_some() && frames.iter().any(clears_memory);
+        for slot in &mut self.slots {
+            match &mut slot.socket().occupant {
+                Occupant::Whole(chip) => {
+                    cycles = pins::load(chip.as_mut(), &frames)?;
+                    self.counters += &chip.take_counters()?;
+                }
+                Occupant::Memory(memory) => {
+                    if clears {
+                        memory.clear();
+                    }
+                    self.counters.ledger += &counted.ledger;
+                }
+            }
+        }
+        Ok(cycles)
+    }
+
+    /// Gives a frame to chip 0, and waits. Returns its answer, if it has one, and the cycles that it took.
+    /// The tester's frames need a rack of one chip.
+    ///
+    /// # Errors
+    /// If the chip or its thread has failed.
+    #[inline]
+    pub fn ask(&mut self, frame: Frame) -> Result<(Option<Frame>, Cycles), LinkError> {
+        let Socket { occupant: Occupant::Whole(chip), interrupt, .. } = self.slots[0].socket() else {
+            return self.ask_as_task(frame);
+        };
+        if self.threads > 0 {
+            return self.ask_as_task(frame);
+        }
+        let before = chip.cycles();
+        let answer = match chip.answer(&self.frames.carry(frame)?, &mut |_| !interrupt.is_due())? {
+            Some(answer) => Some(self.frames.carry(answer)?),
+            None => None,
+        };
+        Ok((answer, Cycles(chip.cycles().0 - before.0)))
+    }
+
+    fn ask_as_task(&mut self, frame: Frame) -> Result<(Option<Frame>, Cycles), LinkError> {
+        self.dispatch(0, frame, None);
+        loop {
+            if let Some((_, answer)) = self.next_report()? {
+                return Ok((answer, self.commit(0)));
+            }
+        }
+    }
+
+    /// Starts a job on a chip. [`Rack::wait`] gives the answer.
+    ///
+    /// With several threads, the host's runs the beginning of the job at once. Most jobs end there; the rest
+    /// are then known to last a while, so the host goes on and a backlog builds up for the other threads.
+    ///
+    /// # Errors
+    /// If the chip has failed.
+    pub fn start(&mut self, chip: usize, frame: Frame) -> Result<(), LinkError> {
+        let slot = &mut self.slots[chip];
+        slot.is_cancelled = false;
+        match &mut slot.socket().occupant {
+            // What `ask` has counted is no part of this job.
+            Occupant::Whole(whole) if whole.cycles() > Cycles(0) => {
+                self.counters += &whole.take_counters()?
+            }
+            Occupant::Memory(_) if self.threads > 1 => {
+                let task = slot.task(self.frames.carry(frame)?, None);
+                let beginning = Cycles(self.usual_cycles / BEGINNINGS_IN_USUAL_JOB);
+                if let Some(mut task) = self.own.run(task, beginning) {
+                    if let Occupant::Memory(memory) = &mut task.socket.occupant {
+                        memory.rewind();
+                    }
+                    self.send(task);
+                }
+                return Ok(());
+            }
+            _ => {}
+        }
+        self.dispatch(chip, frame, None);
+        Ok(())
+    }
+
+    /// Lets a cancel frame reach a chip in that cycle of the job that it last started. The job's answer, given
+    /// or not, no longer holds, and [`Rack::wait`] gives a new one.
+    pub fn cancel(&mut self, chip: usize, cancel: Frame, cycle: Cycles) {
+        let slot = &mut self.slots[chip];
+        slot.is_cancelled = true;
+        if slot.socket.is_some() {
+            self.dispatch(chip, cancel, Some(cycle));
+        } else {
+            slot.progress.abandon();
+            slot.waiting_cancel = Some((cancel, cycle));
+        }
+    }
+
+    /// Whether a chip's job is known to last longer than `cycles`. If not, [`Rack::wait`] returns once it is.
+    pub fn has_passed(&self, chip: usize, cycles: impl FnOnce() -> Cycles) -> bool {
+        let slot = &self.slots[chip];
+        self.threads > 0 && !slot.is_cancelled && slot.progress.has_passed(cycles())
+    }
+
+    /// Waits until a started job has come further or ended. Only an end gives a value: the chip and its answer.
+    /// With no job under way it waits for ever.
+    ///
+    /// # Errors
+    /// If a frame that was started has no answer, or a chip or a thread has failed.
+    pub fn wait(&mut self) -> Result<Option<(usize, Frame)>, LinkError> {
+        let Some((chip, answer)) = self.next_report()? else { return Ok(None) };
+        Ok(Some((chip, answer.ok_or(FrameError::Kind)?)))
+    }
+
+    /// Counts the work behind a chip's last answer, and returns its cycles.
+    pub fn commit(&mut self, chip: usize) -> Cycles {
+        let counters = &self.slots[chip].socket().counters;
+        self.counters += counters;
+        let cycles = counters.ledger.total();
+        self.usual_cycles = (self.usual_cycles * (MEAN_OF_JOBS - 1) + cycles.0) / MEAN_OF_JOBS;
+        cycles
+    }
+
+    /// Drops all jobs under way, uncounted. What the chips then remember is undefined until the next load.
+    ///
+    /// # Errors
+    /// If a chip or a thread has failed.
+    pub fn abandon(&mut self) -> Result<(), LinkError> {
+        for slot in &mut self.slots {
+            slot.progress.abandon();
+            slot.waiting_cancel = None;
+        }
+        for chip in 0..self.slots.len() {
+            while self.slots[chip].socket.is_none() {
+                self.next_report()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the counters of all chips together, and sets them to zero.
+    ///
+    /// # Errors
+    /// If a chip has failed.
+    pub fn take_counters(&mut self) -> Result<Counters, LinkError> {
+        if let Some(socket) = self.slots.first_mut().and_then(|slot| slot.socket.as_mut())
+            && let Occupant::Whole(chip) = &mut socket.occupant
+        {
+            self.counters += &chip.take_counters()?;
+        }
+        Ok(std::mem::take(&mut self.counters))
+    }
+
+    /// A failure loses a chip, so the rack cannot go on.
+    pub(super) fn check(&self) -> Result<(), LinkError> {
+        if self.has_failed { Err(LinkError::ThreadDied) } else { Ok(()) }
+    }
+
+    fn dispatch(&mut self, chip: usize, frame: Frame, cycle: Option<Cycles>) {
+        let task = self.slots[chip].task(frame, cycle);
+        self.send(task);
+    }
+
+    /// The rack holds a receiver of its own, so this cannot fail.
+    fn send(&self, task: Task) {
+        let _ = self.tasks.send(task);
+    }
+
+    fn next_report(&mut self) -> Result<Option<(usize, Option<Frame>)>, LinkError> {
+        self.check()?;
+        if self.threads != 1
+            && self.reports.is_empty()
+            && let Ok(task) = self.own.tasks.try_recv()
+        {
+            self.own.run(task, ENDLESS);
+        }
+        poll_briefly(&self.reports);
+        match self.reports.recv().unwrap_or(Report::Failed(LinkError::ThreadDied)) {
+            Report::Progressed => Ok(None),
+            Report::Failed(error) => {
+                self.has_failed = true;
+                Err(error)
+            }
+            Report::Answered(socket, answer) => {
+                let chip = socket.number;
+                self.slots[chip].socket = Some(socket);
+                let Some((cancel, cycle)) = self.slots[chip].waiting_cancel.take() else {
+                    return Ok(Some((chip, answer)));
+                };
+                self.dispatch(chip, cancel, Some(cycle));
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl Drop for Rack {
+    fn drop(&mut self) {
+        self.slots.iter().for_each(|slot| slot.progress.abandon());
+    }
+}
+
+impl Slot {
+    #[inline]
+    fn socket(&mut self) -> &mut Socket {
+        self.socket.as_mut().expect("the chip has a job under way")
+    }
+
+    fn task(&mut self, frame: Frame, cycle: Option<Cycles>) -> Task {
+        let socket = self.socket.take().expect("the chip has a job under way");
+        socket.progress.reset();
+        Task { socket, frame, cycle }
+    }
+}
+
+fn clears_memory(frame: &Frame) -> bool {
+    matches!(
+        Request::decode(frame),
+        Ok(Request::LoadTables { first: 0, .. } | Request::LoadNetwork { first: 0, .. })
+    )
+}

@@ -1,0 +1,83 @@
+//! Time as a queue of events. Work queues for a host processor, frames for a link, and jobs for a chip.
+
+use chipsim::{LinkError, Reply};
+
+use super::events::Event;
+use super::{Halt, Hardware, StrandId};
+use crate::{SimTime, Track};
+
+/// An event that the search must act on.
+pub(crate) enum News {
+    Wake(StrandId),
+    /// The reply to a job, and who waits for it. Nobody does, if it was cancelled.
+    Reply(Option<StrandId>, Reply),
+}
+
+/// How many things of each kind are going on. They say why idle chips are idle.
+#[derive(Default)]
+pub(super) struct Activity {
+    pub running_jobs: u64,
+    pub crossing_frames: u64,
+    pub working_strands: u64,
+}
+
+impl Hardware {
+    /// Gives work to a processor, and wakes the strand when it is done.
+    pub fn work(&mut self, strand: StrandId, work: SimTime) {
+        let (processor, end) = self.processors.book(&mut self.meter, work);
+        self.activity.working_strands += 1;
+        self.events.add(end, processor, Event::WorkEnds(strand));
+    }
+
+    /// Gives a processor work that nobody waits for.
+    pub fn book_abandoned(&mut self, work: SimTime) {
+        self.processors.book(&mut self.meter, work);
+    }
+
+    /// Wakes a strand at the present moment.
+    pub fn wake(&mut self, strand: StrandId) {
+        self.events.add(self.meter.now, Track::Host(0), Event::Wake(strand));
+    }
+
+    /// Lets time pass until there is news.
+    pub fn next_news(&mut self) -> Result<News, Halt> {
+        loop {
+            self.learn_next_event()?;
+            let (time, turn, event) = self.events.pop().ok_or(LinkError::ThreadDied)?;
+            if matches!(event, Event::JobEnds(chip) if self.adapters[chip].turn != turn) {
+                continue;
+            }
+            if let Some(deadline) = self.meter.deadline.filter(|&deadline| time > deadline) {
+                self.advance(deadline);
+                return Err(Halt::Stopped);
+            }
+            self.advance(time);
+            match event {
+                Event::Wake(strand) => return Ok(News::Wake(strand)),
+                Event::WorkEnds(strand) => {
+                    self.activity.working_strands -= 1;
+                    return Ok(News::Wake(strand));
+                }
+                Event::JobArrives(chip) => self.job_arrives(chip),
+                Event::CancelArrives(ticket) => self.cancel_arrives(ticket),
+                Event::JobEnds(chip) => self.job_ends(chip)?,
+                Event::ReplyArrives(chip) => return Ok(self.reply_arrives(chip)),
+            }
+        }
+    }
+
+    /// Moves the clock on to `time`, if that is later. Each frame under way excuses one idle chip, and so does
+    /// each strand that the host works on.
+    pub(super) fn advance(&mut self, time: SimTime) {
+        if time <= self.meter.now {
+            return;
+        }
+        let span = time - self.meter.now;
+        let idle = self.chip_count - self.activity.running_jobs;
+        let for_link = idle.min(self.activity.crossing_frames);
+        let for_host = (idle - for_link).min(self.activity.working_strands);
+        self.meter.statistics.chip_waiting_for_link += span * for_link;
+        self.meter.statistics.chip_waiting_for_host += span * for_host;
+        self.meter.now = time;
+    }
+}
