@@ -9,6 +9,7 @@ mod exchange;
 mod frame_costs;
 mod frames;
 mod ledger;
+mod link;
 mod move_order;
 mod network;
 mod perft;

@@ -15,6 +15,7 @@ use published::Experiment;
 pub use published::{PUBLISHED, Published};
 pub use report::Report;
 use report::{Figure, Role};
+use search::Handoff;
 
 /// Measures some figures. `games` is the length of each match of self-play.
 pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: u32) -> Result<Report> {
@@ -25,6 +26,15 @@ pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: 
         figure.model = match published.experiment {
             Experiment::Generator => rates::generator(&laboratory.machine(preset)?),
             Experiment::Rate | Experiment::StandIn => rates::bench(laboratory, preset)?,
+            Experiment::Software => {
+                rates::bench_with(laboratory, preset, |machine| machine.search.handoff = Handoff::None)?
+            }
+            Experiment::RateBothWays => {
+                let rate =
+                    rates::bench_with(laboratory, preset, |machine| machine.chip.check_evasion = false)?;
+                figure.without_check_evasion = Some(rate);
+                rates::bench(laboratory, preset)?
+            }
             Experiment::RateAndSensitivity => {
                 let rate = rates::bench(laboratory, preset)?;
                 report.sensitivity.extend(sensitivity::measure(laboratory, preset)?);

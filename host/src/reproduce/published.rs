@@ -6,6 +6,10 @@
 pub(super) enum Experiment {
     Generator,
     Rate,
+    /// The rate of the preset's host alone.
+    Software,
+    /// The rate with the generator's check evasion, and without.
+    RateBothWays,
     /// The rate of a machine that is not modelled, but set to run at the published rate.
     StandIn,
     RateAndSensitivity,
@@ -58,8 +62,10 @@ const fn rate(preset: &'static str, bounds: Bounds, experiment: Experiment) -> P
 
 pub const PUBLISHED: &[Published] = &[
     figure("generator", (None, Some(2e6)), "moves/s", "chiptest", Experiment::Generator),
+    // The chip "speeded" the program "by 500 percent", which may mean to five times its rate or to six.
+    figure("software-1986", (Some(8_300.0), Some(10e3)), "positions/s", "tester-1986", Experiment::Software),
     rate("tester-1986", about(50e3), Experiment::Rate),
-    rate("chiptest", (Some(400e3), Some(500e3)), Experiment::Rate),
+    rate("chiptest", (Some(400e3), Some(500e3)), Experiment::RateBothWays),
     rate("deep-thought", about(750e3), Experiment::RateAndSensitivity),
     rate("deep-thought-6", over(2e6), Experiment::RateAndSensitivity),
     rate("next-generation", over(1e9), Experiment::DeepRate),

@@ -22,7 +22,13 @@ pub fn generator(machine: &Machine) -> f64 {
 
 /// The simulated positions a second that `bench` shows.
 pub fn bench(laboratory: &Laboratory, preset: &str) -> Result<f64> {
-    let machine = laboratory.machine(preset)?;
+    bench_with(laboratory, preset, |_| {})
+}
+
+/// The same, after a change to the preset.
+pub fn bench_with(laboratory: &Laboratory, preset: &str, change: fn(&mut Machine)) -> Result<f64> {
+    let mut machine = laboratory.machine(preset)?;
+    change(&mut machine);
     let depth = laboratory.depth.unwrap_or(run::bench_depth(&machine));
     Ok(laboratory.run(preset, machine, &run::built_in()?, depth)?.statistics.positions_per_second())
 }

@@ -15,7 +15,7 @@ use crate::output::{self, grouped, percent, ratio};
 pub enum Role {
     /// It was put in.
     Input,
-    /// A cost was set to meet it.
+    /// A cost or a part of the design was chosen to meet it.
     Fitted,
     /// Nothing.
     Predicted,
@@ -34,6 +34,9 @@ pub struct Figure {
     /// For a parallel search, the rate that counts only the positions that one chip needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub useful: Option<f64>,
+    /// The rate with `chip.check_evasion = false`, for the figure that the key was fitted to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_check_evasion: Option<f64>,
     role: Role,
 }
 
@@ -55,8 +58,16 @@ impl Figure {
             model: 0.0,
             model_error: None,
             useful: None,
+            without_check_evasion: None,
             role,
         }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = [String; 6]> {
+        let without = self.without_check_evasion.map(|model| {
+            Figure { id: "  without check evasion", model, role: Role::Predicted, ..*self }.row()
+        });
+        std::iter::once(self.row()).chain(without)
     }
 
     fn row(&self) -> [String; 6] {
@@ -94,13 +105,13 @@ fn change(figure: f64, from: f64) -> String {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let header = ["figure", "unit", "role", "published", "model", "miss"];
-        writeln!(f, "{}", output::table(header, self.figures.iter().map(Figure::row), 3))?;
+        writeln!(f, "{}", output::table(header, self.figures.iter().flat_map(Figure::rows), 3))?;
         if !self.sensitivity.is_empty() {
             let rows = self.sensitivity.iter().map(|row| {
                 [
                     row.id.into(),
                     row.cost.into(),
-                    change(row.halved, row.unchanged),
+                    if row.can_halve { change(row.halved, row.unchanged) } else { "-".into() },
                     change(row.doubled, row.unchanged),
                 ]
             });

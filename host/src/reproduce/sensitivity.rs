@@ -8,7 +8,14 @@ use super::Laboratory;
 use crate::run;
 
 /// The name and the keys of each cost. The evaluation waits for its slowest unit, so the units move together.
-const COSTS: [(&str, &[&str]); 6] = [
+const COSTS: [(&str, &[&str]); 13] = [
+    ("chip.clock_mhz", &["chip.clock_mhz"]),
+    ("chip.cycles.find_victim", &["chip.cycles.find_victim"]),
+    ("chip.cycles.find_aggressor", &["chip.cycles.find_aggressor"]),
+    ("chip.cycles.make", &["chip.cycles.make"]),
+    ("chip.cycles.unmake", &["chip.cycles.unmake"]),
+    ("chip.cycles.check_test", &["chip.cycles.check_test"]),
+    ("chip.cycles.decide", &["chip.cycles.decide"]),
     ("host.position_us", &["host.position_us"]),
     ("host.evaluation_us", &["host.evaluation_us"]),
     ("host.job_us", &["host.job_us"]),
@@ -17,7 +24,7 @@ const COSTS: [(&str, &[&str]); 6] = [
     ("evaluation cycles", &["chip.cycles.pawn_structure", "chip.cycles.passed_pawns", "chip.cycles.files"]),
 ];
 
-/// Each cost takes two more runs, so these search only the first few positions.
+/// Each cost takes up to two more runs, so these search only the first few positions.
 const POSITIONS: usize = 2;
 
 /// Simulated positions a second, on the same few positions.
@@ -28,6 +35,9 @@ pub struct Sensitivity {
     pub halved: f64,
     pub unchanged: f64,
     pub doubled: f64,
+    /// One cycle has no half, and `halved` is then `unchanged`.
+    #[serde(skip)]
+    pub can_halve: bool,
 }
 
 /// Varies every cost that the preset marks neither as published nor as fitted.
@@ -42,8 +52,13 @@ pub fn measure(laboratory: &Laboratory, preset: &'static str) -> Result<Vec<Sens
     let costs: Vec<_> =
         COSTS.into_iter().filter(|(_, keys)| keys.iter().all(|key| is_assumed(key))).collect();
     let mut machines = vec![description.machine.clone()];
+    let mut places = Vec::new();
     for (_, keys) in &costs {
-        machines.extend([scaled(&description.machine, keys, 0.5)?, scaled(&description.machine, keys, 2.0)?]);
+        for factor in [0.5, 2.0] {
+            let machine = scaled(&description.machine, keys, factor)?;
+            places.push(if machine == description.machine { 0 } else { machines.len() });
+            machines.extend((machine != description.machine).then_some(machine));
+        }
     }
     let depth = laboratory.depth.unwrap_or(run::bench_depth(&description.machine));
     let runs = laboratory.runs(
@@ -53,14 +68,15 @@ pub fn measure(laboratory: &Laboratory, preset: &'static str) -> Result<Vec<Sens
         depth,
     )?;
     let rates: Vec<f64> = runs.iter().map(|run| run.statistics.positions_per_second()).collect();
-    let pairs = costs.iter().zip(rates[1..].chunks(2));
+    let pairs = costs.iter().zip(places.chunks(2));
     Ok(pairs
         .map(|(&(cost, _), pair)| Sensitivity {
             id: preset,
             cost,
-            halved: pair[0],
+            halved: rates[pair[0]],
             unchanged: rates[0],
-            doubled: pair[1],
+            doubled: rates[pair[1]],
+            can_halve: pair[0] != 0,
         })
         .collect())
 }

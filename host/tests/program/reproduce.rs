@@ -16,6 +16,7 @@ fn the_slow_figures_wait_to_be_asked_for() {
     let figures = json(&["reproduce", "--depth", "1"])["figures"].take();
     let ids = [
         "generator",
+        "software-1986",
         "tester-1986",
         "chiptest",
         "deep-thought",
@@ -28,8 +29,8 @@ fn the_slow_figures_wait_to_be_asked_for() {
     assert_eq!(column(&figures, "id"), ids);
     let roles = column(&figures, "role");
     assert_eq!(
-        [roles[0], roles[1], roles[3], roles[4], roles[8]],
-        ["input", "fitted", "predicted", "predicted", "input"]
+        [roles[0], roles[1], roles[2], roles[3], roles[4], roles[5], roles[9]],
+        ["input", "fitted", "fitted", "fitted", "predicted", "predicted", "input"]
     );
     assert_refused(&["reproduce", "--only", "deep-blue"], &["deep-blue", "deep-thought"]);
 }
@@ -37,24 +38,39 @@ fn the_slow_figures_wait_to_be_asked_for() {
 #[test]
 fn a_rate_is_what_bench_measures() {
     let flags = ["--depth", "3", "--set", "chip.clock_mhz=1"];
-    let figures =
-        json(&[&["reproduce", "--only", "generator,chiptest"], &flags[..]].concat())["figures"].take();
-    let run = json(&[&["bench", "--machine", "chiptest"], &flags[..]].concat());
+    let figures = json(&[&["reproduce", "--only", "generator,software-1986,chiptest"], &flags[..]].concat())
+        ["figures"]
+        .take();
+    let rate = |machine: &[&str]| {
+        json(&[&["bench", "--machine"], machine, &flags[..]].concat())["simulated_positions_per_second"]
+            .take()
+    };
     assert_eq!(figures[0]["model"], 500_000.0);
-    assert_eq!(figures[1]["model"], run["simulated_positions_per_second"]);
+    assert_eq!(figures[1]["model"], rate(&["tester-1986", "--set", "search.handoff=none"]));
+    assert_eq!(figures[2]["model"], rate(&["chiptest"]));
+    assert_eq!(figures[2]["without_check_evasion"], rate(&["chiptest", "--set", "chip.check_evasion=false"]));
+    assert_ne!(figures[2]["without_check_evasion"], figures[2]["model"]);
 }
 
 #[test]
-fn a_dearer_link_lowers_the_rate() {
+fn the_chip_makes_the_program_of_1986_five_to_six_times_as_fast() {
+    let figures =
+        json(&["reproduce", "--only", "software-1986,tester-1986", "--depth", "4"])["figures"].take();
+    let gain = number(&figures[1]["model"]) / number(&figures[0]["model"]);
+    assert!((5.0..6.0).contains(&gain), "{gain}");
+}
+
+#[test]
+fn each_assumption_moves_the_rate_its_own_way() {
     let report = json(&["reproduce", "--only", "deep-thought", "--depth", "3"]);
-    let latency = report["sensitivity"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|row| row["cost"] == "link.latency_us")
-        .unwrap();
-    let [halved, unchanged, doubled] = ["halved", "unchanged", "doubled"].map(|name| number(&latency[name]));
-    assert!(halved > unchanged && unchanged > doubled, "{latency}");
+    let rates = |cost: &str| {
+        let row = report["sensitivity"].as_array().unwrap().iter().find(|row| row["cost"] == cost).unwrap();
+        ["halved", "unchanged", "doubled"].map(|name| number(&row[name]))
+    };
+    assert!(rates("link.latency_us").is_sorted_by(|a, b| a > b));
+    assert!(rates("chip.clock_mhz").is_sorted_by(|a, b| a < b));
+    let [halved, unchanged, doubled] = rates("chip.cycles.find_victim");
+    assert!(halved == unchanged && unchanged > doubled, "one cycle has no half");
 }
 
 #[test]

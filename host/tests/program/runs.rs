@@ -23,6 +23,17 @@ fn only_wall_fields_depend_on_the_simulator() {
 }
 
 #[test]
+fn the_example_machines_search_alike_on_any_simulator() {
+    for name in ["pcie", "ethernet", "on-die"] {
+        let file = format!("../docs/machines/{name}.toml");
+        let search = ["analyse", "--fen", MIDDLEGAME, "--machine", &file, "--depth", "7"];
+        let run = repeatable(json(&search));
+        assert!(run["jobs"].as_u64() > Some(100), "{name} left its chips idle");
+        assert_eq!(repeatable(json(&[&search[..], &["--threads", "2"]].concat())), run, "{name}");
+    }
+}
+
+#[test]
 fn a_run_adds_up() {
     let run = json(&["bench", "--machine", "deep-thought", "--set", "chip.plies=2", "--depth", "4"]);
     let (positions, results) = (&run["positions"], run["results"].as_array().unwrap());

@@ -1,4 +1,5 @@
-//! Two signatures for each preset: the positions say whether its search has changed, the cycles its timing.
+//! Three signatures for each preset: the positions say whether its search has changed, the cycles whether its
+//! chip has, and the simulated time whether its host or link has.
 //!
 //! After a change that is meant to move them: `SNAPSHOTS=overwrite cargo test --test program signatures`.
 
@@ -6,7 +7,8 @@ use crate::common::json;
 
 #[test]
 fn presets_search_and_count_as_recorded() {
-    let mut signatures = format!("{:16}{:>6}{:>12}{:>12}\n", "preset", "depth", "positions", "cycles");
+    let mut signatures =
+        format!("{:16}{:>6}{:>12}{:>12}{:>16}\n", "preset", "depth", "positions", "cycles", "seconds");
     for preset in
         json(&["machines"])["machines"].as_array().unwrap().iter().map(|name| name.as_str().unwrap())
     {
@@ -18,7 +20,8 @@ fn presets_search_and_count_as_recorded() {
         };
         let run = json(&["bench", "--machine", preset, "--depth", depth]);
         let [positions, cycles] = [&run["positions"]["total"], &run["busy_cycles"]].map(ToString::to_string);
-        signatures += &format!("{preset:16}{depth:>6}{positions:>12}{cycles:>12}\n");
+        let seconds = run["simulated_seconds"].as_f64().unwrap();
+        signatures += &format!("{preset:16}{depth:>6}{positions:>12}{cycles:>12}{seconds:>16.9}\n");
     }
     snapbox::assert_data_eq!(signatures, snapbox::file!["../fixtures/signatures.txt"].raw());
 }

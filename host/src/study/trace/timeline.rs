@@ -36,8 +36,11 @@ fn names(machine: &Machine) -> impl Iterator<Item = Value> {
             let (pid, tid) = numbers(place, unit);
             json!({ "ph": "M", "name": kind, "pid": pid, "tid": tid, "args": { "name": name } })
         };
+        let count = machine.units(part) as usize;
+        let return_lanes = if part == Part::Link && machine.link.duplex { count } else { 0 };
+        let units = (0..count).map(move |unit| (unit, format!("{} {unit}", part.name())));
         let units =
-            (0..machine.units(part) as usize).map(move |unit| (unit, format!("{} {unit}", part.name())));
+            units.chain((0..return_lanes).map(move |link| (count + link, format!("link {link}, return"))));
         let threads = units.map(move |(unit, label)| name("thread_name", unit, label));
         [name("process_name", 0, part.name().to_owned())].into_iter().chain(threads)
     })

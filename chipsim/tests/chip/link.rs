@@ -1,14 +1,12 @@
 //! The rack, and the two links of version 0.1, against a bare chip.
 #![expect(deprecated, reason = "the old links must keep working")]
 
-mod common;
-
+use crate::common::strategies::{cases, job, settings};
+use crate::common::{chip, noisy_tables};
 use chipsim::{
     Bank, Cycles, Frame, FrameError, Interrupt, LinkError, Memory, Model, Port, Rack, Request, Settings,
     Simulator,
 };
-use common::strategies::{cases, job, settings};
-use common::{chip, noisy_tables};
 use proptest::prelude::*;
 
 fn table_frames() -> Vec<Frame> {
