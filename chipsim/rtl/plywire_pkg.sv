@@ -66,11 +66,12 @@ package plywire_pkg;
   } state_t;
 
   function automatic plane_t occupied(pieces_t pieces);
-    return pieces.ones | pieces.twos | pieces.fours;
+    return ~plane_of(pieces, NO_PIECE);
   endfunction
 
   function automatic plane_t plane_of(pieces_t pieces, role_t role);
-    return (role[0] ? pieces.ones : ~pieces.ones) & (role[1] ? pieces.twos : ~pieces.twos)
-        & (role[2] ? pieces.fours : ~pieces.fours);
+    plane_t unused_colours, ones, twos, fours;
+    {unused_colours, ones, twos, fours} = pieces;
+    return (role[0] ? ones : ~ones) & (role[1] ? twos : ~twos) & (role[2] ? fours : ~fours);
   endfunction
 endpackage

@@ -1,0 +1,231 @@
+// The move generator: the board, the array and its arbiter. In one clock it makes one look-up, and gives
+// the cursor that follows from the one in the request.
+//
+// Find victim: the mover's pieces transmit, and the arbiter picks the dearest square that they reach.
+// Find aggressor: the victim transmits as every piece, and the arbiter picks the cheapest that answers.
+module generator
+  import plywire_pkg::*;
+  import plywire_machine::*;
+  import generator_pkg::*;
+(
+    input logic clk,
+    input logic load_turn,
+    input logic load_plane,
+    input logic [63:0] word,
+    input logic restore,
+    input pieces_t restored_pieces,
+    input logic restored_black_to_move,
+    input change_t change,
+    input logic push,
+    input logic pop,
+    input ply_t ply,
+    input request_t request,
+    input role_t ranked_role,  // For ONE_ROLE.
+    input plane_t exchanged,  // For CAPTURER: the pieces that are gone,
+    input logic opponent_captures,  // and whose turn it is.
+    output pieces_t pieces,
+    output logic black_to_move,
+    output cursor_t found,
+    output logic king_flag,  // After FIRST_VICTIM: the enemy king is attacked, so the last move was illegal.
+    output logic in_check,  // After OWN_KING.
+    output logic gives_check,  // After ENEMY_KING: the cursor's move does.
+    output logic is_contested,  // After CAPTURER: the other side attacks the square too.
+    output plane_t quiet_reach  // After ONE_ROLE.
+);
+  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0 || TESTER;
+  localparam logic RANKS = HISTORY || QUIET_CHECKS;
+
+  look_t look;
+  cursor_t cursor;
+  logic finds_victim, ranks, recalls, exchanges, finds_checks;
+  assign {look, cursor} = {request.look, request.cursor};
+  assign finds_victim = look <= ONE_ROLE;
+  assign ranks = RANKS && look == ONE_ROLE;
+  assign recalls = RECALLS && look == RECALLED;
+  assign exchanges = EXCHANGE_PRUNING && look == CAPTURER;
+  assign finds_checks = QUIET_CHECKS && look == ENEMY_KING;
+
+  board board (
+      .restore(TESTER && restore),
+      .*
+  );
+
+  // The side that acts is the mover, but for every second capture of an exchange.
+  logic black_acts;
+  plane_t standing, empty, mine, theirs, passing;
+  plane_t pawns, knights, bishops, rooks, queens, kings;
+  assign black_acts = black_to_move ^ (exchanges && opponent_captures);
+  assign standing = occupied(pieces) & ~(exchanges ? exchanged : '0);
+  assign empty = ~standing;
+  assign mine = standing & (black_acts ? pieces.black : ~pieces.black);
+  assign theirs = standing & ~mine;
+  assign passing = passing_pawn(request.passing, black_to_move);
+  assign pawns = plane_of(pieces, PAWN);
+  assign knights = plane_of(pieces, KNIGHT);
+  assign bishops = plane_of(pieces, BISHOP);
+  assign rooks = plane_of(pieces, ROOK);
+  assign queens = plane_of(pieces, QUEEN);
+  assign kings = plane_of(pieces, KING);
+
+  // A recalled move names its destination, from which its victim follows.
+  cursor_t named;
+  logic promotes;
+  always_comb begin
+    named = '0;
+    {named.victim, named.from} = request.code[11:0];
+    named.mover = role_at(pieces, named.from);
+    if (named.mover == PAWN && request.passing != '0
+        && named.victim == {black_to_move ? 3'd2 : 3'd5, 3'(request.passing - 4'd1)})
+      named.victim[5:3] = black_to_move ? 3'd3 : 3'd4;
+    named.captured = role_at(pieces, named.victim);
+    named.lands = named.mover;
+    named.kind = named.captured != NO_PIECE ? CAPTURE : QUIET;
+    promotes = named.mover == PAWN && is_back_rank(named.victim[5:3]);
+    if (promotes) begin
+      named.lands = role_t'(request.code[14:12] + 3'd1);
+      if (named.kind == QUIET) named.kind = PROMOTION;
+    end
+  end
+
+  // The transmitters.
+  plane_t victim, source, senders;
+  logic [6:1] sends;
+  assign victim = bit_of(recalls ? named.victim : cursor.victim);
+  assign source = look == OWN_KING ? kings & mine : finds_checks ? kings & theirs : finds_victim ? '0 : victim;
+  assign senders = finds_victim ? mine : '0;
+  assign sends = ranks ? 6'(7'd1 << ranked_role >> 1) : '1;
+
+  function automatic plane_t sending(plane_t plane, role_t role);
+    return sends[role] ? senders & plane : '0;
+  endfunction
+
+  heard_t heard;
+  plane_t check_rays;
+  cells cells (
+      .as_pawn(source | sending(pawns, PAWN)),
+      .as_knight(source | sending(knights, KNIGHT)),
+      .as_bishop(source | sending(bishops, BISHOP) | sending(queens, QUEEN)),
+      .as_rook(source | sending(rooks, ROOK) | sending(queens, QUEEN)),
+      .as_king(source | sending(kings, KING)),
+      // A victim seeks the pawns behind it.
+      .pawns_go_up(black_acts ^ (finds_victim || look == OWN_KING)),
+      .crossed_rank(black_to_move ? RANK_1 << 40 : RANK_1 << 16),
+      .diagonal_targets(theirs & (bishops | queens)),
+      .straight_targets(theirs & (rooks | queens)),
+      .lines_to_targets(check_rays),
+      .*
+  );
+
+  // One register serves two ends, which never meet at one ply. In check it holds the checkers and their
+  // lines to the king. Once only checks are wanted, it holds the rays from the enemy king.
+  plane_t lines, lines_above, remedies, checking, attackers;
+  logic evades;
+  assign evades = CHECK_EVASION && request.evades;
+  assign remedies = evades ? lines | one_rank(lines, black_to_move) & passing : '1;
+
+  stack #(.WIDTH(64)) line_stack (
+      .push((CHECK_EVASION || QUIET_CHECKS) && push),
+      .value(lines),
+      .above(lines_above),
+      .*
+  );
+
+  always_ff @(posedge clk)
+    if (pop) lines <= lines_above;
+    else if (look == OWN_KING) lines <= check_rays | attackers & theirs;
+    else if (finds_checks) lines <= heard.diagonal | heard.straight;
+
+  checks checks (
+      .king(kings & theirs),
+      .rays(finds_checks ? heard.diagonal | heard.straight : lines),
+      .role(finds_checks ? cursor.mover : ranked_role),
+      .squares(checking),
+      .*
+  );
+
+  // The receivers in a search for a victim.
+  plane_t by_pieces, captures, promotions, quiets;
+  assign by_pieces = heard.diagonal | heard.straight | heard.knight;
+  assign captures = theirs & (heard.king
+      | remedies & (by_pieces | heard.pawn_capture | heard.pawn_beside & passing));
+  assign promotions = empty & remedies & heard.pawn_step & BACK_RANKS;
+  assign quiets = empty & (heard.king | remedies & (by_pieces | heard.pawn_step & ~BACK_RANKS));
+  assign quiet_reach = quiets & (QUIET_CHECKS && request.only_checks ? checking : '1);
+  assign gives_check = |(checking & victim);
+
+  // The receivers in a search for an aggressor: a piece answers to its own kind of signal.
+  logic seeks_step, seeks_passer;
+  plane_t pawn_signal;
+  assign seeks_step = recalls ? named.kind != CAPTURE : look == AGGRESSOR && cursor.kind != CAPTURE;
+  assign seeks_passer = (recalls || look == AGGRESSOR) && |(victim & passing);
+  assign pawn_signal = seeks_step ? heard.pawn_step
+      : heard.pawn_capture | (seeks_passer ? heard.pawn_beside : '0);
+  assign attackers = pawns & pawn_signal | knights & heard.knight | kings & heard.king
+      | (bishops | queens) & heard.diagonal | (rooks | queens) & heard.straight;
+  assign is_contested = |(theirs & (attackers & ~pawns | pawns & one_rank(beside(victim), !black_acts)));
+
+  // What has been tried, and what may win.
+  logic resumes;
+  plane_t tried;
+  assign resumes = look == NEXT_VICTIM || look == AGGRESSOR && cursor.has_aggressor;
+
+  mask mask (
+      .rebuilds(TESTER && request.rebuilds),
+      .last_square(finds_victim ? cursor.victim : cursor.from),
+      .last_role(finds_victim ? cursor.captured : cursor.mover),
+      .has_last(resumes),
+      .enters_quiets(cursor.kind != QUIET && found.kind == QUIET),
+      .*
+  );
+
+  logic [6:1] roles;
+  always_comb begin
+    roles = '1;
+    for (int role = 1; role <= 6; role++) begin
+      if (resumes && finds_victim && role_t'(role) > cursor.captured) roles[role] = 1'b0;
+      if (resumes && !finds_victim && role_t'(role) < cursor.mover) roles[role] = 1'b0;
+    end
+    if (look == AGGRESSOR) begin
+      if (cursor.kind == PROMOTION) roles[6:2] = '0;
+      if (cursor.kind == QUIET && is_back_rank(cursor.victim[5:3])) roles[PAWN] = 1'b0;
+      if (!(|(victim & remedies))) roles[5:1] = '0;
+      if (RANKS && request.keeps_role) roles &= 6'(7'd1 << cursor.mover >> 1);
+    end
+  end
+
+  logic [6:1] bidding;
+  logic is_past_promotions;
+  kind_t kind;
+  role_t role;
+  square_t square;
+  assign is_past_promotions = resumes && cursor.kind == QUIET;
+
+  arbiter arbiter (
+      .piece_bids((finds_victim ? captures : attackers & (look == OWN_KING ? theirs : mine)) & ~tried),
+      .promotion_bids(finds_victim && !is_past_promotions ? promotions & ~tried : '0),
+      .quiet_bids(finds_victim ? quiets & ~(is_past_promotions ? tried : '0) : '0),
+      .cheapest(!finds_victim),
+      .*
+  );
+  assign king_flag = bidding[KING];
+  assign in_check  = |bidding;
+
+  always_comb begin
+    found = cursor;
+    if (finds_victim) begin
+      {found.kind, found.victim, found.captured, found.has_aggressor} = {kind, square, role, 1'b0};
+    end else if (recalls) begin
+      found = named;
+      found.has_aggressor = |(attackers & mine & bit_of(named.from)) && !(|(victim & (mine | kings)))
+          && code_of(named) == request.code && (!promotes || named.lands >= KNIGHT && named.lands <= QUEEN);
+    end else if (request.underpromotes && cursor.has_aggressor && cursor.mover == PAWN
+                 && cursor.lands > KNIGHT) begin
+      found.lands = role_t'(cursor.lands - 3'd1);
+    end else if (kind == CAPTURE) begin
+      {found.has_aggressor, found.from, found.mover} = {1'b1, square, role};
+      found.lands = role == PAWN && is_back_rank(cursor.victim[5:3]) ? QUEEN : role;
+    end else begin
+      found.has_aggressor = 1'b0;
+    end
+  end
+endmodule

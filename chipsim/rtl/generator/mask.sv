@@ -1,0 +1,40 @@
+// The victims and aggressors that have been tried. Belle kept them in a word for each ply. Hsu saw that
+// the arbiter's order is fixed, so that the last move tells what came before it, and saved the stack.
+module mask
+  import plywire_pkg::*;
+  import plywire_machine::*;
+  import generator_pkg::*;
+(
+    input logic clk,
+    input logic push,
+    input logic pop,
+    input ply_t ply,
+    input look_t look,
+    input logic rebuilds,
+    input square_t last_square,  // The last victim, or the last aggressor,
+    input role_t last_role,  // and what stands there.
+    input logic has_last,
+    input logic enters_quiets,  // A promotion's square can be a victim again, for the other pieces.
+    input pieces_t pieces,
+    input plane_t mine,
+    output plane_t tried
+);
+  plane_t word, above, marked, rebuilt;
+
+  // A square is marked by the look-up after the one that chose it, which keeps the arbiter off this path.
+  assign marked  = word | (has_last ? bit_of(last_square) : '0);
+  assign rebuilt = plane_of(pieces, last_role) & ~later_than(last_square);
+  assign tried   = !has_last ? '0 : MASK_STACK && !rebuilds ? marked : rebuilt;
+
+  stack #(.WIDTH(64)) words (
+      .push(MASK_STACK && push),
+      .value(word),
+      .*
+  );
+
+  always_ff @(posedge clk)
+    if (pop) word <= above;
+    else if (look == AGGRESSOR) word <= marked;
+    else if (look == NEXT_VICTIM && !enters_quiets) word <= marked & ~mine;
+    else if (look <= ONE_ROLE) word <= '0;
+endmodule

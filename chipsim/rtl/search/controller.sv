@@ -1,0 +1,307 @@
+// The controller: what this clock's step does to the ply's registers, and which step comes next.
+//
+// Most decisions take no clock of their own. A step names a *junction*, and the junctions follow in the
+// order in which one can lead to another, each either choosing the next step or passing the choice on.
+module controller
+  import plywire_pkg::*;
+  import plywire_machine::*;
+  import generator_pkg::*;
+  import search_pkg::*;
+  import step_pkg::*;
+(
+    input step_t step,
+    input node_t node,
+    input node_t parent,
+    input node_t child,  // The registers of the ply that a move or a pass begins.
+    input logic is_root,
+    input logic will_be_root,  // After this step.
+    input logic is_last_ply,
+    input logic is_selective,  // The job is not exhaustive.
+    input logic has_budget,
+    input logic has_pieces,
+    input score_t illegal_root_score,
+    input score_t outcome,  // This ply's score, were it to end now,
+    input score_t result,  // and that of the move just taken back.
+    input cursor_t hand,
+    // How the last move is to be searched.
+    input logic may_extend,
+    input logic is_recapture,
+    input logic recapture_holds,
+    input logic score_holds,
+    input logic [7:0] reduction,
+    // The generator.
+    input cursor_t found,
+    input logic king_flag,
+    input logic in_check,
+    input logic gives_check,
+    // The evaluation.
+    input logic is_evaluated,
+    input score_t score,
+    // The memories.
+    input code_t first_killer,
+    input code_t second_killer,
+    input logic is_last_lesson,
+    input logic is_ranked,
+    input logic has_winner,
+    input square_t winner,
+    input role_t winning_role,
+    input priority_t winning_priority,
+    input logic hits,
+    input table_entry_t entry,
+    // The margins.
+    input logic is_safely_above,
+    input logic quiets_are_futile,
+    input logic quiets_are_late,
+    input score_t best_after_capture,
+    input logic is_settled,
+    input logic gains,
+    output step_t next_step,
+    output node_t next,
+    output logic is_over_budget
+);
+  typedef enum logic [3:0] {
+    CHOSEN,
+    SEARCH,
+    APPRAISE,
+    TRY_PASS,
+    BEGIN_MOVES,
+    TRY_HINT,
+    CONSIDER,
+    TRY_EXCHANGE,
+    NEXT_MOVE,
+    TRY_VICTIM,
+    TRY_FIRST_KILLER,
+    TRY_SECOND_KILLER,
+    TRY_QUIETS,
+    TEACH_HISTORY,
+    CONCLUDE,
+    LEAVE
+  } junction_t;
+
+  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0;
+  localparam logic RANKS = HISTORY || QUIET_CHECKS;
+  localparam logic RECAPTURES = RECAPTURE_ANY || RECAPTURE_SAME_SQUARE;
+  localparam logic NETWORK = NETWORK_WIDTH > 0;
+  localparam step_t EVALUATION = NETWORK ? WEIGH : JUDGE;
+  localparam step_t RECAPTURE_EVALUATION = NETWORK ? WEIGH_RECAPTURE : JUDGE_RECAPTURE;
+
+  logic futility, null_move, late_moves, exchanges, spares_checks, prunes, has_table;
+  assign futility = FUTILITY && is_selective;
+  assign null_move = NULL_MOVES && is_selective;
+  assign late_moves = LATE_MOVE_PRUNING && is_selective;
+  assign exchanges = EXCHANGE_PRUNING && is_selective;
+  assign spares_checks = QUIET_CHECKS && is_selective;
+  assign prunes = futility || null_move || late_moves || exchanges;
+  assign has_table = HASH_ROWS > 0 && is_selective;
+
+  junction_t junction;
+  logic is_quiescent, may_cut_early, was_recalled;
+  code_t code;
+
+  always_comb begin
+    {next_step, next, junction, is_over_budget} = {step, node, CHOSEN, 1'b0};
+    code = code_of(found);
+    was_recalled = RECALLS && code == node.hint && (node.depth != '0 || node.in_check) || KILLERS && found.kind == QUIET
+        && (code == first_killer || code == second_killer && !node.skipped_second_killer);
+    may_cut_early = 17'(node.beta) <= 17'(node.alpha) + 17'sd1 && !is_win(node.beta) && !is_loss(node.beta);
+
+    // A step that is not fitted matches nothing, so its logic is not built.
+    unique case (1'b1)
+      NETWORK && step == FOLLOW_ROOT: if (is_evaluated) next_step = ENTER;
+      step == ENTER: begin
+        next.cursor = found;
+        is_over_budget = !is_root && !has_budget && !king_flag;
+        if (is_root) next.best = king_flag ? illegal_root_score : node.best;
+        if (king_flag) next_step = is_root ? REST : UNDO_ILLEGAL;
+        else if (is_over_budget) next_step = REST;
+        else next_step = NETWORK && !is_root && !node.follows_pass ? FOLLOW_MOVE : TEST_CHECK;
+      end
+      NETWORK && step == FOLLOW_MOVE: if (is_evaluated) next_step = TEST_CHECK;
+      step == TEST_CHECK: begin
+        next.in_check = in_check;
+        if (may_extend && (CHECK_EXTENSION && in_check || is_recapture)) next_step = EXTEND;
+        else if (reduction != '0 && !in_check) next_step = REDUCE;
+        else junction = SEARCH;
+      end
+      (CHECK_EXTENSION || RECAPTURES) && step == EXTEND:
+      if (CHECK_EXTENSION && node.in_check || recapture_holds) {next.depth, junction} = {parent.depth, SEARCH};
+      else if (RECAPTURE_BY_WINDOW || RECAPTURE_BY_ROOT_SCORE) next_step = RECAPTURE_EVALUATION;
+      else junction = SEARCH;
+      NETWORK && RECAPTURES && step == WEIGH_RECAPTURE: if (is_evaluated) next_step = JUDGE_RECAPTURE;
+      RECAPTURES && step == JUDGE_RECAPTURE: if (is_evaluated) {next.depth, junction} = {score_holds ? parent.depth : node.depth, SEARCH};
+      REDUCTIONS && step == REDUCE: begin
+        {next.depth, next.alpha, next.is_reduced} = {less(node.depth, reduction), node.beta - 16'sd1, 1'b1};
+        junction = SEARCH;
+      end
+      REDUCTIONS && step == ENTER_AGAIN: {next.cursor, junction} = {found, SEARCH};
+
+      HASH_ROWS > 0 && step == PROBE_TABLE: begin
+        if (hits && node.hint == '0) next.hint = 16'(entry.move);
+        next.best_move = next.hint[14:0];
+        junction = APPRAISE;
+        if (hits && !is_root && entry.depth >= node.depth && (entry.bound == EXACT
+            || (entry.bound == LOWER ? entry.score >= node.beta : entry.score <= node.alpha)))
+          {next.best, junction} = {entry.score, LEAVE};
+      end
+      NETWORK && step == WEIGH: if (is_evaluated) next_step = JUDGE;
+      step == JUDGE:
+      if (is_evaluated) begin
+        {next.evaluation, next.improving} = {score, score > node.evaluation};
+        if (node.depth == '0 || is_last_ply) begin
+          {next.best, next.alpha} = {score, score > node.alpha ? score : node.alpha};
+          junction = score >= node.beta || is_last_ply ? LEAVE : TRY_VICTIM;
+        end else if (!(prunes && may_cut_early && score >= node.beta)) junction = BEGIN_MOVES;
+        else if (futility) next_step = TEST_SLIP;
+        else junction = TRY_PASS;
+      end
+      FUTILITY && step == TEST_SLIP:
+      if (is_safely_above) {next.best, junction} = {node.evaluation, LEAVE};
+      else junction = TRY_PASS;
+      NULL_MOVES && step == PASS, step == MAKE_MOVE: {next, next_step} = {child, ENTER};
+      NULL_MOVES && step == UNDO_PASS: {next, next_step} = {parent, DECIDE_PASS};
+      NULL_MOVES && step == DECIDE_PASS:
+      if (result >= node.beta) {next.best, junction} = {is_win(result) ? node.beta : result, LEAVE};
+      else junction = BEGIN_MOVES;
+
+      CHECK_EVASION && step == FIND_EVASION: {next.cursor, junction} = {found, TRY_HINT};
+      RECALLS && step == RECALL_MOVE: begin
+        {next.recalled, next.holds_recalled} = {found, 1'b1};
+        junction = found.has_aggressor && (node.stage == AT_HINT || found.kind == QUIET) ? CONSIDER : NEXT_MOVE;
+      end
+      step == SEEK_VICTIM: begin
+        next.cursor = found;
+        if (node.stage == AT_CAPTURES) junction = TRY_VICTIM;
+        else if (found.kind == QUIET) next_step = SEEK_AGGRESSOR;
+        else junction = CONCLUDE;
+      end
+      RANKS && step == RANK_QUIETS:
+      if (is_ranked) begin
+        {next.stage, next.has_priorities, next.last_priority} = {AT_RANKS, 1'b1, winning_priority};
+        next.cursor = '{kind: QUIET, victim: winner, captured: NO_PIECE, has_aggressor: 1'b0, from: '0,
+                        mover: winning_role, lands: winning_role};
+        if (has_winner) next_step = SEEK_AGGRESSOR;
+        else junction = CONCLUDE;
+      end
+      step == SEEK_AGGRESSOR: begin
+        {next.cursor, next.holds_recalled} = {found, 1'b0};
+        if (!found.has_aggressor) next_step = RANKS && node.stage == AT_RANKS ? RANK_QUIETS : SEEK_VICTIM;
+        else if (!was_recalled) junction = CONSIDER;
+      end
+
+      // In the quiescence search, one escape from check is enough.
+      (FUTILITY || LATE_MOVE_PRUNING) && step == TEST_QUIET:
+      if (!(node.in_check ? late_moves && node.depth == '0
+          : futility && quiets_are_futile || late_moves && quiets_are_late))
+        junction = TRY_EXCHANGE;
+      else if (spares_checks && !node.in_check) next_step = FIND_CHECKS;
+      else junction = CONCLUDE;
+      QUIET_CHECKS && step == FIND_CHECKS: begin
+        next.only_checks = 1'b1;
+        next.skipped_second_killer = node.stage == AT_FIRST_KILLER;
+        if (node.stage != AT_RANKS) next.stage = BEFORE_RANKS;
+        if (!gives_check) junction = NEXT_MOVE;
+        else if (HISTORY && node.stage != AT_RANKS) next_step = STACK_PRIORITIES;
+        else junction = TRY_EXCHANGE;
+      end
+      QUIET_CHECKS && HISTORY && step == STACK_PRIORITIES: if (is_ranked) {next.has_priorities, junction} = {1'b1, TRY_EXCHANGE};
+      FUTILITY && step == TEST_CAPTURE:
+      if (best_after_capture > node.alpha) junction = TRY_EXCHANGE;
+      else {next.best, junction} = {best_after_capture > node.best ? best_after_capture : node.best, NEXT_MOVE};
+      EXCHANGE_PRUNING && step == BEGIN_EXCHANGE, EXCHANGE_PRUNING && step == STEP_EXCHANGE:
+      if (!is_settled) next_step = STEP_EXCHANGE;
+      else if (gains) next_step = MAKE_MOVE;
+      else junction = NEXT_MOVE;
+
+      step == UNDO_ILLEGAL: {next, junction} = {parent, NEXT_MOVE};
+      REDUCTIONS && step == DECIDE_REDUCED:
+      if (outcome >= node.beta) next_step = UNDO_MOVE;
+      else {next, next_step} = {child, ENTER_AGAIN};
+      step == UNDO_MOVE: {next, next_step} = {parent, DECIDE_MOVE};
+      step == DECIDE_MOVE: begin
+        next.searched = node.searched + 9'd1;
+        if (result > node.best) next.best = result;
+        if (result > node.alpha) {next.alpha, next.raised_alpha, next.best_move} = {result, 1'b1, 15'(code_of(hand))};
+        if (result < node.beta) junction = NEXT_MOVE;
+        else if (hand.kind != QUIET || node.depth == '0) junction = CONCLUDE;
+        else if (KILLERS) next_step = LEARN_KILLER;
+        else junction = TEACH_HISTORY;
+      end
+      KILLERS && step == LEARN_KILLER: junction = TEACH_HISTORY;
+      HISTORY && step == FETCH_HISTORY: next_step = LEARN_HISTORY;
+      HISTORY && step == LEARN_HISTORY: junction = is_last_lesson ? CONCLUDE : TEACH_HISTORY;
+      HASH_ROWS > 0 && step == STORE_ENTRY: junction = LEAVE;
+      default: ;
+    endcase
+
+    is_quiescent = next.depth == '0 && !next.in_check;
+
+    if (junction == SEARCH) begin
+      if (is_quiescent || is_last_ply) next_step = EVALUATION;
+      else if (has_table && next.depth != '0) next_step = PROBE_TABLE;
+      else junction = APPRAISE;
+    end
+    if (junction == APPRAISE) begin
+      if (prunes && !next.in_check) next_step = EVALUATION;
+      else junction = BEGIN_MOVES;
+    end
+    if (junction == TRY_PASS) begin
+      if (null_move && !node.follows_pass && int'(node.depth) >= NULL_MOVE_DEPTH && has_pieces) next_step = PASS;
+      else junction = BEGIN_MOVES;
+    end
+    if (junction == BEGIN_MOVES) begin
+      if (CHECK_EVASION && next.in_check) next_step = FIND_EVASION;
+      else junction = TRY_HINT;
+    end
+    if (junction == TRY_HINT) begin
+      if (RECALLS && next.hint != '0) {next.stage, next_step} = {AT_HINT, RECALL_MOVE};
+      else junction = TRY_VICTIM;
+    end
+    // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
+    if (junction == CONSIDER) begin
+      if (!prunes || is_loss(node.best)) next_step = MAKE_MOVE;
+      else if (futility && is_quiescent && found.lands == found.mover) next_step = TEST_CAPTURE;
+      else if ((futility || late_moves) && found.kind == QUIET && !node.only_checks) next_step = TEST_QUIET;
+      else junction = TRY_EXCHANGE;
+    end
+    if (junction == TRY_EXCHANGE) next_step = exchanges ? BEGIN_EXCHANGE : MAKE_MOVE;
+    if (junction == NEXT_MOVE) begin
+      if (RECALLS && next.stage == AT_HINT) junction = TRY_VICTIM;
+      else if (KILLERS && next.stage == AT_FIRST_KILLER) junction = TRY_SECOND_KILLER;
+      else if (KILLERS && next.stage == AT_SECOND_KILLER) junction = TRY_QUIETS;
+      else next_step = RANKS && next.stage == BEFORE_RANKS ? RANK_QUIETS : SEEK_AGGRESSOR;
+    end
+    if (junction == TRY_VICTIM) begin
+      next.stage = AT_CAPTURES;
+      if (next.cursor.kind == CAPTURE || next.cursor.kind == PROMOTION) next_step = SEEK_AGGRESSOR;
+      else junction = is_quiescent ? LEAVE : TRY_FIRST_KILLER;
+    end
+    if (junction == TRY_FIRST_KILLER) begin
+      if (KILLERS && first_killer != '0 && first_killer != next.hint)
+        {next.stage, next_step} = {AT_FIRST_KILLER, RECALL_MOVE};
+      else junction = TRY_SECOND_KILLER;
+    end
+    if (junction == TRY_SECOND_KILLER) begin
+      if (KILLERS && second_killer != '0 && second_killer != next.hint)
+        {next.stage, next_step} = {AT_SECOND_KILLER, RECALL_MOVE};
+      else junction = TRY_QUIETS;
+    end
+    if (junction == TRY_QUIETS) begin
+      if (HISTORY) {next.stage, next_step} = {BEFORE_RANKS, RANK_QUIETS};
+      else if (next.cursor.kind == QUIET) {next.stage, next_step} = {AT_QUIETS, SEEK_AGGRESSOR};
+      else junction = CONCLUDE;
+    end
+    if (junction == TEACH_HISTORY) begin
+      if (HISTORY) next_step = FETCH_HISTORY;
+      else junction = CONCLUDE;
+    end
+    if (junction == CONCLUDE) begin
+      if (has_table && next.depth != '0) next_step = STORE_ENTRY;
+      else junction = LEAVE;
+    end
+    if (junction == LEAVE) begin
+      if (will_be_root) next_step = REST;
+      else if (NULL_MOVES && next.follows_pass) next_step = UNDO_PASS;
+      else next_step = REDUCTIONS && next.is_reduced ? DECIDE_REDUCED : UNDO_MOVE;
+    end
+  end
+endmodule

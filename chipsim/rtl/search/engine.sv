@@ -1,0 +1,271 @@
+// The search engine: the registers of the present ply, their stack, and the units that the controller consults.
+module engine
+  import plywire_pkg::*;
+  import plywire_machine::*;
+  import generator_pkg::*;
+  import search_pkg::*;
+  import step_pkg::*;
+(
+    input logic clk,
+    input logic reset,
+    // The port.
+    input job_t job,
+    input logic starts,
+    input logic stops,
+    input logic clear,
+    input logic [20:0] cleared_row,
+    output state_t state,
+    output logic is_searching,
+    output logic finishes,
+    output logic is_over_budget,
+    output score_t outcome,
+    output code_t best_move,
+    output logic [63:0] positions,
+    output logic enters_position,
+    // The generator.
+    output request_t request,
+    output change_t change,
+    output logic push,
+    output logic pop,
+    output ply_t ply,
+    output role_t ranked_role,
+    output plane_t exchanged,
+    output logic opponent_captures,
+    input pieces_t pieces,
+    input logic black_to_move,
+    input cursor_t found,
+    input logic king_flag,
+    input logic in_check,
+    input logic gives_check,
+    input logic is_contested,
+    input plane_t quiet_reach,
+    // The evaluation.
+    input logic root_differs,
+    input logic is_evaluated,
+    input score_t score
+);
+  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0;
+  localparam logic PRUNES = FUTILITY || NULL_MOVES || LATE_MOVE_PRUNING;
+  localparam logic RECAPTURES = RECAPTURE_ANY || RECAPTURE_SAME_SQUARE;
+
+  // A register that no switch needs holds zero, so that it and its columns of the stack are not built.
+  function automatic node_t fitted(node_t registers);
+    if (!RECALLS) {registers.hint, registers.recalled, registers.holds_recalled} = '0;
+    if (!QUIET_CHECKS) {registers.only_checks, registers.skipped_second_killer} = '0;
+    if (!HISTORY) {registers.has_priorities, registers.last_priority} = '0;
+    if (!PRUNES) {registers.evaluation, registers.one_ply_before, registers.improving} = '0;
+    if (!NULL_MOVES) registers.follows_pass = '0;
+    if (!REDUCTIONS) registers.is_reduced = '0;
+    if (!REDUCTIONS && !LATE_MOVE_PRUNING) registers.searched = '0;
+    if (!RECAPTURES) registers.last_capture = '0;
+    if (HASH_ROWS == 0) {registers.raised_alpha, registers.best_move} = '0;
+    return registers;
+  endfunction
+
+  step_t step, next_step;
+  node_t node, next, above, parent, root, child;
+  ply_t next_ply;
+  score_t result;
+  depth_t depth_after_pass;
+  code_t first_killer, second_killer;
+  logic is_selective, is_root, passes;
+
+  assign state = state_of(step);
+  assign is_searching = step != REST && step != FOLLOW_ROOT;
+  assign finishes = step != REST && next_step == REST;
+  assign is_selective = !job.exhaustive;
+  assign is_root = ply == job.ply;
+  assign passes = NULL_MOVES && step == PASS;
+  assign push = step == MAKE_MOVE || passes;
+  assign pop = step == UNDO_MOVE || step == UNDO_ILLEGAL || NULL_MOVES && step == UNDO_PASS;
+  assign next_ply = starts ? job.ply : push ? ply + 7'd1 : pop ? ply - 7'd1 : ply;
+  assign parent = fitted(above);
+
+  stack #(.WIDTH($bits(node_t))) nodes (
+      .value(node),
+      .*
+  );
+
+  // A ply in which no move was legal is mate or stalemate.
+  logic has_score;
+  assign has_score = node.best != -INFINITE;
+  assign outcome = has_score ? node.best : node.in_check ? -mate_at(ply) : '0;
+
+  // The move in hand, at this ply and at the one above.
+  cursor_t hand, last_hand;
+  move_t move;
+  assign hand = node.holds_recalled ? node.recalled : node.cursor;
+  assign last_hand = parent.holds_recalled ? parent.recalled : parent.cursor;
+  assign move = move_of(hand);
+  assign change = '{
+          makes: step == MAKE_MOVE,
+          unmakes: step == UNDO_MOVE || step == UNDO_ILLEGAL,
+          passes: NULL_MOVES && state == NULL_MOVE,
+          move: pop ? move_of(last_hand) : move
+      };
+
+  always_comb begin
+    request = '{
+        look: look_of(step),
+        cursor: node.cursor,
+        passing: node.passing,
+        evades: node.in_check,
+        only_checks: node.only_checks,
+        underpromotes: node.depth != '0 || node.in_check,
+        keeps_role: node.stage == AT_RANKS,
+        rebuilds: 1'b0,
+        code: node.stage == AT_HINT ? node.hint : node.stage == AT_FIRST_KILLER ? first_killer : second_killer
+    };
+    if (EXCHANGE_PRUNING && step == STEP_EXCHANGE || QUIET_CHECKS && step == FIND_CHECKS)
+      {request.cursor.victim, request.cursor.mover} = {move.to, move.mover};
+  end
+
+  always_comb begin
+    root = '0;
+    {root.depth, root.alpha, root.beta, root.best} = {job.depth, job.alpha, job.beta, -INFINITE};
+    {root.passing, root.last_capture, root.hint} = {job.passing, job.last_capture, HINT ? job.hint : 16'd0};
+    {root.evaluation, root.one_ply_before} = {job.two_plies_before, job.one_ply_before};
+
+    child = '0;
+    child.best = -INFINITE;
+    if (REDUCTIONS && step == DECIDE_REDUCED) begin
+      {child.depth, child.alpha, child.beta} = {less(parent.depth, 8'd1), -parent.beta, node.beta};
+      {child.evaluation, child.one_ply_before} = {parent.one_ply_before, node.one_ply_before};
+      child.passing = node.passing;
+    end else begin
+      {child.depth, child.alpha, child.beta} = {less(node.depth, 8'd1), -node.beta, -node.alpha};
+      {child.evaluation, child.one_ply_before} = {node.one_ply_before, node.evaluation};
+      if (passes) {child.depth, child.follows_pass} = {depth_after_pass, 1'b1};
+      else {child.passing, child.last_capture} = {passing_after(move.mover, move.from, move.to), hand.kind == CAPTURE, move.to};
+    end
+  end
+
+  assign enters_position = step == ENTER && !is_root && !king_flag && !is_over_budget;
+
+  always_ff @(posedge clk) begin
+    if (reset || stops) step <= REST;
+    else if (starts) step <= NETWORK_WIDTH > 0 && root_differs ? FOLLOW_ROOT : ENTER;
+    else step <= next_step;
+    node <= fitted(starts ? root : next);
+    ply <= next_ply;
+    if (pop) result <= -outcome;
+
+    if (starts) {best_move, positions} <= '0;
+    else if (enters_position) positions <= positions + 64'd1;
+    else if (step == DECIDE_MOVE && is_root && result > node.alpha) best_move <= code_of(hand);
+  end
+
+  logic may_extend, is_recapture, recapture_holds, score_holds;
+  logic [7:0] reduction;
+  extensions extensions (
+      .makes(step == MAKE_MOVE),
+      .forgets(starts || passes),
+      .depth(node.depth),
+      .alpha(node.alpha),
+      .beta(node.beta),
+      .searched(node.searched),
+      .is_late(is_selective && !node.in_check && node.stage >= AT_QUIETS),
+      .capture({hand.kind == CAPTURE, move.to}),
+      .last_capture(node.last_capture),
+      .horizon(job.horizon),
+      .root_score(ply[0] == job.ply[0] ? job.root_score : -job.root_score),
+      .*
+  );
+
+  logic is_safely_above, quiets_are_futile, quiets_are_late;
+  score_t best_after_capture;
+  margin_t most_lost;
+  margins margins (
+      .depth(node.depth),
+      .alpha(node.alpha),
+      .beta(node.beta),
+      .evaluation(node.evaluation),
+      .improving(node.improving),
+      .searched(node.searched),
+      .captured(move.captured),
+      .is_quiet(hand.kind == QUIET),
+      .*
+  );
+
+  logic is_settled, gains;
+  exchange exchange (
+      .begins(step == BEGIN_EXCHANGE),
+      .steps(step == STEP_EXCHANGE),
+      .from(move.from),
+      .victim(move.victim),
+      .mover(move.mover),
+      .captured(move.captured),
+      .has_capturer(found.has_aggressor),
+      .capturer_square(found.from),
+      .capturer(found.mover),
+      .*
+  );
+
+  killers killers (
+      .clear(KILLERS && clear),
+      .cleared_row(cleared_row[6:0]),
+      .learns(KILLERS && step == LEARN_KILLER),
+      .cutoff(code_of(hand)),
+      .first(first_killer),
+      .second(second_killer),
+      .*
+  );
+
+  logic is_last_lesson, writes;
+  logic [9:0] row;
+  priority_t new_priority;
+  history history (
+      .clear(HISTORY && clear),
+      .cleared_row(cleared_row[9:0]),
+      .push(HISTORY && push),
+      .forgets_tried(state == FIND_VICTIM && request.look == FIRST_VICTIM),
+      .has_failed(step == DECIDE_MOVE && hand.kind == QUIET && result < node.beta),
+      .learns(HISTORY && step == LEARN_HISTORY),
+      .mover(move.mover),
+      .to(move.to),
+      .depth(node.depth),
+      .*
+  );
+
+  // Where the array's own order gave way to checks, the ranking goes on after the cursor's whole square.
+  logic is_ranked, has_winner;
+  square_t winner;
+  role_t winning_role;
+  priority_t winning_priority;
+  ranking ranking (
+      .ranks((HISTORY || QUIET_CHECKS) && state == RANK),
+      .has_priorities(node.has_priorities),
+      .resumes(node.stage == AT_RANKS || !HISTORY && !node.holds_recalled),
+      .last_square(node.cursor.victim),
+      .last_role(node.stage == AT_RANKS ? node.cursor.mover : KING),
+      .last_priority(node.last_priority),
+      .*
+  );
+
+  logic hits;
+  table_entry_t entry;
+  bound_t bound;
+  assign bound = !has_score ? EXACT : node.best >= node.beta ? LOWER : node.raised_alpha ? EXACT : UPPER;
+  transposition transposition (
+      .clear(HASH_ROWS > 0 && clear),
+      .push(HASH_ROWS > 0 && push),
+      .enters(HASH_ROWS > 0 && step == ENTER),
+      .passing(node.passing),
+      .stores(HASH_ROWS > 0 && step == STORE_ENTRY),
+      .stored({bound, outcome, node.depth, node.best_move}),
+      .*
+  );
+
+  // With only pawns to move, a pass may well be better than any move, and so proves nothing.
+  logic has_pieces;
+  assign has_pieces = |(occupied(pieces) & (black_to_move ? pieces.black : ~pieces.black)
+      & ~plane_of(pieces, PAWN) & ~plane_of(pieces, KING));
+
+  controller controller (
+      .will_be_root(pop ? ply - 7'd1 == job.ply : is_root),
+      .is_last_ply(ply == ply_t'(MAX_PLY - 1)),
+      .has_budget(job.budget == '0 || positions[31:0] != job.budget),
+      .illegal_root_score(mate_at(ply)),
+      .*
+  );
+endmodule

@@ -1,0 +1,21 @@
+// A synchronous RAM with a row for each ply. It always shows the row of the ply above.
+//
+// A push writes, so the row shows one clock later. No search pops sooner.
+module stack
+  import plywire_pkg::*;
+#(
+    parameter int WIDTH = 1
+) (
+    input logic clk,
+    input logic push,
+    input logic pop,
+    input ply_t ply,
+    input logic [WIDTH-1:0] value,
+    output logic [WIDTH-1:0] above
+);
+  logic [WIDTH-1:0] rows[MAX_PLY];
+
+  always_ff @(posedge clk)
+    if (push) rows[ply] <= value;
+    else above <= rows[ply-(pop?7'd2 : 7'd1)];
+endmodule
