@@ -84,11 +84,9 @@ module plywire_chip
       .*
   );
 
-  // The tester's boards are never evaluated.
   evaluation evaluation (
-      .state(engine_state != IDLE ? engine_state : port_state),
-      .move (engine_change.move),
-      .done (is_evaluated),
+      .move(change.move),
+      .done(is_evaluated),
       .*
   );
 endmodule

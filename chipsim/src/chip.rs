@@ -76,8 +76,13 @@ impl Chip {
             _ => return None,
         };
         job.cycle_limit = Some(job.cycle_limit.map_or(cycle, |limit| limit.min(cycle)));
-        self.parts.memory.rewind();
+        self.rewind();
         Some(self.search(&job, supervisor).encode())
+    }
+
+    /// Forgets what the last job has learnt, so that it can be [watched](Chip::watch) as it was run.
+    pub fn rewind(&mut self) {
+        self.parts.memory.rewind();
     }
 
     /// Runs a job, and tells `record` the registers in each state and for how many cycles they hold.

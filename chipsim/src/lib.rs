@@ -24,6 +24,7 @@ mod moves;
 mod piece;
 mod probe;
 mod recapture;
+pub mod rtl;
 mod score;
 pub mod selective;
 mod settings;

@@ -41,7 +41,7 @@ macro_rules! with_margins {
             /// The moves that a node with a null window searches before it reduces any.
             unreduced_moves = 3, 1..=62, "moves";
             /// A late move is reduced by ln(depth) ln(move number), divided by this.
-            reduction_divisor = 250, 50..=10_000, "hundredths";
+            reduction_divisor = 250, 100..=10_000, "hundredths";
         }
     };
 }

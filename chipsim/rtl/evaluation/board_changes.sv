@@ -16,10 +16,10 @@ module board_changes
   localparam logic [3:0] BOARD_IS_WHOLE = 4'd5;
 
   logic [3:0] loaded;
-  always_ff @(posedge clk) loaded <= state == LOAD ? loaded + 4'd1 : '0;
+  always_ff @(posedge clk) loaded <= state == LOAD ? loaded + 4'd1 : state == IDLE ? loaded : '0;
 
   logic scans;
-  assign scans = loaded >= BOARD_IS_WHOLE;
+  assign scans = loaded >= BOARD_IS_WHOLE && state != IDLE;
   assign clears = state == LOAD && !scans;
   assign follows = scans || state == MAKE;
 

@@ -28,7 +28,7 @@ module controller
     input logic is_recapture,
     input logic recapture_holds,
     input logic score_holds,
-    input logic [7:0] reduction,
+    input logic [3:0] reduction,
     // The generator.
     input cursor_t found,
     input logic king_flag,
@@ -130,7 +130,7 @@ module controller
       NETWORK && RECAPTURES && step == WEIGH_RECAPTURE: if (is_evaluated) next_step = JUDGE_RECAPTURE;
       RECAPTURES && step == JUDGE_RECAPTURE: if (is_evaluated) {next.depth, junction} = {score_holds ? parent.depth : node.depth, SEARCH};
       REDUCTIONS && step == REDUCE: begin
-        {next.depth, next.alpha, next.is_reduced} = {less(node.depth, reduction), node.beta - 16'sd1, 1'b1};
+        {next.depth, next.alpha, next.is_reduced} = {less(node.depth, 8'(reduction)), node.beta - 16'sd1, 1'b1};
         junction = SEARCH;
       end
       REDUCTIONS && step == ENTER_AGAIN: {next.cursor, junction} = {found, SEARCH};

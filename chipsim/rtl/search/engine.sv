@@ -156,7 +156,7 @@ module engine
   end
 
   logic may_extend, is_recapture, recapture_holds, score_holds;
-  logic [7:0] reduction;
+  logic [3:0] reduction;
   extensions extensions (
       .makes(step == MAKE_MOVE),
       .forgets(starts || passes),

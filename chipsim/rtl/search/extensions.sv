@@ -23,7 +23,7 @@ module extensions
     output logic is_recapture,
     output logic recapture_holds,  // By its squares.
     output logic score_holds,  // By the evaluation.
-    output logic [7:0] reduction
+    output logic [3:0] reduction
 );
   localparam logic signed [16:0] QUARTER_PAWN = 17'sd25;
 

@@ -1,0 +1,128 @@
+//! The sources of one machine's chip.
+
+use super::parameters;
+use crate::evaluation::Evaluation;
+use crate::{CycleTable, Cycles, Settings, State};
+
+macro_rules! sources {
+    ($($path:literal)*) => { &[$((concat!($path, ".sv"), include_str!(concat!("../../rtl/", $path, ".sv")))),*] };
+}
+
+/// Packages come before what imports them.
+const SOURCES: &[(&str, &str)] = sources!(
+    "plywire_pkg" "generator/generator_pkg" "search/search_pkg" "search/step_pkg" "frames/frame_pkg"
+    "evaluation/evaluation_pkg" "evaluation/tables_pkg" "evaluation/view_pkg" "evaluation/network_pkg"
+    "stack" "generator/board" "generator/cells" "generator/arbiter" "generator/mask" "generator/checks"
+    "generator/generator" "search/margins" "search/extensions" "search/exchange" "search/killers" "search/history"
+    "search/ranking" "search/transposition" "search/controller" "search/engine"
+    "evaluation/board_changes" "evaluation/census" "evaluation/endings" "evaluation/evaluation"
+    "evaluation/files" "evaluation/king_cover" "evaluation/linear" "evaluation/network"
+    "evaluation/network_lane" "evaluation/network_loader" "evaluation/network_output" "evaluation/network_pieces"
+    "evaluation/passed_pawns" "evaluation/pawn_structure" "evaluation/pawn_units" "evaluation/placement"
+    "evaluation/taper" "evaluation/terms" "evaluation/undo_stack"
+    "frames/board_check" "frames/job_register" "frames/port" "tester" "plywire_chip"
+);
+
+/// Why the Verilog chip cannot be some machine.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the Verilog chip cannot be built with this `{key}`: {reason}")]
+#[non_exhaustive]
+pub struct Unbuildable {
+    /// The machine's key that stands in the way.
+    pub key: String,
+    /// What the Verilog chip has instead.
+    pub reason: String,
+}
+
+impl Unbuildable {
+    pub(crate) fn new(key: &str, reason: impl Into<String>) -> Unbuildable {
+        Unbuildable { key: key.into(), reason: reason.into() }
+    }
+}
+
+/// The SystemVerilog of one chip.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Design {
+    files: Vec<(&'static str, String)>,
+}
+
+impl Design {
+    /// The top module.
+    pub const TOP: &str = "plywire_chip";
+
+    /// The chip with these settings that can be loaded with `evaluation`. Only its kind and width matter.
+    ///
+    /// # Errors
+    /// If the settings have another cycle table than the logic, or a unit that it lacks.
+    pub fn new(settings: &Settings, evaluation: &Evaluation) -> Result<Design, Unbuildable> {
+        let width = match evaluation {
+            Evaluation::Net(network) => network.width(),
+            Evaluation::Linear(_) => 0,
+        };
+        Design::with_network_width(settings, width)
+    }
+
+    /// A width of zero fits the linear units.
+    pub(crate) fn with_network_width(settings: &Settings, width: usize) -> Result<Design, Unbuildable> {
+        if settings.units.mobility && width == 0 {
+            return Err(Unbuildable::new("evaluation.mobility", "only the model has that unit"));
+        }
+        check_cycles(settings, width)?;
+        let named = |&(path, text): &(&'static str, &str)| (path.rsplit('/').next().unwrap_or(path), text.into());
+        let machine = ("plywire_machine.sv", parameters::package(settings, width));
+        Ok(Design { files: [machine].into_iter().chain(SOURCES.iter().map(named)).collect() })
+    }
+
+    /// Each file's name and text, in the order in which a tool must read them.
+    pub fn files(&self) -> Vec<(&'static str, String)> {
+        self.files.clone()
+    }
+
+    /// A hash of the files, in hexadecimal. It is the same on every computer.
+    pub fn digest(&self) -> String {
+        digest(self.files.iter().map(|(_, text)| text.as_str()))
+    }
+
+    /// The design with one piece of a file's text replaced, if the file has it exactly once. Tests plant faults so.
+    #[doc(hidden)]
+    pub fn altered(mut self, file: &str, old: &str, new: &str) -> Option<Design> {
+        let (_, text) = self.files.iter_mut().find(|(name, text)| *name == file && text.matches(old).count() == 1)?;
+        *text = text.replace(old, new);
+        Some(self)
+    }
+}
+
+pub(super) fn digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
+    texts.into_iter().for_each(|text| hasher.update(text.as_bytes()));
+    format!("{:016x}", hasher.digest())
+}
+
+/// The keys whose cycles make up an evaluation, and what the logic takes.
+fn evaluation_cycles(Settings { units, taper, .. }: &Settings, width: usize) -> (Vec<&'static str>, u64) {
+    if width > 0 {
+        return (vec!["network", "scale"], 8);
+    }
+    let parts = [
+        ("placement", true),
+        ("pawn_structure", units.pawn_structure),
+        ("passed_pawns", units.passed_pawns),
+        ("files", units.files),
+        ("taper", *taper),
+    ];
+    let has_pawn_unit = units.pawn_structure | units.passed_pawns | units.files;
+    let keys = parts.into_iter().filter_map(|(key, is_fitted)| is_fitted.then_some(key)).collect();
+    (keys, 1 + u64::from(has_pawn_unit) + 3 * u64::from(*taper))
+}
+
+fn check_cycles(settings: &Settings, width: usize) -> Result<(), Unbuildable> {
+    let (mut built, (unit_keys, evaluation)) = (CycleTable::default(), evaluation_cycles(settings, width));
+    built[State::Evaluate] = Cycles(evaluation);
+    let Some(&state) = State::ALL.iter().find(|&&state| settings.cycles[state] != built[state]) else {
+        return Ok(());
+    };
+    let keys = if state == State::Evaluate { unit_keys } else { vec![state.name()] };
+    let keys: Vec<String> = keys.iter().map(|key| format!("chip.cycles.{key}")).collect();
+    let reason = format!("its logic takes {} for `{}`, not {}", built[state].0, state.name(), settings.cycles[state].0);
+    Err(Unbuildable::new(&keys.join("` or `"), reason))
+}

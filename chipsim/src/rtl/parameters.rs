@@ -1,0 +1,98 @@
+//! The package `plywire_machine`, which tells the sources what is fitted.
+
+use crate::evaluation::Tables;
+use crate::memory::TranspositionTable;
+use crate::selective::Margins;
+use crate::{Depth, Masking, Memory, RecaptureRule, RecaptureTest, Settings, Switches};
+
+macro_rules! switch_parameters {
+    ($(#[doc = $about:literal] $name:ident, prunes: $prunes:literal $(, host: $host:ident)?;)*) => {
+        fn switches(switches: Switches) -> Vec<(&'static str, bool)> {
+            vec![$((stringify!($name), switches.$name)),*]
+        }
+    };
+}
+crate::with_switches!(switch_parameters);
+
+macro_rules! margin_parameters {
+    ($(#[doc = $about:literal] $name:ident = $default:literal, $range:expr, $unit:literal;)*) => {
+        fn margins(margins: Margins) -> Vec<(&'static str, i32)> {
+            vec![$((stringify!($name), margins.$name)),*]
+        }
+    };
+}
+crate::with_margins!(margin_parameters);
+
+/// These reach the logic through the table of reductions.
+const IN_TABLE: [&str; 3] = ["reduction_depth", "unreduced_moves", "reduction_divisor"];
+
+fn flags(settings: &Settings, is_linear: bool) -> Vec<(&'static str, bool)> {
+    let Settings { units, recapture, .. } = settings;
+    let extends = recapture.rule != RecaptureRule::Off;
+    let mut flags = vec![
+        ("mask_stack", settings.masking == Masking::Stack),
+        ("check_evasion", settings.check_evasion),
+        ("tester", settings.tester),
+        ("placement", is_linear && units.placement),
+        ("pawn_structure", is_linear && units.pawn_structure),
+        ("passed_pawns", is_linear && units.passed_pawns),
+        ("files", is_linear && units.files),
+        ("taper", is_linear && settings.taper),
+        ("recapture_any", recapture.rule == RecaptureRule::AnyCapture),
+        ("recapture_same_square", recapture.rule == RecaptureRule::SameSquare),
+        ("recapture_by_window", extends && recapture.test == RecaptureTest::Window),
+        ("recapture_by_root_score", extends && recapture.test == RecaptureTest::RootScore),
+    ];
+    // `NULL_MOVE` is a state.
+    let renamed = |(name, is_on)| (if name == "null_move" { "null_moves" } else { name }, is_on);
+    flags.extend(switches(settings.switches).into_iter().map(renamed));
+    flags
+}
+
+fn numbers(settings: &Settings, network_width: usize) -> Vec<(&'static str, i32)> {
+    let sizes = [
+        ("network_width", network_width),
+        ("multipliers", if network_width > 0 { settings.multipliers.max(1) as usize } else { 1 }),
+        ("table_entries", Tables::LEN),
+        ("hash_rows", TranspositionTable::rows_in(settings.hash_kb)),
+        ("rows_to_clear", Memory::rows_to_clear(settings)),
+    ];
+    let margins = margins(settings.margins).into_iter().filter(|(name, _)| !IN_TABLE.contains(name));
+    sizes.into_iter().map(|(name, size)| (name, size as i32)).chain(margins).collect()
+}
+
+/// By depth and move number, the highest first.
+fn reductions(settings: &Settings) -> String {
+    if !settings.switches.reductions {
+        return "'0".into();
+    }
+    let row = |depth| {
+        let plies = (0..64).rev().map(|number| settings.margins.late_move_reduction(Depth(depth), number));
+        format!("    256'h{}", plies.map(|plies| format!("{:x}", plies.min(15))).collect::<String>())
+    };
+    format!("{{\n{}\n  }}", (0..32).rev().map(row).collect::<Vec<_>>().join(",\n"))
+}
+
+pub(super) fn package(settings: &Settings, network_width: usize) -> String {
+    let mut lines = vec![
+        "// What this chip has. `plywire rtl` writes this package from a machine's keys.".into(),
+        "package plywire_machine;".into(),
+    ];
+    for (name, is_on) in flags(settings, network_width == 0) {
+        lines.push(format!("  localparam bit {} = 1'b{};", name.to_uppercase(), u8::from(is_on)));
+    }
+    for (name, number) in numbers(settings, network_width) {
+        lines.push(format!("  localparam int {} = {number};", name.to_uppercase()));
+    }
+    lines.push(format!("  localparam logic [31:0][63:0][3:0] LATE_MOVE_REDUCTIONS = {};", reductions(settings)));
+    lines.push("endpackage\n".into());
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_package_beside_the_sources_is_chiptests() {
+        assert_eq!(include_str!("../../rtl/plywire_machine.sv"), super::package(&Default::default(), 0));
+    }
+}
