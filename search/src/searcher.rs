@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use chipsim::Simulator;
 use chipsim::evaluation::Evaluation;
+use chipsim::{LinkError, Simulator};
 use shakmaty::Chess;
 
 use crate::audit::{self, Auditor};
 use crate::deepening::deepen;
-use crate::hardware::{Chips, Hardware};
+use crate::hardware::{Chips, Hardware, chips_in_use};
 use crate::table::Table;
 use crate::tree::{Host, HostMemory};
 use crate::{Audit, EvaluationKind, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace};
@@ -44,7 +44,7 @@ impl Searcher {
     /// Builds a machine with some tables or a network. Which it is sets `evaluation.kind`.
     ///
     /// # Errors
-    /// If a key is out of range, or the hash table does not fit in memory.
+    /// If a key is out of range, the hash table does not fit in memory, or the Verilog chip cannot be built.
     pub fn new(
         mut machine: Machine,
         evaluation: impl Into<Evaluation>,
@@ -53,6 +53,8 @@ impl Searcher {
         machine.validate()?;
         let evaluation = evaluation.into();
         machine.evaluation.kind = EvaluationKind::of(&evaluation);
+        let chips = chips_in_use(&machine);
+        simulator.prepare(chips, &machine.chip_settings(), &evaluation).map_err(LinkError::from)?;
         let table = Arc::new(Table::new(machine.host.hash_mb)?);
         Ok(Searcher { machine, evaluation, simulator, table, tablebase: None, parts: None, is_twin: false })
     }

@@ -7,6 +7,7 @@ mod port;
 mod progress;
 mod rack;
 mod socket;
+mod verilog;
 mod worker;
 
 use std::time::{Duration, Instant};
@@ -26,6 +27,8 @@ use crate::{FrameError, Model};
 pub struct Simulator {
     /// The model of the array.
     pub model: Model,
+    /// Whether the chips are the [Verilog](crate::rtl) ones, each in a process of its own, in place of the model.
+    pub rtl: bool,
     /// The threads that run chips. With none, the host's thread drains the channel and runs them inline.
     pub threads: usize,
     /// Fault injection: a chip thread dies after this many frames.
@@ -38,7 +41,7 @@ pub struct Simulator {
 impl Simulator {
     /// Runs a model on so many threads of its own, or inline if that is zero.
     pub fn new(model: Model, threads: usize) -> Simulator {
-        Simulator { model, threads, dies_after: None }
+        Simulator { model, rtl: false, threads, dies_after: None }
     }
 
     /// The frames that a chip thread serves.
@@ -57,6 +60,9 @@ pub enum LinkError {
     /// A chip's thread ended before its work did.
     #[error("a chip's thread died")]
     ThreadDied,
+    /// The Verilog chip could not be built, or has failed.
+    #[error(transparent)]
+    Rtl(#[from] crate::rtl::RtlError),
     /// The computer refused a thread.
     #[error("could not start a chip's thread: {0}")]
     Spawn(#[from] std::io::Error),

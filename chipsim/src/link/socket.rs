@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::pins::Pins;
+use super::verilog::Verilog;
 use super::{Interrupt, LinkError, Progress, Simulator};
 use crate::{Chip, Counters, Memory, Settings};
 
@@ -27,6 +28,7 @@ impl Socket {
     /// Builds chip `number` of `count`. This is where a model of the chip is chosen.
     pub fn new(number: usize, count: usize, settings: &Settings, simulator: Simulator) -> Box<Socket> {
         let occupant = match count {
+            _ if simulator.rtl => Occupant::Whole(Box::new(Verilog::new(settings))),
             1 => Occupant::Whole(Box::new(Chip::new(*settings, simulator.model))),
             _ => Occupant::Memory(Memory::for_chip(settings)),
         };

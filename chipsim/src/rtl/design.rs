@@ -68,7 +68,8 @@ impl Design {
             return Err(Unbuildable::new("evaluation.mobility", "only the model has that unit"));
         }
         check_cycles(settings, width)?;
-        let named = |&(path, text): &(&'static str, &str)| (path.rsplit('/').next().unwrap_or(path), text.into());
+        let named =
+            |&(path, text): &(&'static str, &str)| (path.rsplit('/').next().unwrap_or(path), text.into());
         let machine = ("plywire_machine.sv", parameters::package(settings, width));
         Ok(Design { files: [machine].into_iter().chain(SOURCES.iter().map(named)).collect() })
     }
@@ -86,7 +87,8 @@ impl Design {
     /// The design with one piece of a file's text replaced, if the file has it exactly once. Tests plant faults so.
     #[doc(hidden)]
     pub fn altered(mut self, file: &str, old: &str, new: &str) -> Option<Design> {
-        let (_, text) = self.files.iter_mut().find(|(name, text)| *name == file && text.matches(old).count() == 1)?;
+        let (_, text) =
+            self.files.iter_mut().find(|(name, text)| *name == file && text.matches(old).count() == 1)?;
         *text = text.replace(old, new);
         Some(self)
     }
@@ -123,6 +125,11 @@ fn check_cycles(settings: &Settings, width: usize) -> Result<(), Unbuildable> {
     };
     let keys = if state == State::Evaluate { unit_keys } else { vec![state.name()] };
     let keys: Vec<String> = keys.iter().map(|key| format!("chip.cycles.{key}")).collect();
-    let reason = format!("its logic takes {} for `{}`, not {}", built[state].0, state.name(), settings.cycles[state].0);
+    let reason = format!(
+        "its logic takes {} for `{}`, not {}",
+        built[state].0,
+        state.name(),
+        settings.cycles[state].0
+    );
     Err(Unbuildable::new(&keys.join("` or `"), reason))
 }

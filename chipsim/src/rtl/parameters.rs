@@ -84,7 +84,10 @@ pub(super) fn package(settings: &Settings, network_width: usize) -> String {
     for (name, number) in numbers(settings, network_width) {
         lines.push(format!("  localparam int {} = {number};", name.to_uppercase()));
     }
-    lines.push(format!("  localparam logic [31:0][63:0][3:0] LATE_MOVE_REDUCTIONS = {};", reductions(settings)));
+    lines.push(format!(
+        "  localparam logic [31:0][63:0][3:0] LATE_MOVE_REDUCTIONS = {};",
+        reductions(settings)
+    ));
     lines.push("endpackage\n".into());
     lines.join("\n")
 }

@@ -60,7 +60,15 @@ impl VerilatedChip {
             return Err(RtlError::Died("it has no pipes".into()));
         };
         let (messages, counters) = (BufReader::new(messages), Counters::default());
-        Ok(VerilatedChip { process, requests, messages, counters, last_tag: None, clocks: None, stall_seed: 0 })
+        Ok(VerilatedChip {
+            process,
+            requests,
+            messages,
+            counters,
+            last_tag: None,
+            clocks: None,
+            stall_seed: 0,
+        })
     }
 
     /// As [`Chip::answer`](crate::Chip::answer). `supervisor` is asked every few thousand clocks.
@@ -122,11 +130,16 @@ impl VerilatedChip {
         supervisor: &mut dyn FnMut(Cycles) -> bool,
     ) -> Result<Option<Frame>, RtlError> {
         let header = [command, cycle, self.clocks.is_some().into(), self.stall_seed, frame.bytes() / 8];
-        let report = self.converse(&[&header[..], &frame.0].concat(), supervisor).map_err(|_| self.last_words())?;
-        let (answer, work) = self.read_report(&report).ok_or_else(|| RtlError::Died("it broke off a report".into()))?;
+        let report =
+            self.converse(&[&header[..], &frame.0].concat(), supervisor).map_err(|_| self.last_words())?;
+        let (answer, work) =
+            self.read_report(&report).ok_or_else(|| RtlError::Died("it broke off a report".into()))?;
         self.counters += &work;
         if let Some(reply) = answer.and_then(|answer| Reply::decode(&answer).ok()) {
-            let counts = [("cycles", reply.cycles.0, work.ledger.total().0), ("positions", reply.positions, work.positions())];
+            let counts = [
+                ("cycles", reply.cycles.0, work.ledger.total().0),
+                ("positions", reply.positions, work.positions()),
+            ];
             if let Some((what, reported, counted)) = counts.into_iter().find(|count| count.1 != count.2) {
                 return Err(RtlError::Miscounted { what, reported, counted });
             }
@@ -134,7 +147,11 @@ impl VerilatedChip {
         Ok(answer)
     }
 
-    fn converse(&mut self, request: &[u64], supervisor: &mut dyn FnMut(Cycles) -> bool) -> io::Result<Vec<u64>> {
+    fn converse(
+        &mut self,
+        request: &[u64],
+        supervisor: &mut dyn FnMut(Cycles) -> bool,
+    ) -> io::Result<Vec<u64>> {
         self.send(request)?;
         loop {
             let header = self.receive(2)?;

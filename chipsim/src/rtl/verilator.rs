@@ -57,7 +57,8 @@ impl Design {
             let scratch = tempfile::tempdir().map_err(unusable)?;
             let names = self.write_with_harness(scratch.path()).map_err(unusable)?;
             verilate(scratch.path(), &names)?;
-            let built = scratch.path().join("objects/Vharness").with_extension(std::env::consts::EXE_EXTENSION);
+            let built =
+                scratch.path().join("objects/Vharness").with_extension(std::env::consts::EXE_EXTENSION);
             let partial = program.with_extension("partial");
             fs::copy(built, &partial).and_then(|_| fs::rename(&partial, &program)).map_err(unusable)?;
         }

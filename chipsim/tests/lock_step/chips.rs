@@ -86,8 +86,12 @@ pub fn seeded(seed: u64) -> Specimen {
     settings.hash_kb = *[0, 0, 1, 5].choose(random).unwrap();
     settings.multipliers = *[7, 32, 64].choose(random).unwrap();
     settings.recapture = Recapture {
-        rule: *[RecaptureRule::Off, RecaptureRule::AnyCapture, RecaptureRule::SameSquare].choose(random).unwrap(),
-        test: *[RecaptureTest::Neither, RecaptureTest::Window, RecaptureTest::RootScore].choose(random).unwrap(),
+        rule: *[RecaptureRule::Off, RecaptureRule::AnyCapture, RecaptureRule::SameSquare]
+            .choose(random)
+            .unwrap(),
+        test: *[RecaptureTest::Neither, RecaptureTest::Window, RecaptureTest::RootScore]
+            .choose(random)
+            .unwrap(),
     };
     let margins = &mut settings.margins;
     for margin in [&mut margins.slip_per_ply, &mut margins.quiet_gain, &mut margins.capture_gain] {

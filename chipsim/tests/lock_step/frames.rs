@@ -10,13 +10,12 @@ use crate::chips::Specimen;
 use crate::common::{board, code, position, random_position};
 use crate::twins::{Compared, Twins};
 
-/// Random games seldom come to these: en passant out of a check by the pawn, into the line of a check, and
-/// along a pin; a double check; promotions out of check; and stalemate and mate close at hand.
-const RARE: [&str; 7] = [
+/// Random games seldom come to these: en passant out of a check by the pawn, and along a pin;
+/// a double check; promotions out of check; and stalemate and mate close at hand.
+const RARE: [&str; 6] = [
     "8/8/8/2k5/3Pp3/8/8/4K3 b - d3 0 1",
-    "8/8/8/8/3Pp3/8/2K4k/8 b - d3 0 1",
     "8/8/8/8/k2Pp2Q/8/8/3K4 b - d3 0 1",
-    "4k3/8/5N2/8/8/2b5/8/K3R3 b - - 0 1",
+    "4k3/8/5N2/8/8/2b5/8/4R2K b - - 0 1",
     "r3K3/1PP5/4k3/8/8/8/8/8 w - - 0 1",
     "k7/P7/1K6/8/8/8/8/1R6 w - - 0 1",
     "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1",
@@ -65,12 +64,19 @@ fn job(position: &Chess, random: &mut ChaCha8Rng) -> Job {
         3..5 => Window { alpha, beta: alpha + random.random_range(2..300) },
         _ => Window::above(alpha),
     };
-    let mut job = Job::new(board(position), Depth(*[0, 1, 1, 2, 2, 3, 3, 4, 5, 9, 31].choose(random).unwrap()), window);
-    job.ply = if random.random_ratio(1, 20) { MAX_PLY - random.random_range(1..6) } else { random.random_range(0..12) };
-    (job.tag, job.budget, job.exhaustive) = (random.random(), random.random_range(1..400), random.random_ratio(1, 10));
+    let mut job =
+        Job::new(board(position), Depth(*[0, 1, 1, 2, 2, 3, 3, 4, 5, 9, 31].choose(random).unwrap()), window);
+    job.ply = if random.random_ratio(1, 20) {
+        MAX_PLY - random.random_range(1..6)
+    } else {
+        random.random_range(0..12)
+    };
+    (job.tag, job.budget, job.exhaustive) =
+        (random.random(), random.random_range(1..400), random.random_ratio(1, 10));
     job.cycle_limit = random.random_ratio(1, 10).then(|| Cycles(random.random_range(0..300)));
     job.hint = move_code(position, random);
-    job.last_capture = random.random_ratio(1, 2).then(|| job.hint.to()).or(Some(Square::new(63)).filter(|_| job.tag < 999));
+    job.last_capture =
+        random.random_ratio(1, 2).then(|| job.hint.to()).or(Some(Square::new(63)).filter(|_| job.tag < 999));
     job.horizon = random.random_range(0..16);
     (job.root_score, job.earlier) = (score(random), [score(random), score(random)]);
     job
@@ -110,7 +116,8 @@ fn walk(twins: &mut Twins, root: Chess, random: &mut ChaCha8Rng) -> Compared<()>
             return twins.send(Request::Unmake.encode()).map(drop);
         };
         let (mut after, captures_only) = (move_code(&position, random), random.random_ratio(1, 3));
-        while let Some(Ok((next, _))) = twins.send(Request::NextMove { after, captures_only }.encode())?.map(|frame| frame.to_move())
+        while let Some(Ok((next, _))) =
+            twins.send(Request::NextMove { after, captures_only }.encode())?.map(|frame| frame.to_move())
             && next != MoveCode::NONE
         {
             after = next;

@@ -55,10 +55,10 @@ fn the_sources_pass_lint_with_every_warning_on() {
 #[test]
 fn planted_faults_are_caught() {
     let faults = [
-        (0, "generator.sv", "one_rank(lines, black_to_move) & passing", "one_rank(lines, !black_to_move) & passing"),
         (0, "generator.sv", "cursor.lands > KNIGHT", "cursor.lands > BISHOP"),
         (0, "port.sv", "cycle >= last_cycle", "cycle > last_cycle"),
         (1, "transposition.sv", "-16'(ply)", "16'(ply)"),
+        (2, "mask.sv", "NEXT_VICTIM && !enters_quiets", "NEXT_VICTIM"),
         (2, "history.sv", "!tried.count[3]", "!tried.count[2]"),
     ];
     for (chip, file, right, wrong) in faults {

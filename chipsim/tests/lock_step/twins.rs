@@ -87,7 +87,8 @@ impl<'a> Twins<'a> {
 
     fn compare_job(&mut self, job: Job, answer: Result<Option<Frame>, RtlError>) -> Compared<Reply> {
         let mut expected: Vec<Signals> = Vec::new();
-        let reply = self.model.watch(&job, &mut |signals, cycles| expected.extend((0..cycles.0).map(|_| *signals)));
+        let reply =
+            self.model.watch(&job, &mut |signals, cycles| expected.extend((0..cycles.0).map(|_| *signals)));
         self.note_moves(&job, &expected);
         compare_clocks(&self.rtl.take_clocks(), &expected)
             .and_then(|()| self.compare_ends(answer, Some(reply.encode())))
@@ -102,20 +103,28 @@ impl<'a> Twins<'a> {
         for pair in clocks.windows(2) {
             let after = pair[1].board.unwrap();
             let is_move = pair[1].state == State::Make;
-            self.coverage.note("en passant", is_move && (occupied(before) ^ occupied(after)).count_ones() == 3);
-            self.coverage.note("check", [pair[0].state, pair[1].state] == [State::CheckTest, State::FindVictim]);
+            self.coverage
+                .note("en passant", is_move && (occupied(before) ^ occupied(after)).count_ones() == 3);
+            self.coverage
+                .note("check", [pair[0].state, pair[1].state] == [State::CheckTest, State::FindVictim]);
             before = after;
         }
     }
 
-    fn compare_ends(&mut self, answer: Result<Option<Frame>, RtlError>, expected: Option<Frame>) -> Compared<()> {
+    fn compare_ends(
+        &mut self,
+        answer: Result<Option<Frame>, RtlError>,
+        expected: Option<Frame>,
+    ) -> Compared<()> {
         let (counters, expected_counters) = (self.rtl.take_counters(), self.model.take_counters());
         for &state in State::ALL {
             *self.coverage.clocks.entry(state.name()).or_default() += counters.ledger[state].0;
         }
         match answer.map_err(|error| error.to_string())? {
             answer if answer != expected => Err(format!("the answer is {answer:x?}, not {expected:x?}")),
-            _ if counters != expected_counters => Err(format!("the counters are {counters:?}, not {expected_counters:?}")),
+            _ if counters != expected_counters => {
+                Err(format!("the counters are {counters:?}, not {expected_counters:?}"))
+            }
             _ => Ok(()),
         }
     }
@@ -126,12 +135,17 @@ impl<'a> Twins<'a> {
 fn compare_clocks(clocks: &[RecordedClock], expected: &[Signals]) -> Compared<()> {
     let agrees = |(clock, signals): (&RecordedClock, &Signals)| {
         let has_board = !matches!(signals.state, State::Load | State::Reply);
-        let has_ply = has_board && !matches!(signals.state, State::FindVictim | State::Unmake | State::NullMove);
+        let has_ply =
+            has_board && !matches!(signals.state, State::FindVictim | State::Unmake | State::NullMove);
         clock.state == signals.state
             && (!has_board || clock.leaves(&signals.board.unwrap()))
             && (!has_ply || clock.ply == signals.ply)
     };
     let Some(first) = clocks.iter().zip(expected).position(|pair| !agrees(pair)) else { return Ok(()) };
-    let before: Vec<State> = expected[first.saturating_sub(12)..first].iter().map(|signals| signals.state).collect();
-    Err(format!("clock {first} differs\nafter {before:?}\nchip: {:x?}\nmodel: {:x?}", clocks[first], expected[first]))
+    let before: Vec<State> =
+        expected[first.saturating_sub(12)..first].iter().map(|signals| signals.state).collect();
+    Err(format!(
+        "clock {first} differs\nafter {before:?}\nchip: {:x?}\nmodel: {:x?}",
+        clocks[first], expected[first]
+    ))
 }

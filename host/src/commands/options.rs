@@ -22,6 +22,8 @@ enum ModelName {
     Fast,
     /// 64 cells and an arbiter tree
     Cells,
+    /// The SystemVerilog chip, under Verilator
+    Rtl,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -34,7 +36,7 @@ enum LinkName {
 
 #[derive(Clone, Debug, PartialEq, clap::Args)]
 pub struct SimulatorOptions {
-    /// The model of the chip's array; no result depends on it
+    /// The model of the chip; no result depends on it
     #[arg(long, value_enum, default_value = "fast")]
     model: ModelName,
     /// Where the chips are simulated; no result depends on it [default: inline]
@@ -53,11 +55,13 @@ impl SimulatorOptions {
             self.threads
         );
         let model = match self.model {
-            ModelName::Fast => Model::Fast,
+            ModelName::Fast | ModelName::Rtl => Model::Fast,
             ModelName::Cells => Model::Cells,
         };
         let is_inline = self.link != Some(LinkName::Threads) && self.threads == 1;
-        Ok(Simulator::new(model, if is_inline { 0 } else { self.threads.into() }))
+        let mut simulator = Simulator::new(model, if is_inline { 0 } else { self.threads.into() });
+        simulator.rtl = self.model == ModelName::Rtl;
+        Ok(simulator)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chipsim::{Chip, Depth};
 use clap::ValueEnum;
 use search::{MAX_DEPTH, chip_board};
@@ -37,7 +37,12 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     let game = args.position.game()?;
-    let mut chip = Chip::new(args.machine.load()?.chip_settings(), args.machine.simulator()?.model);
+    let simulator = args.machine.simulator()?;
+    ensure!(
+        !simulator.rtl,
+        "no frame asks for a perft, so --model rtl cannot make one; use `fast` or `cells`"
+    );
+    let mut chip = Chip::new(args.machine.load()?.chip_settings(), simulator.model);
     let start = Instant::now();
     let nodes = match args.on {
         Counter::Host => shakmaty::perft(game.position(), args.depth.into()),

@@ -11,12 +11,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 pub use chain::Description;
 use chipsim::Simulator;
+use chipsim::rtl::Design;
 pub use identity::{as_in_0_1, as_when_stored, choices, fingerprint, identity_0_1};
 pub use presets::{DEFAULT, PRESETS};
 pub use render::{to_json, to_toml};
-use search::{Machine, Searcher, Value};
+use search::{Handoff, Machine, Searcher, Value};
 
-use crate::weights;
+use crate::{output, weights};
 
 /// A preset or a file, changed by settings of the form `KEY=VALUE`.
 pub fn load(name_or_file: &str, settings: &[String]) -> Result<Machine> {
@@ -56,5 +57,12 @@ fn set<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
 
 /// Builds a machine, with the weights that it names.
 pub fn searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
-    Ok(Searcher::new(machine.clone(), weights::load(&machine.evaluation)?, simulator)?)
+    let evaluation = weights::load(&machine.evaluation)?;
+    if simulator.rtl
+        && machine.search.handoff != Handoff::None
+        && Design::new(&machine.chip_settings(), &evaluation).is_ok_and(|design| !design.is_compiled())
+    {
+        output::note("compiling this Verilog chip, once; it takes up to a minute");
+    }
+    Ok(Searcher::new(machine.clone(), evaluation, simulator)?)
 }

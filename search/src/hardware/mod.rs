@@ -59,7 +59,7 @@ pub(crate) fn parallel_lines(machine: &Machine) -> usize {
     }
 }
 
-fn chips_in_use(machine: &Machine) -> usize {
+pub(crate) fn chips_in_use(machine: &Machine) -> usize {
     match machine.search.handoff {
         Handoff::Plies => machine.chip.count as usize,
         Handoff::Moves => 1,
