@@ -218,8 +218,7 @@ module generator
       found = named;
       found.has_aggressor = |(attackers & mine & bit_of(named.from)) && !(|(victim & (mine | kings)))
           && code_of(named) == request.code && (!promotes || named.lands >= KNIGHT && named.lands <= QUEEN);
-    end else if (request.underpromotes && cursor.has_aggressor && cursor.mover == PAWN
-                 && cursor.lands > KNIGHT) begin
+    end else if (resumes && request.underpromotes && cursor.mover == PAWN && cursor.lands > KNIGHT) begin
       found.lands = role_t'(cursor.lands - 3'd1);
     end else if (kind == CAPTURE) begin
       {found.has_aggressor, found.from, found.mover} = {1'b1, square, role};
