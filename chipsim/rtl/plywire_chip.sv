@@ -27,7 +27,8 @@ module plywire_chip
   assign state = is_testing ? tester_state : engine_state != IDLE ? engine_state : port_state;
 
   pieces_t pieces, restored_pieces;
-  logic black_to_move, load_turn, load_plane, restore, restored_black_to_move;
+  logic black_to_move, load_turn, restore, restored_black_to_move;
+  logic [3:0] load_plane;
 
   logic write, clear, starts, stops, is_searching, finishes, is_over_budget;
   logic [19:0] write_index;

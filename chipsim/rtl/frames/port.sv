@@ -20,7 +20,7 @@ module port
     output state_t state,  // IDLE while the engine or the tester works.
     // The board and the memories.
     output logic load_turn,
-    output logic load_plane,
+    output logic [3:0] load_plane,
     input pieces_t pieces,
     input logic black_to_move,
     output logic write,
@@ -99,7 +99,7 @@ module port
   logic has_board;
   assign has_board = kind == JOB || TESTER && kind == SET_POSITION;
   assign load_turn = phase == WAITING && state == LOAD;
-  assign load_plane = phase == LOADING && advances && has_board && count <= 5'd4;
+  assign load_plane = phase == LOADING && advances ? 4'(5'b10000 >> count) : '0;
   assign load_fault = !has_board ? WRONG_KIND : board_fault != NO_FAULT || kind != JOB ? board_fault : job_fault;
   assign starts = is_loaded && load_fault == NO_FAULT && kind == JOB;
   assign sets_position = TESTER && is_loaded && load_fault == NO_FAULT && kind != JOB;

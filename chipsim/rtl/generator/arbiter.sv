@@ -5,9 +5,8 @@ module arbiter
   import generator_pkg::*;
 (
     input pieces_t pieces,
-    input plane_t piece_bids,
+    input plane_t bids,
     input plane_t promotion_bids,
-    input plane_t quiet_bids,
     input logic [6:1] roles,  // The kinds of piece that may win.
     input logic cheapest,
     output logic [6:1] bidding,  // The kinds of piece that bid, whether or not they may win.
@@ -19,15 +18,15 @@ module arbiter
   plane_t tied;
 
   always_comb begin
-    for (int each = 1; each <= 6; each++) bidding[each] = |(piece_bids & plane_of(pieces, role_t'(each)));
+    for (int each = 1; each <= 6; each++) bidding[each] = |(bids & plane_of(pieces, role_t'(each)));
     eligible = bidding & roles;
 
     role = NO_PIECE;
     for (int each = 1; each <= 6; each++) if (!cheapest && eligible[each]) role = role_t'(each);
     for (int each = 6; each >= 1; each--) if (cheapest && eligible[each]) role = role_t'(each);
 
-    kind = |eligible ? CAPTURE : |promotion_bids ? PROMOTION : |quiet_bids ? QUIET : NO_VICTIM;
-    tied = plane_of(pieces, role) & (piece_bids | promotion_bids | (|promotion_bids ? '0 : quiet_bids));
+    kind = |eligible ? CAPTURE : |promotion_bids ? PROMOTION : |(bids & ~occupied(pieces)) ? QUIET : NO_VICTIM;
+    tied = kind == PROMOTION ? promotion_bids : bids & plane_of(pieces, role);
     square = earliest(tied);
   end
 endmodule

@@ -1,11 +1,12 @@
-// The piece register of each cell, and the side to move. A move rewrites two or three cells at once.
+// The piece register of each cell, and the side to move. Two buses reach every cell, so a move can rewrite
+// two of them in one clock, and empty a third en passant.
 module board
   import plywire_pkg::*;
   import generator_pkg::*;
 (
     input logic clk,
-    input logic load_turn,
-    input logic load_plane,  // A frame's four planes shift in, one a clock.
+    input logic load_turn,  // A frame's first word empties the board.
+    input logic [3:0] load_plane,  // Each of the next four sets one bit of the cells that it names.
     input logic [63:0] word,
     input logic restore,
     input pieces_t restored_pieces,
@@ -14,50 +15,45 @@ module board
     output pieces_t pieces,
     output logic black_to_move
 );
-  typedef logic [3:0] piece_t;  // Its colour, then its role.
+  typedef logic [3:0] piece_t;  // A bit for each plane.
 
-  function automatic plane_t written(plane_t old, plane_t cells, logic value);
-    return value ? old | cells : old & ~cells;
+  localparam plane_t MIDDLE_RANKS = 64'hffff_ffff << 16;
+
+  function automatic piece_t piece_of(logic black, role_t role);
+    return role == NO_PIECE ? '0 : {black, role[0], role[1], role[2]};
   endfunction
-
-  function automatic pieces_t put(pieces_t old, plane_t cells, piece_t piece);
-    return {
-      written(old.black, cells, piece[3]),
-      written(old.ones, cells, piece[0]),
-      written(old.twos, cells, piece[1]),
-      written(old.fours, cells, piece[2])
-    };
-  endfunction
-
-  localparam plane_t PASSING_RANKS = 64'hffff << 24;
 
   move_t move;
-  logic in_passing;
-  piece_t on_origin, on_destination, on_victim;
-  assign move = change.move;
-  assign in_passing = move.victim != move.to;
+  logic moves;
+  piece_t arriving, other;
+  plane_t arrival, departure, passed, others, kept;
 
   // At an unmake the side to move is the one that lost the victim.
   always_comb begin
-    on_origin = change.makes ? '0 : {!black_to_move, move.mover};
-    on_victim = change.makes || move.captured == NO_PIECE ? '0 : {black_to_move, move.captured};
-    on_destination = change.makes ? {black_to_move, move.lands} : in_passing ? '0 : on_victim;
+    move = change.move;
+    moves = change.makes || change.unmakes;
+    arriving = change.makes ? piece_of(black_to_move, move.lands) : piece_of(!black_to_move, move.mover);
+    other = change.unmakes ? piece_of(black_to_move, move.captured) : load_plane;
+    arrival = 64'(moves) << (change.makes ? move.to : move.from);
+    departure = 64'(moves) << (change.makes ? move.from : move.victim);
+    passed = 64'(moves) << (change.makes ? move.victim : move.to) & MIDDLE_RANKS;
+    others = moves ? departure : word;
+    kept = load_turn ? '0 : ~(arrival | departure | passed);
   end
+
+  function automatic plane_t written(plane_t old, int place);
+    return old & kept | (arriving[place] ? arrival : '0) | (other[place] ? others : '0);
+  endfunction
 
   always_ff @(posedge clk) begin
     if (restore) pieces <= restored_pieces;
-    else if (load_plane) pieces <= {pieces.ones, pieces.twos, pieces.fours, word};
-    else if (change.makes || change.unmakes)
-      pieces <= put(
-          put(
-              put(pieces, bit_of(move.victim) & PASSING_RANKS, on_victim), bit_of(move.to), on_destination
-          ),
-          bit_of(move.from),
-          on_origin
-      );
+    else
+      pieces <= {
+        written(pieces.black, 3), written(pieces.ones, 2), written(pieces.twos, 1), written(pieces.fours, 0)
+      };
 
     if (restore) black_to_move <= restored_black_to_move;
     else if (load_turn) black_to_move <= word[4];
-    else if (change.makes || change.unmakes || change.passes) black_to_move <= !black_to_move;
+    else if (moves || change.passes) black_to_move <= !black_to_move;
   end
 endmodule

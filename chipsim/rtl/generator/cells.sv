@@ -12,8 +12,7 @@ module cells
     input plane_t as_king,
     input logic pawns_go_up,
     input plane_t crossed_rank,  // The cells that pass a pawn's step on, for its double step.
-    input plane_t diagonal_targets,
-    input plane_t straight_targets,
+    input plane_t targets,
     output heard_t heard,
     output plane_t lines_to_targets  // The rays that end on a target.
 );
@@ -47,7 +46,7 @@ module cells
     return ray;
   endfunction
 
-  function automatic plane_t if_it_hits(plane_t ray, plane_t targets);
+  function automatic plane_t if_it_hits(plane_t ray);
     return |(ray & targets) ? ray : '0;
   endfunction
 
@@ -71,11 +70,9 @@ module cells
           king: beside(as_king) | king_row << 8 | king_row >> 8,
           pawn_step: step | one_rank(step & empty & crossed_rank, pawns_go_up),
           pawn_capture: beside(step),
-          pawn_beside: beside(as_pawn)
+          pawn_beside: beside(as_pawn) & PASSING_RANKS
       };
 
-  assign lines_to_targets = if_it_hits(north, straight_targets) | if_it_hits(south, straight_targets)
-      | if_it_hits(east, straight_targets) | if_it_hits(west, straight_targets)
-      | if_it_hits(north_east, diagonal_targets) | if_it_hits(north_west, diagonal_targets)
-      | if_it_hits(south_east, diagonal_targets) | if_it_hits(south_west, diagonal_targets);
+  assign lines_to_targets = if_it_hits(north) | if_it_hits(south) | if_it_hits(east) | if_it_hits(west)
+      | if_it_hits(north_east) | if_it_hits(north_west) | if_it_hits(south_east) | if_it_hits(south_west);
 endmodule

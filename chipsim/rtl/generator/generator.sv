@@ -10,7 +10,7 @@ module generator
 (
     input logic clk,
     input logic load_turn,
-    input logic load_plane,
+    input logic [3:0] load_plane,
     input logic [63:0] word,
     input logic restore,
     input pieces_t restored_pieces,
@@ -50,17 +50,17 @@ module generator
       .*
   );
 
-  // The side that acts is the mover, but for every second capture of an exchange.
+  // The side that acts is the mover, but for a check test and every second capture of an exchange.
   logic black_acts;
   plane_t standing, empty, mine, theirs, passing;
   plane_t pawns, knights, bishops, rooks, queens, kings;
-  assign black_acts = black_to_move ^ (exchanges && opponent_captures);
+  assign black_acts = black_to_move ^ (look == OWN_KING || exchanges && opponent_captures);
   assign standing = occupied(pieces) & ~(exchanges ? exchanged : '0);
   assign empty = ~standing;
   assign mine = standing & (black_acts ? pieces.black : ~pieces.black);
   assign theirs = standing & ~mine;
   assign passing = passing_pawn(request.passing, black_to_move);
-  assign pawns = plane_of(pieces, PAWN);
+  assign pawns = plane_of(pieces, PAWN) & ~BACK_RANKS;
   assign knights = plane_of(pieces, KNIGHT);
   assign bishops = plane_of(pieces, BISHOP);
   assign rooks = plane_of(pieces, ROOK);
@@ -88,10 +88,12 @@ module generator
   end
 
   // The transmitters.
-  plane_t victim, source, senders;
+  // Where only the king may go, the victim transmits only as a king.
+  plane_t victim, king_source, source, senders, remedies;
   logic [6:1] sends;
   assign victim = bit_of(recalls ? named.victim : cursor.victim);
-  assign source = look == OWN_KING ? kings & mine : finds_checks ? kings & theirs : finds_victim ? '0 : victim;
+  assign king_source = look == OWN_KING || finds_checks ? kings & theirs : finds_victim ? '0 : victim;
+  assign source = king_source & remedies;
   assign senders = finds_victim ? mine : '0;
   assign sends = ranks ? 6'(7'd1 << ranked_role >> 1) : '1;
 
@@ -100,27 +102,26 @@ module generator
   endfunction
 
   heard_t heard;
-  plane_t check_rays;
+  plane_t check_rays, attackers;
   cells cells (
       .as_pawn(source | sending(pawns, PAWN)),
       .as_knight(source | sending(knights, KNIGHT)),
       .as_bishop(source | sending(bishops, BISHOP) | sending(queens, QUEEN)),
       .as_rook(source | sending(rooks, ROOK) | sending(queens, QUEEN)),
-      .as_king(source | sending(kings, KING)),
+      .as_king(king_source | sending(kings, KING)),
       // A victim seeks the pawns behind it.
-      .pawns_go_up(black_acts ^ (finds_victim || look == OWN_KING)),
+      .pawns_go_up(black_acts ^ finds_victim),
       .crossed_rank(black_to_move ? RANK_1 << 40 : RANK_1 << 16),
-      .diagonal_targets(theirs & (bishops | queens)),
-      .straight_targets(theirs & (rooks | queens)),
+      .targets(attackers & mine),
       .lines_to_targets(check_rays),
       .*
   );
 
   // One register serves two ends, which never meet at one ply. In check it holds the checkers and their
   // lines to the king. Once only checks are wanted, it holds the rays from the enemy king.
-  plane_t lines, lines_above, remedies, checking, attackers;
+  plane_t lines, lines_above, checking;
   logic evades;
-  assign evades = CHECK_EVASION && request.evades;
+  assign evades = CHECK_EVASION && request.evades && !recalls && !exchanges;
   assign remedies = evades ? lines | one_rank(lines, black_to_move) & passing : '1;
 
   stack #(.WIDTH(64)) line_stack (
@@ -132,7 +133,7 @@ module generator
 
   always_ff @(posedge clk)
     if (pop) lines <= lines_above;
-    else if (look == OWN_KING) lines <= check_rays | attackers & theirs;
+    else if (look == OWN_KING) lines <= check_rays | attackers & mine;
     else if (finds_checks) lines <= heard.diagonal | heard.straight;
 
   checks checks (
@@ -143,15 +144,13 @@ module generator
       .*
   );
 
-  // The receivers in a search for a victim.
-  plane_t by_pieces, captures, promotions, quiets;
-  assign by_pieces = heard.diagonal | heard.straight | heard.knight;
-  assign captures = theirs & (heard.king
-      | remedies & (by_pieces | heard.pawn_capture | heard.pawn_beside & passing));
+  // The receivers in a search for a victim. A pawn's step reaches an empty square, and its capture a piece.
+  plane_t by_pawns, reached, promotions;
+  assign by_pawns = empty & heard.pawn_step & ~BACK_RANKS | standing & heard.pawn_capture | passing & heard.pawn_beside;
+  assign reached = heard.king | remedies & (heard.diagonal | heard.straight | heard.knight | by_pawns);
   assign promotions = empty & remedies & heard.pawn_step & BACK_RANKS;
-  assign quiets = empty & (heard.king | remedies & (by_pieces | heard.pawn_step & ~BACK_RANKS));
-  assign quiet_reach = quiets & (QUIET_CHECKS && request.only_checks ? checking : '1);
-  assign gives_check = |(checking & victim);
+  assign quiet_reach = !ranks ? '0 : reached & empty & (QUIET_CHECKS && request.only_checks ? checking : '1);
+  assign gives_check = finds_checks && |(checking & victim);
 
   // The receivers in a search for an aggressor: a piece answers to its own kind of signal.
   logic seeks_step, seeks_passer;
@@ -162,7 +161,8 @@ module generator
       : heard.pawn_capture | (seeks_passer ? heard.pawn_beside : '0);
   assign attackers = pawns & pawn_signal | knights & heard.knight | kings & heard.king
       | (bishops | queens) & heard.diagonal | (rooks | queens) & heard.straight;
-  assign is_contested = |(theirs & (attackers & ~pawns | pawns & one_rank(beside(victim), !black_acts)));
+  assign is_contested = exchanges
+      && |(theirs & (attackers & ~pawns | pawns & one_rank(beside(victim), !black_acts)));
 
   // What has been tried, and what may win.
   logic resumes;
@@ -174,6 +174,7 @@ module generator
       .last_square(finds_victim ? cursor.victim : cursor.from),
       .last_role(finds_victim ? cursor.captured : cursor.mover),
       .has_last(resumes),
+      .is_promotion(finds_victim && cursor.kind == PROMOTION),
       .enters_quiets(cursor.kind != QUIET && found.kind == QUIET),
       .*
   );
@@ -188,7 +189,6 @@ module generator
     if (look == AGGRESSOR) begin
       if (cursor.kind == PROMOTION) roles[6:2] = '0;
       if (cursor.kind == QUIET && is_back_rank(cursor.victim[5:3])) roles[PAWN] = 1'b0;
-      if (!(|(victim & remedies))) roles[5:1] = '0;
       if (RANKS && request.keeps_role) roles &= 6'(7'd1 << cursor.mover >> 1);
     end
   end
@@ -200,10 +200,13 @@ module generator
   square_t square;
   assign is_past_promotions = resumes && cursor.kind == QUIET;
 
+  // A square that is masked as a promotion's is still open to the other pieces.
+  plane_t masked;
+  assign masked = tried & ~(finds_victim && !is_past_promotions ? empty & BACK_RANKS : '0);
+
   arbiter arbiter (
-      .piece_bids((finds_victim ? captures : attackers & (look == OWN_KING ? theirs : mine)) & ~tried),
+      .bids(~masked & (finds_victim ? reached & ~mine : attackers & mine)),
       .promotion_bids(finds_victim && !is_past_promotions ? promotions & ~tried : '0),
-      .quiet_bids(finds_victim ? quiets & ~(is_past_promotions ? tried : '0) : '0),
       .cheapest(!finds_victim),
       .*
   );

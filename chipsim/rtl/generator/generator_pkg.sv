@@ -6,6 +6,7 @@ package generator_pkg;
   localparam plane_t FILE_H = FILE_A << 7;
   localparam plane_t RANK_1 = 64'hff;
   localparam plane_t BACK_RANKS = RANK_1 | RANK_1 << 56;
+  localparam plane_t PASSING_RANKS = 64'hffff << 24;
   // The rings that break the arbiter's ties, from the centre outwards.
   localparam plane_t RING_0 = 64'h0000_0018_1800_0000;
   localparam plane_t RING_1 = 64'h0000_3c24_243c_0000;

@@ -14,6 +14,7 @@ module mask
     input square_t last_square,  // The last victim, or the last aggressor,
     input role_t last_role,  // and what stands there.
     input logic has_last,
+    input logic is_promotion,  // The last victim was an empty square, but only those of a back rank have had their turn.
     input logic enters_quiets,  // A promotion's square can be a victim again, for the other pieces.
     input pieces_t pieces,
     input plane_t mine,
@@ -23,7 +24,8 @@ module mask
 
   // A square is marked by the look-up after the one that chose it, which keeps the arbiter off this path.
   assign marked  = word | (has_last ? bit_of(last_square) : '0);
-  assign rebuilt = plane_of(pieces, last_role) & ~later_than(last_square);
+  assign rebuilt = ~later_than(last_square) & (plane_of(pieces, last_role) & BACK_RANKS
+      | plane_of(pieces, is_promotion ? role_t'(7) : last_role) & ~BACK_RANKS);
   assign tried   = !has_last ? '0 : MASK_STACK && !rebuilds ? marked : rebuilt;
 
   stack #(.WIDTH(64)) words (
