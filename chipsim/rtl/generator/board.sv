@@ -41,7 +41,7 @@ module board
     kept = load_turn ? '0 : ~(arrival | departure | passed);
   end
 
-  function automatic plane_t written(plane_t old, int place);
+  function automatic plane_t written(plane_t old, logic [1:0] place);
     return old & kept | (arriving[place] ? arrival : '0) | (other[place] ? others : '0);
   endfunction
 
