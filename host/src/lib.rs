@@ -11,6 +11,7 @@ mod formats;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod games;
+mod in_use;
 mod inspection;
 mod machine;
 mod output;

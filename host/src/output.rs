@@ -4,8 +4,9 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use comfy_table::{CellAlignment, Row, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -17,6 +18,21 @@ pub const FORMAT: u32 = 1;
 #[derive(Debug, thiserror::Error)]
 #[error("standard output was closed")]
 pub struct ReaderGone;
+
+/// What has standard output to itself.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    Json,
+    /// An output named `-`. The command's text then goes to standard error.
+    File,
+}
+
+static STDOUT_OWNER: OnceLock<Owner> = OnceLock::new();
+
+/// Refuses a second owner of standard output.
+pub fn reserve_stdout(owner: Owner) -> Result<()> {
+    STDOUT_OWNER.set(owner).map_err(|_| anyhow!("standard output has room for one thing: --json, or one `-`"))
+}
 
 /// The form in which the user asked for a command's result.
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +52,14 @@ struct Versioned<'a, T> {
 impl Output {
     /// Prints a command's result: `fields` beside `format` as one JSON object, or else the text.
     pub fn print<T: Display>(self, fields: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
-        if !self.json {
-            return print(text());
+        if self.json {
+            return deliver(|stdout| Ok(write_json(stdout, fields)?));
         }
-        deliver(|stdout| write_json(stdout, fields))
+        if STDOUT_OWNER.get() == Some(&Owner::File) {
+            note(text().to_string().trim_end_matches('\n'));
+            return Ok(());
+        }
+        print(text())
     }
 }
 
@@ -51,14 +71,33 @@ pub fn write_json(to: &mut dyn Write, fields: &impl Serialize) -> io::Result<()>
 
 /// Writes to standard output, and ends with exactly one newline.
 pub fn print(text: impl Display) -> Result<()> {
-    deliver(|stdout| writeln!(stdout, "{}", text.to_string().trim_end_matches('\n')))
+    deliver(|stdout| Ok(writeln!(stdout, "{}", text.to_string().trim_end_matches('\n'))?))
 }
 
-fn deliver(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    match write(&mut stdout).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(ReaderGone.into()),
+/// Lets `write` write to standard output.
+pub fn deliver<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut stdout = BufWriter::new(Stdout { is_closed: false });
+    match write(&mut stdout).and_then(|value| Ok(stdout.flush().map(|()| value)?)) {
+        Err(_) if stdout.get_ref().is_closed => Err(ReaderGone.into()),
         written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Notes a closed pipe, which the writers of some formats report as an error of their own.
+struct Stdout {
+    is_closed: bool,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut stdout = io::stdout().lock();
+        let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+        self.is_closed |= written.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe);
+        written.map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -25,7 +25,7 @@ mod tune;
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 
-use crate::output::Output;
+use crate::output::{self, Output, Owner};
 
 /// Deep Thought's architecture as a program. With no command, it speaks UCI.
 #[derive(Parser)]
@@ -68,6 +68,9 @@ impl CommandLine {
     /// Runs the command.
     pub fn run(self) -> Result<()> {
         let output = Output { json: self.json };
+        if self.json {
+            output::reserve_stdout(Owner::Json)?;
+        }
         let Some(command) = self.command else { return speak_uci::run(self.uci, output) };
         ensure!(self.uci == CommandLine::parse_from(["plywire"]).uci, "put the flags after the command");
         match command {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::{BenchOptions, ConcurrencyOptions, MachineOptions};
-use crate::formats::atomic;
+use crate::files::OutputFile;
 use crate::output::Output;
 use crate::reproduce::{Laboratory, scaling};
 use crate::run;
@@ -35,9 +35,10 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let games = if args.bench.positions.is_some() { args.bench.games()? } else { run::middlegames()? };
     let depth = args.bench.depth.unwrap_or(run::bench_depth(&machine));
     let (simulator, concurrency) = (args.machine.simulator()?, args.concurrency.workers());
+    let plot = args.plot.as_deref().map(OutputFile::claim).transpose()?;
     let laboratory = Laboratory { settings: Vec::new(), depth: None, simulator, concurrency };
     let scaling = scaling::measure(&laboratory, &machine, &args.chips, &games, depth)?;
     // Neither a closed pipe nor a plot that cannot be written may cost the other result.
-    let plotted = args.plot.map_or(Ok(()), |path| atomic::write(&path, scaling.plot(&args.machine.machine)?));
+    let plotted = plot.map_or(Ok(()), |file| file.write(scaling.plot(&args.machine.machine)?));
     plotted.and(output.print(&scaling, || &scaling))
 }

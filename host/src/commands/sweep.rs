@@ -82,8 +82,9 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         return output
             .print(&part, || format!("Shard {shard} is in {}", out.join(shard.file_name()).display()));
     }
+    let files = report::ReportFiles::claim(out)?;
     let results = sweep.run(out, resources)?;
-    report::write(&results)?;
+    files.write(&results)?;
     output.print(&report::Fields::new(&results), || report::text(&results))
 }
 

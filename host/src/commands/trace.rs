@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::options::{LimitOptions, MachineOptions, PositionOptions};
+use crate::files::OutputFile;
 use crate::output::Output;
 use crate::study::trace::{Request, trace};
 
@@ -39,7 +40,8 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     let Args { timeline, vcd, job, max_spans, max_cycles, machine, .. } = args;
-    ensure!(timeline.is_none() || timeline != vcd, "--timeline and --vcd name the same file");
+    let claim = |path: Option<PathBuf>| path.as_deref().map(OutputFile::claim).transpose();
+    let (timeline, vcd) = (claim(timeline)?, claim(vcd)?);
     let model = machine.simulator()?.model;
     let request = Request { timeline, vcd, job, max_spans: max_spans as usize, max_cycles, model };
     let traced = trace(&mut machine.searcher()?, &args.position.game()?, &args.limit.limits(), &request)?;

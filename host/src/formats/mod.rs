@@ -2,7 +2,6 @@
 //!
 //! Readers stream, and what they cannot read they hand back as [`Skipped`], with its line and cause.
 
-pub mod atomic;
 pub mod detect;
 mod digest;
 pub mod epd;

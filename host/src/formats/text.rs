@@ -33,6 +33,7 @@ pub struct Lines {
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Lines> {
+    crate::in_use::read(path)?;
     if path == Path::new("-") {
         return Lines::new("standard input", io::stdin());
     }

@@ -39,7 +39,7 @@ pub fn play(plan: &Match) -> Result<Report> {
 pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     plan.check()?;
     warn_of_repeats(plan);
-    let journal = plan.pgn.as_deref().map(Journal::new);
+    let journal = plan.pgn.as_deref().map(Journal::claim).transpose()?;
     let earlier = journal.as_ref().map(|journal| as_begun_by_0_1(plan, journal)).transpose()?.flatten();
     let plan = earlier.as_ref().unwrap_or(plan);
     let mut scorer = Scorer::new(plan)?;

@@ -1,7 +1,6 @@
 //! A match in parts: what each shard hands back, and the whole made from them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,7 @@ use serde_json::Value;
 
 use super::journal;
 use super::report::{MatchHeading, Report};
-use crate::formats::atomic;
+use crate::files::OutputFile;
 use crate::formats::text::Lines;
 use crate::shard::Shard;
 
@@ -24,7 +23,7 @@ pub struct ShardGames {
 }
 
 /// The report of a whole match, from the JSON of its shards; the games go to `pgn` in their order.
-pub fn merge(shards: Vec<Value>, pgn: Option<&Path>) -> Result<Report> {
+pub fn merge(shards: Vec<Value>, pgn: Option<&OutputFile>) -> Result<Report> {
     let parts: Vec<ShardGames> =
         serde_json::from_value(shards.into()).context("these are not shards of a match")?;
     let heading = &parts.first().context("there are no shards")?.heading;
@@ -45,11 +44,12 @@ pub fn merge(shards: Vec<Value>, pgn: Option<&Path>) -> Result<Report> {
     for round in 1..=heading.games {
         report.add(&games.get(&round).with_context(|| format!("no shard holds game {round}"))?.0);
     }
-    if let Some(path) = pgn {
+    if let Some(file) = pgn {
+        let path = file.path();
         let whole: String = games.values().map(|(_, text)| text.as_str()).collect();
         let is_spare = !path.is_file() || whole.as_bytes().starts_with(&std::fs::read(path)?);
         ensure!(is_spare, "{} holds other games; choose another folder", path.display());
-        atomic::write(path, whole)?;
+        file.write(whole)?;
     }
     Ok(report)
 }

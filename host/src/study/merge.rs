@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::report;
+use super::report::ReportFiles;
 use super::sweep::folder::{self, Folder};
 use super::sweep::{Plan, Results, ShardRuns};
-use crate::files::resume;
+use crate::files::{self, OutputFile, resume};
 use crate::games::{self, Report};
+use crate::in_use;
 use crate::shard::Shard;
 
 /// The whole that some shards make.
@@ -30,9 +31,11 @@ struct Label {
 /// Writes a sweep's results and report to `out`, or a match's games and result. Nothing is written unless the
 /// files are all the shards of one piece of work.
 pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
+    in_use::read_all(files)?;
     match check(files)? {
         Some(plan) => {
             let out = out.context("the shards of a sweep need --out DIR")?;
+            let report = ReportFiles::claim(out)?;
             let pieces: Vec<_> = plan.specification.pieces().collect();
             let (folder, missing) = Folder::resume(out, plan, &pieces)?;
             let missing: HashSet<_> = missing.into_iter().collect();
@@ -42,17 +45,25 @@ pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
                 wanted.try_for_each(|(piece, run)| folder.keep(*piece, run))?;
             }
             let results = Results::gather(folder)?;
-            report::write(&results)?;
+            report.write(&results)?;
             Ok(Merged::Sweep(Box::new(results)))
         }
         None => {
             let shards = files.iter().map(|file| folder::read::<Value>(file)).collect::<Result<_>>()?;
-            out.map(folder::create).transpose()?;
-            let report = games::merge(shards, out.map(|out| out.join("games.pgn")).as_deref())?;
-            out.map(|out| folder::write(&out.join("match.json"), &report)).transpose()?;
+            let (pgn, json) = out.map(claim_match_files).transpose()?.unzip();
+            let report = games::merge(shards, pgn.as_ref())?;
+            json.map(|file| file.write_json(&report)).transpose()?;
             Ok(Merged::Match(Box::new(report)))
         }
     }
+}
+
+/// The files for a match's games and for its report.
+fn claim_match_files(out: &Path) -> Result<(OutputFile, OutputFile)> {
+    files::folder::create(out)?;
+    let is_report = |start: &str| start.starts_with('{') && start.contains("\"pentanomial\"");
+    let report = OutputFile::claim(&out.join("match.json"))?.unless_foreign(is_report)?;
+    Ok((OutputFile::claim(&out.join("games.pgn"))?, report))
 }
 
 /// Makes sure that each shard is there once, and gives the study if they are a sweep's.

@@ -6,7 +6,8 @@ use chipsim::evaluation::Units;
 
 use super::data::Split;
 use super::data::choices::Choice;
-use super::report::{Destination, Measure, Report};
+use super::destination::Destination;
+use super::report::{Measure, Report};
 use super::{Setup, parallel, search_afresh};
 use crate::weights::{LIMIT, Weights, features};
 

@@ -11,9 +11,10 @@ use shakmaty::Position;
 
 use super::data::Split;
 use super::data::choices::Choice;
+use super::destination::Destination;
 use super::fit::{Freedom, Normal, Row, Vector};
 use super::probe::Probe;
-use super::report::{Destination, Measure, Report};
+use super::report::{Measure, Report};
 use super::{Setup, parallel};
 use crate::weights::{Weights, features};
 

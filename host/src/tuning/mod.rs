@@ -2,6 +2,7 @@
 
 pub mod climb;
 pub mod data;
+mod destination;
 mod fit;
 pub mod masters;
 pub mod net;
@@ -20,6 +21,8 @@ use chipsim::evaluation::{Evaluation, Units};
 use chipsim::{Depth, Simulator};
 use search::{Game, Limits, Line, Machine, Searcher};
 use shakmaty::Chess;
+
+pub use destination::Destination;
 
 use crate::weights::Weights;
 

@@ -11,8 +11,9 @@ use shakmaty::Color;
 use super::Setup;
 use super::data::labelled::{self, Labelled};
 use super::data::{GameId, Split};
+use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
-use super::report::{Destination, Measure, Report};
+use super::report::{Measure, Report};
 use crate::output;
 use crate::weights::Weights;
 

@@ -9,9 +9,10 @@ use shakmaty::{Chess, Color, Position};
 
 use super::data::Split;
 use super::data::choices::Choice;
+use super::destination::Destination;
 use super::fit::Vector;
 use super::probe::Probe;
-use super::report::{Destination, Measure, Report};
+use super::report::{Measure, Report};
 use super::{Setup, climb, masters, outcomes, search_afresh, values};
 use crate::formats::fen;
 use crate::weights::{Weights, features, select};
@@ -50,8 +51,8 @@ fn split<T>(examples: impl IntoIterator<Item = T>) -> Split<T> {
 /// The weights that a tuner writes.
 fn tuned(tune: impl FnOnce(Destination) -> anyhow::Result<Report>) -> Weights {
     let folder = tempfile::tempdir().unwrap();
-    let (weights, plot) = (folder.path().join("weights.toml"), folder.path().join("rounds.svg"));
-    tune(Destination { weights: weights.clone(), plot, round_weights: None }).unwrap();
+    let weights = folder.path().join("weights.toml");
+    tune(Destination::claim(&weights, None, None, "toml").unwrap()).unwrap();
     Weights::load(weights.to_str().unwrap()).unwrap()
 }
 

@@ -1,14 +1,14 @@
 //! What a tuner leaves behind: its figures by round, their plot, and the weights.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use chipsim::evaluation::Network;
 use serde::Serialize;
 
 use super::data::Split;
-use crate::formats::atomic::{self, check_output};
+use super::destination::{Destination, REMARK};
+use crate::files::OutputFile;
 use crate::output;
 use crate::plot::{Axis, LinePlot, Mark, Series};
 use crate::weights::{Weights, network};
@@ -67,26 +67,6 @@ impl Product for Network {
     }
 }
 
-/// Where a tuner writes.
-#[derive(Clone, Debug, Serialize)]
-pub struct Destination {
-    pub weights: PathBuf,
-    pub plot: PathBuf,
-    /// A folder for the weights of every round.
-    pub round_weights: Option<PathBuf>,
-}
-
-impl Destination {
-    /// Finds out before the work, and not after it, that a result has nowhere to go.
-    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        ensure!(self.weights != self.plot, "the weights and the plot need different files");
-        if let Some(folder) = &self.round_weights {
-            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        }
-        [&self.weights, &self.plot].into_iter().try_for_each(|path| check_output(path, inputs))
-    }
-}
-
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Round {
     round: usize,
@@ -135,7 +115,7 @@ pub struct Quantisation {
 }
 
 /// A tuner's run. Round 0 is the weights that it started from.
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Report {
     tuner: &'static str,
     measure: Measure,
@@ -182,15 +162,12 @@ impl Report {
     }
 
     /// Notes the figures of a round that has just ended, and says so on standard error.
-    pub fn record<P: Product>(&mut self, weights: &P, training: f64, held_out: f64) -> Result<()> {
+    pub fn record(&mut self, weights: &impl Product, training: f64, held_out: f64) -> Result<()> {
         let round = self.rounds.len();
         self.recall(training, held_out);
         let [training, held_out] = [training, held_out].map(|figure| self.measure.show(figure));
         output::note(format!("round {round}: {} {training}, held out {held_out}", self.measure.name()));
-        match &self.destination.round_weights {
-            Some(folder) => self.write(&folder.join(format!("round-{round:02}.{}", P::EXTENSION)), weights),
-            None => Ok(()),
-        }
+        self.destination.round(round)?.map_or(Ok(()), |file| self.write(&file, weights))
     }
 
     /// Writes the weights of the last round, and the plot.
@@ -202,18 +179,14 @@ impl Report {
         let lines =
             vec![series("training", |round| round.training), series("held out", |round| round.held_out)];
         let (x, y) = (Axis::linear("round"), Axis::linear(self.measure.name()));
-        atomic::write(
-            &self.destination.plot,
-            LinePlot::new(format!("tune {}", self.tuner), x, y, lines).svg()?,
-        )?;
+        if let Some(file) = &self.destination.plot {
+            file.write(LinePlot::new(format!("tune {}", self.tuner), x, y, lines).svg()?)?;
+        }
         Ok(self)
     }
 
-    fn write(&self, path: &Path, weights: &impl Product) -> Result<()> {
-        atomic::write(
-            path,
-            weights.file(&format!("Fitted by `plywire tune {}`.\n{}", self.tuner, self.summary())),
-        )
+    fn write(&self, file: &OutputFile, weights: &impl Product) -> Result<()> {
+        file.write(weights.file(&format!("{REMARK} {}`.\n{}", self.tuner, self.summary())))
     }
 
     fn summary(&self) -> String {
@@ -242,6 +215,8 @@ impl fmt::Display for Report {
         if self.census.skipped > 0 {
             writeln!(f, "Skipped as unreadable: {}.", self.census.skipped)?;
         }
-        write!(f, "Wrote {} and {}.", self.destination.weights.display(), self.destination.plot.display())
+        let Destination { weights, plot, .. } = &self.destination;
+        let plot = plot.as_ref().map(|plot| format!(" and {}", plot.path().display())).unwrap_or_default();
+        write!(f, "Wrote {}{plot}.", weights.path().display())
     }
 }

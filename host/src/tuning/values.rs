@@ -9,9 +9,10 @@ use shakmaty::{Chess, Position};
 
 use super::data::Split;
 use super::data::choices::Choice;
+use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
 use super::probe::Probe;
-use super::report::{Destination, Measure, Report};
+use super::report::{Measure, Report};
 use super::{Setup, parallel, search_afresh};
 use crate::weights::{self, Weights};
 

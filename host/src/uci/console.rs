@@ -10,6 +10,8 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
+use crate::files::OutputFile;
+
 /// The one way to the GUI, shared by the threads so that their lines never mix.
 #[derive(Default)]
 pub struct Console {
@@ -54,6 +56,8 @@ impl Console {
     /// Appends the conversation to `path` from now on, or to nothing.
     pub fn log_to(&self, path: Option<&Path>) -> Result<()> {
         let open = |path: &Path| {
+            // Engines may share a log, so it is not locked.
+            OutputFile::unlocked(path)?;
             let file = File::options().create(true).append(true).open(path);
             file.with_context(|| format!("cannot write the log {}", path.display()))
         };

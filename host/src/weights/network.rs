@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use chipsim::evaluation::Network;
 
 use crate::formats::sealed::Seal;
+use crate::in_use;
 
 /// The name of the network that needs no file. An empty name stands for it too.
 pub const BUILT_IN: &str = "selfplay";
@@ -23,6 +24,7 @@ pub fn load(name_or_path: &str) -> Result<Network> {
     }
     let path = Path::new(name_or_path);
     ensure!(path.exists(), super::unknown(name_or_path));
+    in_use::read(path)?;
     parse(&SEAL.read(path)?).with_context(|| format!("bad network in {name_or_path}"))
 }
 

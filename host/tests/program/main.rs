@@ -10,6 +10,7 @@ mod machines;
 mod match_engines;
 mod matches;
 mod network;
+mod outputs;
 mod reproduce;
 mod runs;
 mod signatures;

@@ -10,12 +10,12 @@ use chipsim::Depth;
 use clap::{Subcommand, value_parser};
 
 use super::options::{self, ConcurrencyOptions, MachineOptions};
-use crate::machine;
 use crate::output::Output;
 use crate::tuning::data::choices::{self, Source};
-use crate::tuning::report::{Destination, Report};
-use crate::tuning::{Setup, climb, masters, outcomes, values};
+use crate::tuning::report::{Product, Report};
+use crate::tuning::{Destination, Setup, climb, masters, outcomes, values};
 use crate::weights::{self, Weights};
+use crate::{in_use, machine};
 
 /// Fit the evaluation's weights to games, and write a file that evaluation.weights loads
 #[derive(clap::Args)]
@@ -243,17 +243,14 @@ impl Common {
             seed: self.run.seed,
             concurrency: self.run.concurrency.workers(),
         };
-        Ok((setup, self.run.destination(inputs)?))
+        Ok((setup, self.run.destination::<Weights>(inputs)?))
     }
 }
 
 impl Run {
-    fn destination(&self, inputs: &[PathBuf]) -> Result<Destination> {
-        let plot = self.plot.clone().unwrap_or_else(|| self.out.with_extension("svg"));
-        let destination =
-            Destination { weights: self.out.clone(), plot, round_weights: self.round_weights.clone() };
-        destination.check(inputs)?;
-        Ok(destination)
+    fn destination<P: Product>(&self, inputs: &[PathBuf]) -> Result<Destination> {
+        in_use::read_all(inputs)?;
+        Destination::claim(&self.out, self.plot.as_deref(), self.round_weights.as_deref(), P::EXTENSION)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use chipsim::evaluation::Network;
 use clap::value_parser;
 
 use super::{Run, within};
@@ -61,6 +62,11 @@ impl Net {
             hold_out: self.run.hold_out,
             seed: self.run.seed,
         };
-        net::tune(&method, &self.files, self.run.destination(&self.files)?, self.run.concurrency.workers())
+        net::tune(
+            &method,
+            &self.files,
+            self.run.destination::<Network>(&self.files)?,
+            self.run.concurrency.workers(),
+        )
     }
 }

@@ -6,22 +6,47 @@ mod json;
 mod page;
 mod sheets;
 
+use std::path::Path;
+
 use anyhow::Result;
 use findings::Findings;
 pub use json::Fields;
 
 use super::sweep::{Results, folder};
-use crate::formats::atomic;
+use crate::files::{self, OutputFile};
 use crate::output;
 
-/// Writes the results and the page into the study's folder.
-pub fn write(results: &Results) -> Result<()> {
-    let path = |name| results.folder.path.join(name);
-    folder::write(&path(folder::RESULTS_JSON), &Fields::new(results))?;
-    atomic::write_with(&path(folder::RESULTS_CSV), |file| sheets::write_points(results, file))?;
-    atomic::write_with(&path(folder::POSITIONS_CSV), |file| sheets::write_positions(results, file))?;
-    atomic::write(&path(folder::MACHINE), format!("{}\n", results.folder.plan.machine_file))?;
-    page::write(results)
+/// The report's files in a study's folder.
+pub struct ReportFiles {
+    json: OutputFile,
+    points: OutputFile,
+    positions: OutputFile,
+    machine: OutputFile,
+    page: OutputFile,
+}
+
+impl ReportFiles {
+    /// Makes the folder and claims them. Whether any that are there are this study's is for the sweep to find.
+    pub fn claim(out: &Path) -> Result<ReportFiles> {
+        files::folder::create(out)?;
+        files::folder::check(&out.join(folder::PLOTS), |name| name.ends_with(".svg"), |_| true)?;
+        let claim = |name| OutputFile::claim(&out.join(name));
+        Ok(ReportFiles {
+            json: claim(folder::RESULTS_JSON)?,
+            points: claim(folder::RESULTS_CSV)?,
+            positions: claim(folder::POSITIONS_CSV)?,
+            machine: claim(folder::MACHINE)?,
+            page: claim(folder::REPORT)?,
+        })
+    }
+
+    pub fn write(&self, results: &Results) -> Result<()> {
+        self.json.write_json(&Fields::new(results))?;
+        self.points.write_with(|file| sheets::write_points(results, file))?;
+        self.positions.write_with(|file| sheets::write_positions(results, file))?;
+        self.machine.write(format!("{}\n", results.folder.plan.machine_file))?;
+        page::write(results, &self.page)
+    }
 }
 
 /// The fastest points, the answer, and where the report is.

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::figures::Figure;
 use super::findings::Findings;
-use crate::formats::atomic;
+use crate::files::{self, OutputFile};
 use crate::formats::escape::html;
 use crate::output::grouped;
 use crate::plot::figure;
@@ -15,7 +15,7 @@ use crate::study::sweep::{Plan, Results, RunId, folder};
 const MOST_ROWS: usize = 100;
 
 /// Writes the page and the plots into the study's folder.
-pub fn write(results: &Results) -> Result<()> {
+pub fn write(results: &Results, file: &OutputFile) -> Result<()> {
     let (findings, plan) = (Findings::new(results), &results.folder.plan);
     let best = results.folder.measured(RunId::Point(findings.best))?;
     let reference = results.folder.measured(plan.specification.reference(findings.best))?;
@@ -26,12 +26,12 @@ pub fn write(results: &Results) -> Result<()> {
     ];
 
     let plots = results.folder.path.join(folder::PLOTS);
-    folder::create(&plots)?;
+    files::folder::create(&plots)?;
     let mut body = opening(&findings, plan);
     for (heading, figures) in &chapters {
         body += &element("h2", heading);
         for Figure { name, svg, caption } in figures {
-            atomic::write(&plots.join(format!("{name}.svg")), svg)?;
+            OutputFile::unlocked(&plots.join(format!("{name}.svg")))?.write(svg)?;
             let caption = html(caption);
             body += &format!(
                 "<figure>{svg}<figcaption>{caption} <code>plots/{name}.svg</code></figcaption></figure>\n"
@@ -41,7 +41,7 @@ pub fn write(results: &Results) -> Result<()> {
     body += &[points(&findings), positions(plan, &best.run, &reference.run), repeating(plan)].concat();
     let title = element("title", &format!("Plywire study of {}", plan.name));
     let page = format!("{}{title}</head>\n<body>\n{body}</body>\n</html>\n", include_str!("head.html"));
-    atomic::write(&results.folder.path.join(folder::REPORT), page)
+    file.write(page)
 }
 
 fn element(tag: &str, text: &str) -> String {

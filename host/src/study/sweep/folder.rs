@@ -1,20 +1,20 @@
 //! A study's folder. Each finished run is a file of its own, so an interrupted sweep loses none.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::plan::{Plan, RunId};
 use super::point::Measured;
+use crate::files::OutputFile;
+use crate::files::folder::create;
 use crate::files::resume::{self, Stored};
-use crate::formats::atomic;
-use crate::output::{self, FORMAT};
+use crate::output::FORMAT;
 
 const PLAN: &str = "study.json";
 const RUNS: &str = "runs";
@@ -25,7 +25,7 @@ pub const POSITIONS_CSV: &str = "positions.csv";
 pub const REPORT: &str = "report.html";
 pub const MACHINE: &str = "machine.toml";
 
-/// A folder that is known to hold this study and no other.
+/// A folder that is known to hold this study and no other. Shards may share it, so its runs are not locked.
 pub struct Folder {
     pub path: PathBuf,
     pub plan: Plan,
@@ -48,10 +48,10 @@ impl Folder {
             Ok(Stored { version, done: wanted.len() - missing.len(), left: missing.len() })
         })?;
         if stored.version.is_none() {
-            create(path)?;
-            write(&path.join(PLAN), &folder.plan)?;
+            OutputFile::unlocked(&path.join(PLAN))?.write_json(&folder.plan)?;
         }
         create(&path.join(RUNS))?;
+        missing.iter().try_for_each(|&piece| OutputFile::unlocked(&folder.file(piece)).map(drop))?;
         Ok((folder, missing))
     }
 
@@ -79,7 +79,7 @@ impl Folder {
     }
 
     pub fn keep(&self, piece: RunId, run: &Measured) -> Result<()> {
-        write(&self.file(piece), run)
+        OutputFile::unlocked(&self.file(piece))?.write_json(run)
     }
 
     pub fn measured(&self, piece: RunId) -> Result<Measured> {
@@ -97,16 +97,7 @@ impl Folder {
     }
 }
 
-pub fn create(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).with_context(|| format!("cannot create the folder {}", path.display()))
-}
-
-/// Writes fields beside `format`.
-pub fn write(path: &Path, fields: &impl Serialize) -> Result<()> {
-    atomic::write_with(path, |file| Ok(output::write_json(file, fields)?))
-}
-
-/// Reads what [`write`] wrote, or what a command printed with `--json`, and leaves `format` out.
+/// Reads a JSON file of ours, or what a command printed with `--json`, and leaves `format` out.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let parse = || {
         // Windows shells add a byte order mark to redirected output, or turn it into UTF-16.

@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Resources;
+use crate::files::{self, OutputFile};
 use crate::formats::positions::Named;
 use crate::games::{self, Control, Match, Side};
 use crate::machine::{self, Description};
@@ -88,6 +89,9 @@ impl Sweep {
 
     /// Makes the runs of one shard, and writes them to the folder as one file too.
     pub fn run_shard(self, out: &Path, shard: Shard, resources: Resources) -> Result<ShardRuns> {
+        files::folder::create(out)?;
+        let is_shard = |start: &str| start.starts_with('{') && start.contains("\"shard\"");
+        let file = OutputFile::claim(&out.join(shard.file_name()))?.unless_foreign(is_shard)?;
         let numbered = self.plan.specification.pieces().enumerate();
         let pieces: Vec<_> =
             numbered.filter(|&(place, _)| shard.holds(place)).map(|(_, piece)| piece).collect();
@@ -95,7 +99,7 @@ impl Sweep {
         let runs =
             pieces.into_iter().map(|piece| Ok((piece, folder.measured(piece)?))).collect::<Result<_>>()?;
         let part = ShardRuns { shard, study: folder.plan, runs };
-        folder::write(&out.join(shard.file_name()), &part)?;
+        file.write_json(&part)?;
         Ok(part)
     }
 

@@ -4,7 +4,6 @@ mod timeline;
 mod waveform;
 
 use std::fmt;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -13,14 +12,14 @@ use search::{Game, Limits, Searcher, Trace};
 use serde::Serialize;
 use waveform::Waveform;
 
-use crate::formats::atomic;
+use crate::files::OutputFile;
 use crate::output::grouped;
 use crate::run::Run;
 
 /// The files to write, and the bounds on their size.
 pub struct Request {
-    pub timeline: Option<PathBuf>,
-    pub vcd: Option<PathBuf>,
+    pub timeline: Option<OutputFile>,
+    pub vcd: Option<OutputFile>,
     pub job: Option<usize>,
     pub max_spans: usize,
     pub max_cycles: u64,
@@ -56,15 +55,14 @@ pub fn trace(searcher: &mut Searcher, game: &Game, limits: &Limits, request: &Re
     run.add(game, &outcome, start.elapsed());
 
     let mut files = Files { timeline: None, waveform: None };
-    if let Some(path) = &request.timeline {
-        atomic::write_with(path, |file| timeline::write(file, &trace, &run.machine))?;
+    if let Some(out) = &request.timeline {
+        out.write_with(|file| timeline::write(file, &trace, &run.machine))?;
         files.timeline = Some(Timeline { spans: trace.spans.len(), cut_short: trace.is_cut_short });
     }
-    if let Some(path) = &request.vcd {
+    if let Some(out) = &request.vcd {
         let job = choose_job(&trace, request)?;
         let clock_mhz = run.machine.chip.clock_mhz;
-        files.waveform =
-            Some(atomic::write_with(path, |file| waveform::write(file, &trace, job, clock_mhz, request))?);
+        files.waveform = Some(out.write_with(|file| waveform::write(file, &trace, job, clock_mhz, request))?);
     }
     Ok(Traced { run, files })
 }

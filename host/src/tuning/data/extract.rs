@@ -10,9 +10,9 @@ use serde::Serialize;
 use super::selection::{Selection, Selector, Unfit};
 use super::shuffle::{MEMORY_BYTES, ShuffleFile};
 use super::{labelled, random_stream};
-use crate::formats::atomic::check_output;
-use crate::formats::{atomic, pgn};
-use crate::output;
+use crate::files::OutputFile;
+use crate::formats::pgn;
+use crate::{in_use, output};
 
 const NO_ROOM: &str = "cannot keep the positions in a temporary file";
 
@@ -30,7 +30,8 @@ pub struct Tally {
 }
 
 pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -> Result<Tally> {
-    check_output(out, files)?;
+    in_use::read_all(files)?;
+    let out = OutputFile::claim(out)?;
     let (mut tally, mut seen) = (Tally::default(), HashSet::new());
     let (mut selector, mut pile) = (Selector::new(selection, seed), ShuffleFile::new().context(NO_ROOM)?);
     let progress = output::progress(files.len() as u64, "extracting");
@@ -56,7 +57,7 @@ pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -
     }
     tally.positions = seen.len();
     ensure!(tally.positions > 0, "no position passed the filters: {tally}");
-    atomic::write_with(out, |output| {
+    out.write_with(|output| {
         writeln!(output, "{}", labelled::HEADER)?;
         Ok(pile.shuffle_into(output, MEMORY_BYTES, &mut random_stream(seed, 0))?)
     })?;

@@ -67,7 +67,7 @@ pub fn play(
     simulator: Simulator,
     concurrency: usize,
 ) -> Result<Tally> {
-    let journal = Journal::new(out);
+    let journal = Journal::claim(out)?;
     let earlier = Plan { machine: machine::as_in_0_1(&plan.machine), ..plan.clone() };
     let plan = if journal.mentions(&earlier.fingerprint_0_1()) { &earlier } else { plan };
     let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];

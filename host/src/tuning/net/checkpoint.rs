@@ -1,15 +1,12 @@
 //! The state of a training after a round, from which it goes on as if it had never stopped.
 
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, Result, ensure};
 
 use super::descent::Descent;
 use super::{Method, Target};
 use crate::VERSION;
-use crate::files::Fingerprint;
 use crate::files::resume::{self, Stored};
-use crate::formats::atomic;
+use crate::files::{Fingerprint, OutputFile};
 use crate::formats::sealed::Seal;
 
 const SEAL: Seal = Seal { noun: "checkpoint", signature: *b"PLYW-CKP", format: 1, most_bytes: 16 << 20 };
@@ -19,29 +16,32 @@ pub type Losses = Vec<[f32; 2]>;
 
 /// Its contents are words of 32 bits: the fingerprint, the steps, the values and both means, and the losses.
 pub struct Checkpoint {
-    pub path: PathBuf,
+    pub file: OutputFile,
     /// Of the settings and the data: today's, and then that of version 0.1.0.
     pub fingerprints: [u32; 2],
 }
 
 impl Checkpoint {
-    pub fn beside(network: &Path) -> PathBuf {
-        network.with_added_extension("checkpoint")
+    /// A network that goes to no file has no checkpoint.
+    pub fn claim_beside(network: &OutputFile) -> Result<Option<OutputFile>> {
+        let path = network.real_path().map(|_| network.path().with_added_extension("checkpoint"));
+        let is_checkpoint = |start: &str| start.as_bytes().starts_with(&SEAL.signature);
+        path.map(|path| OutputFile::claim(&path)?.unless_foreign(is_checkpoint)).transpose()
     }
 
     pub fn save(&self, descent: &Descent, losses: &Losses) -> Result<()> {
         let floats = [&descent.model.values, &descent.momentum, &descent.squares, losses.as_flattened()];
         let words = floats.into_iter().flatten().map(|float| float.to_bits());
         let words = [self.fingerprints[0], descent.steps].into_iter().chain(words);
-        atomic::write(&self.path, SEAL.wrap(words.flat_map(u32::to_le_bytes)))
+        self.file.write(SEAL.wrap(words.flat_map(u32::to_le_bytes)))
     }
 
     /// Brings a new descent to where the file's had come, if there is a file.
     pub fn resume(&self, descent: &mut Descent, rounds: usize) -> Result<Losses> {
-        let mut losses = Losses::new();
-        resume::take_up(&self.path, "rounds", VERSION, || {
-            if self.path.exists() {
-                losses = restore(&SEAL.read(&self.path)?, self.fingerprints, descent)?;
+        let (path, mut losses) = (self.file.path(), Losses::new());
+        resume::take_up(path, "rounds", VERSION, || {
+            if path.exists() {
+                losses = restore(&SEAL.read(path)?, self.fingerprints, descent)?;
             }
             // The first loss is that of the start. No search takes part, so any version may go on.
             let done = losses.len().saturating_sub(1);
@@ -50,8 +50,9 @@ impl Checkpoint {
         Ok(losses)
     }
 
-    pub fn remove(&self) -> Result<()> {
-        std::fs::remove_file(&self.path).with_context(|| format!("cannot remove {}", self.path.display()))
+    pub fn remove(self) -> Result<()> {
+        let path = self.file.path();
+        std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
     }
 }
 

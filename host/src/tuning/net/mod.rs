@@ -21,8 +21,8 @@ use sample::{Packed, Sample};
 use store::Store;
 
 use super::data::{labelled, random_stream};
-use super::report::{DataCounts, Destination, Measure, Quantisation, Report};
-use crate::formats::atomic::check_output;
+use super::destination::Destination;
+use super::report::{DataCounts, Measure, Quantisation, Report};
 use crate::output;
 
 /// The most samples of either part on which a round is judged.
@@ -53,15 +53,16 @@ struct Data {
 
 pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, threads: usize) -> Result<Report> {
     let model = Model::new(method.width, method.start.as_ref(), &mut random_stream(method.seed, 0))?;
-    let path = Checkpoint::beside(&destination.weights);
-    check_output(&path, files)?;
+    let file = Checkpoint::claim_beside(&destination.weights)?;
     let Data { mut training, mut held_out, census, hasher } = read(method, files)?;
-    let checkpoint = Checkpoint { path, fingerprints: checkpoint::fingerprints(method, hasher) };
+    let fingerprints = checkpoint::fingerprints(method, hasher);
+    let checkpoint = file.map(|file| Checkpoint { file, fingerprints });
     let judged = [training.spread(JUDGED)?, held_out.spread(JUDGED)?];
 
     let mut report = Report::new("net", Measure::MeanSquaredError, census, destination);
     let mut descent = Descent::new(model);
-    let mut losses = checkpoint.resume(&mut descent, method.rounds)?;
+    let resumed = checkpoint.as_ref().map(|checkpoint| checkpoint.resume(&mut descent, method.rounds));
+    let mut losses = resumed.transpose()?.unwrap_or_default();
     losses.iter().for_each(|&[training, held_out]| report.recall(training.into(), held_out.into()));
     let mut gradients =
         BatchGradient { target: method.target, mirrors: method.mirrors, threads, parts: Default::default() };
@@ -74,12 +75,12 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
         });
         report.record(&descent.model.quantised()?, loss[0].into(), loss[1].into())?;
         losses.push(loss);
-        checkpoint.save(&descent, &losses)?;
+        checkpoint.iter().try_for_each(|checkpoint| checkpoint.save(&descent, &losses))?;
     }
     let network = descent.model.quantised()?;
     report.quantisation = Some(compare(method.target, &descent.model, &network, &judged[1])?);
     let report = report.finish(&network)?;
-    checkpoint.remove()?;
+    checkpoint.map(Checkpoint::remove).transpose()?;
     Ok(report)
 }
 
