@@ -21,6 +21,7 @@ const NO_ROOM: &str = "cannot write a temporary file";
 /// Prints what the file holds.
 pub fn show(path: &Path, output: Output) -> Result<()> {
     let mut lines = text::open(path)?;
+    lines.warn_of_all();
     let kind = detect::kind(&mut lines)?;
     let [mut positions, mut games, mut skipped] = [(); 3].map(|()| Listing::new(output));
     match kind {

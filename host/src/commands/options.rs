@@ -7,7 +7,7 @@ use chipsim::{Depth, Model, Simulator};
 use clap::ValueEnum;
 use clap::builder::{RangedI64ValueParser, TypedValueParser};
 use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::{CastlingMode, Chess};
 
 use crate::formats::positions::{self, Plies};
 use crate::formats::{fen, moves};
@@ -119,14 +119,10 @@ impl PositionOptions {
     }
 
     fn position(&self, text: &str) -> Result<Chess> {
-        let position = fen::parse_as(text, CastlingMode::from_chess960(self.chess960))?;
-        let rights = |position: &Chess| position.castles().castling_rights();
-        if fen::parse_as(text, CastlingMode::Chess960)
-            .is_ok_and(|shuffled| rights(&shuffled) != rights(&position))
-        {
-            output::note(
-                "warning: castling rights that only Chess960 allows were dropped; --chess960 keeps them",
-            );
+        let (position, dropped) = fen::read(text, CastlingMode::from_chess960(self.chess960))?;
+        if let Some(dropped) = dropped {
+            let other_way = if dropped.contains("Chess960") { ", or give --chess960" } else { "" };
+            output::note(format_args!("warning: {dropped}{other_way}"));
         }
         Ok(position)
     }

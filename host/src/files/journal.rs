@@ -54,7 +54,7 @@ impl Journal {
     pub fn lines(&self) -> Result<Lines> {
         let name = self.path().display().to_string();
         match self.length {
-            Some(length @ 1..) => Lines::new(&name, File::open(self.path())?.take(length)),
+            Some(length @ 1..) => Ok(Lines::new(&name, File::open(self.path())?.take(length))),
             _ => Ok(Lines::from_text(&name, "")),
         }
     }

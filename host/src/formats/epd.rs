@@ -1,10 +1,14 @@
 //! EPD: a position a line, followed by operations such as `bm Qg6; id "WAC.001";`.
 
-use anyhow::{Context, Result, anyhow, ensure};
-use shakmaty::{Chess, Move};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use super::text::{Lines, excerpt};
 use super::{Entry, Skipped, fen, moves};
+
+/// The standard's `ce` for a mate in n plies is this less n, and above `LARGEST_SCORE`.
+const MATE_SCORE: u32 = 32_767;
+const LARGEST_SCORE: u32 = 32_000;
 
 /// An opcode and its operands, without their quotes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,10 +26,12 @@ pub struct Record {
     pub best_moves: Vec<Move>,
     /// `am`: none of these does.
     pub avoid_moves: Vec<Move>,
-    /// `dm`: the side to move mates in this many moves.
+    /// `dm N` or `bm #N`: the side to move mates in this many moves.
     pub mate: Option<u32>,
     /// Everything after the position, in order. A label such as `[0.5]` is an opcode without operands.
     pub operations: Vec<Operation>,
+    /// What the position lost in being read.
+    dropped: Option<&'static str>,
 }
 
 impl Record {
@@ -34,10 +40,16 @@ impl Record {
         operands(&self.operations, opcode)
     }
 
-    /// The moves to mate in a `ce` of the form `+M3`.
+    /// The moves to mate in a `ce` of the form `+M3`, or in the standard's `32762`.
     pub fn scored_mate(&self) -> Option<u32> {
         let score = self.operands("ce")?.first()?;
-        score.trim_start_matches('+').strip_prefix(['M', '#'])?.parse().ok().filter(|moves| *moves > 0)
+        let moves = match score.trim_start_matches('+').strip_prefix(['M', '#']) {
+            Some(moves) => moves.parse().ok()?,
+            None => MATE_SCORE
+                .checked_sub(score.parse().ok().filter(|&score| score > LARGEST_SCORE)?)?
+                .div_ceil(2),
+        };
+        (moves > 0).then_some(moves)
     }
 
     /// The position's name, if the line gives one.
@@ -64,7 +76,11 @@ impl Iterator for Reader {
         let line = self.lines.find(|line| !line.as_ref().is_ok_and(|line| is_remark(&line.text)))?;
         Some(line.map(|line| {
             let skipped = |error| Skipped { line: line.number, reason: format!("{error:#}") };
-            parse(&line.text, line.number).map_err(skipped)
+            let record = parse(&line.text, line.number).map_err(skipped)?;
+            if let Some(dropped) = record.dropped {
+                self.lines.warn(line.number, dropped);
+            }
+            Ok(record)
         }))
     }
 }
@@ -87,22 +103,52 @@ pub fn starts_with_board(text: &str) -> bool {
 pub fn parse(text: &str, line: usize) -> Result<Record> {
     ensure!(starts_with_board(text), "`{}` is not a position", excerpt(text.trim()));
     let (mut fields, rest) = split_fields(text);
-    let operations = read_operations(rest)?;
+    let columns = rest.strip_prefix('|');
+    let operations = if columns.is_some() { Vec::new() } else { read_operations(rest)? };
     let first = |opcode| operands(&operations, opcode).and_then(<[String]>::first).map(String::as_str);
     if fields.len() == 4 {
         fields.extend([first("hmvc").unwrap_or("0"), first("fmvn").unwrap_or("1")]);
     }
-    let position = fen::parse(&fields.join(" "))?;
+    let (position, dropped) = fen::read(&fields.join(" "), CastlingMode::Standard)?;
     let best_moves = read_moves(&position, &operations, "bm")?;
     let avoid_moves = read_moves(&position, &operations, "am")?;
-    let mate = match first("dm") {
-        Some(moves) => {
-            let count = moves.parse().ok().filter(|count| *count > 0);
-            Some(count.ok_or_else(|| anyhow!("dm: `{}` is not a number of moves", excerpt(moves)))?)
-        }
-        None => None,
+    let mate = read_mate(&operations)?;
+    let operations = columns.map_or(Ok(operations), |columns| read_columns(&position, columns))?;
+    Ok(Record { line, position, best_moves, avoid_moves, mate, operations, dropped })
+}
+
+fn read_mate(operations: &[Operation]) -> Result<Option<u32>> {
+    let of = |opcode| operands(operations, opcode).unwrap_or_default().iter();
+    let declared = of("dm").next().map(|moves| ("dm", moves.as_str()));
+    let stated = declared.or_else(|| of("bm").find_map(|word| Some(("bm", mate_count(word)?))));
+    let Some((opcode, moves)) = stated else { return Ok(None) };
+    let count = moves.parse().ok().filter(|count| *count > 0);
+    count.map(Some).ok_or_else(|| anyhow!("{opcode}: `{}` is not a number of moves", excerpt(moves)))
+}
+
+/// The `3` of `#3`.
+fn mate_count(word: &str) -> Option<&str> {
+    word.strip_prefix('#').filter(|count| count.parse::<i64>().is_ok())
+}
+
+/// The trainers' `| score | result` or `| result`, both White's, as the operations that say the same.
+fn read_columns(position: &Chess, columns: &str) -> Result<Vec<Operation>> {
+    let label = |result: &str| Operation {
+        opcode: format!("[{}]", result.trim_matches(['[', ']'])),
+        operands: Vec::new(),
     };
-    Ok(Record { line, position, best_moves, avoid_moves, mate, operations })
+    match columns.trim_end().trim_end_matches(['|', ';']).split('|').map(str::trim).collect::<Vec<_>>()[..] {
+        [result] => Ok(vec![label(result)]),
+        [score, result] => {
+            let whites: i32 = score
+                .parse()
+                .ok()
+                .with_context(|| format!("`{}` is no score in centipawns", excerpt(score)))?;
+            let movers = position.turn().fold_wb(whites, whites.saturating_neg());
+            Ok(vec![label(result), Operation { opcode: "ce".into(), operands: vec![movers.to_string()] }])
+        }
+        _ => bail!("a line with bars is `FEN | score | result` or `FEN | result`"),
+    }
 }
 
 fn operands<'a>(operations: &'a [Operation], opcode: &str) -> Option<&'a [String]> {
@@ -176,13 +222,14 @@ fn read_moves(position: &Chess, operations: &[Operation], opcode: &str) -> Resul
     let mut found = Vec::new();
     for operation in operations.iter().filter(|operation| operation.opcode == opcode) {
         let words = operation.operands.iter().flat_map(|operand| operand.split([' ', ',']));
-        for word in words.filter(|word| *word != opcode && word.contains(char::is_alphanumeric)) {
+        let words: Vec<_> = words.filter(|word| opcode != "bm" || mate_count(word).is_none()).collect();
+        for word in words.iter().filter(|word| **word != opcode && word.contains(char::is_alphanumeric)) {
             let listed = moves::parse(position, word).with_context(|| opcode.to_owned())?;
             if !found.contains(&listed) {
                 found.push(listed);
             }
         }
-        ensure!(!found.is_empty(), "{opcode} names no move");
+        ensure!(words.is_empty() || !found.is_empty(), "{opcode} names no move");
     }
     Ok(found)
 }
@@ -226,6 +273,23 @@ mod tests {
         assert_eq!(record(" dm 2;").unwrap().mate, Some(2));
         assert_eq!(record(" ce +M3;").unwrap().scored_mate(), Some(3));
         assert_eq!(record(" ce -M3;").unwrap().scored_mate(), None);
+        assert_eq!([" bm #2;", " bm Ra8 #2"].map(|rest| record(rest).unwrap().mate), [Some(2); 2]);
+        assert!(record(" bm #-2;").is_err());
+        let scored = |score| record(&format!(" am; ce {score};")).unwrap().scored_mate();
+        assert_eq!([32766, 32764, 32767, 32000, -32765].map(scored), [Some(1), Some(2), None, None, None]);
+    }
+
+    #[test]
+    fn columns_are_whites_and_ce_is_the_movers() {
+        let black = BOARD.replace(" w ", " b ");
+        for (line, same) in [
+            (format!("{BOARD} 0 1 | 25 | 1.0"), format!("{BOARD} [1.0]; ce 25;")),
+            (format!("{black}|-25|0-1"), format!("{black} [0-1]; ce 25;")),
+            (format!("{black} | [0.5]"), format!("{black} [0.5]")),
+        ] {
+            assert_eq!(parse(&line, 1).unwrap().operations, parse(&same, 1).unwrap().operations);
+        }
+        assert!(record(" | 0.25 | 1").is_err() && record(" | e2e4 | 25 | 1").is_err());
     }
 
     #[test]

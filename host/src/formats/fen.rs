@@ -2,7 +2,9 @@
 
 use anyhow::{Result, anyhow, ensure};
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, PositionError, PositionErrorKinds, Setup};
+use shakmaty::{
+    CastlingMode, Chess, Color, EnPassantMode, Position, PositionError, PositionErrorKinds, Setup,
+};
 
 use super::text::excerpt;
 
@@ -32,6 +34,11 @@ pub fn parse(text: &str) -> Result<Chess> {
 
 /// As [`parse`], but `CastlingMode::Chess960` says that the position is known to be one of Chess960.
 pub fn parse_as(text: &str, mode: CastlingMode) -> Result<Chess> {
+    Ok(read(text, mode)?.0)
+}
+
+/// As [`parse_as`], and says in words what was dropped.
+pub fn read(text: &str, mode: CastlingMode) -> Result<(Chess, Option<&'static str>)> {
     // Word processors and web pages turn a lone hyphen into a dash.
     let undash = |field| if matches!(field, "–" | "—") { "-" } else { field };
     let fields: Vec<&str> = text.split_whitespace().map(undash).collect();
@@ -50,40 +57,66 @@ pub fn parse_as(text: &str, mode: CastlingMode) -> Result<Chess> {
         CastlingMode::Standard if names_files || is_shuffled(&setup) => CastlingMode::detect(&setup),
         known => known,
     };
-    setup
-        .position(mode)
+    let checked = setup.clone().position(mode);
+    let dropped = checked.as_ref().err().and_then(|error| dropped(setup, error.kinds()));
+    let position = checked
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check)
         .map_err(|error| {
             let refusal = REFUSALS.iter().find(|(kind, _)| error.kinds().contains(*kind));
             anyhow!("impossible position: {}", refusal.map_or("it breaks the rules", |(_, cause)| cause))
-        })
+        })?;
+    Ok((position, dropped))
 }
 
-/// Whether `KQkq` means Chess960: every right has its rook, and both sides' kings and rooks mirror each other.
+fn dropped(setup: Setup, faults: PositionErrorKinds) -> Option<&'static str> {
+    let castling = PositionErrorKinds::INVALID_CASTLING_RIGHTS;
+    let suits_chess960 = || {
+        !setup.position::<Chess>(CastlingMode::Chess960).is_err_and(|error| error.kinds().contains(castling))
+    };
+    match (faults.contains(castling), faults.contains(PositionErrorKinds::INVALID_EP_SQUARE)) {
+        (true, true) => Some("castling rights and an en-passant square that cannot be right were dropped"),
+        (true, false) if suits_chess960() => Some(
+            "castling rights that only Chess960 allows were dropped; to keep them, name the rooks' files, as in HAha",
+        ),
+        (true, false) => Some("castling rights that cannot be right were dropped"),
+        (false, true) => Some("an en-passant square that cannot be right was dropped"),
+        (false, false) => None,
+    }
+}
+
+/// Whether `KQkq` means Chess960: every right has its rook, and either the two sides' kings and rooks mirror
+/// each other, or both back ranks are still full, as at the start of a game with two shuffles.
 fn is_shuffled(setup: &Setup) -> bool {
     let rights = setup.castling_rights;
     let kings = setup.board.kings();
-    rights.is_subset(setup.board.rooks())
-        && rights == rights.flip_vertical()
-        && kings == kings.flip_vertical()
+    let is_mirrored = rights == rights.flip_vertical() && kings == kings.flip_vertical();
+    let is_start = Color::ALL.iter().all(|&side| setup.board.by_color(side).is_superset(side.backrank()));
+    rights.is_subset(setup.board.rooks()) && (is_mirrored || is_start)
 }
 
 /// The six-field FEN, with an en-passant square only where the capture is legal.
 ///
 /// Chess960 castling rights name their files, so that [`parse`] gives the same rights back.
 pub fn write(position: &Chess) -> String {
-    let fen = Fen::from_position(position, EnPassantMode::Legal).to_string();
     if CastlingMode::detect(&position.to_setup(EnPassantMode::Legal)).is_standard() {
-        return fen;
+        return Fen::from_position(position, EnPassantMode::Legal).to_string();
     }
+    write_shredder(position)
+}
+
+/// As [`write`], but all castling rights name their files.
+pub fn write_shredder(position: &Chess) -> String {
+    let fen = Fen::from_position(position, EnPassantMode::Legal).to_string();
     let rooks = position.castles().castling_rights();
-    let files = |color: shakmaty::Color| (rooks & color.backrank()).into_iter().rev().map(|rook| rook.file());
-    let white = files(shakmaty::Color::White).map(|file| file.upper_char());
-    let rights: String = white.chain(files(shakmaty::Color::Black).map(|file| file.char())).collect();
+    let files = |color: Color| (rooks & color.backrank()).into_iter().rev().map(|rook| rook.file());
+    let white = files(Color::White).map(|file| file.upper_char());
+    let rights: String = white.chain(files(Color::Black).map(|file| file.char())).collect();
     let mut fields: Vec<&str> = fen.split(' ').collect();
-    fields[2] = &rights;
+    if !rights.is_empty() {
+        fields[2] = &rights;
+    }
     fields.join(" ")
 }
 
@@ -109,6 +142,8 @@ mod tests {
     fn chess960_rights_survive_a_round_trip() {
         let shredder = "bqnb1rkr/pppppppp/8/8/8/8/PPPPPPPP/BQNB1RKR w HFhf - 0 1";
         assert_eq!(write(&parse(&shredder.replace("HFhf", "KQkq")).unwrap()), shredder);
+        let double = "bqnbnrkr/pppppppp/8/8/8/8/PPPPPPPP/RKRBBNNQ w CAhf - 0 1";
+        assert_eq!(write(&parse(&double.replace("CAhf", "KQkq")).unwrap()), double);
         for fen in [shredder, "4k3/8/8/8/8/8/8/1RK5 w B - 0 1"] {
             assert_eq!(write(&parse(fen).unwrap()), fen);
         }

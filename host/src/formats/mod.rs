@@ -1,7 +1,9 @@
 //! The one way in and out for each file format.
 //!
-//! Readers stream, and what they cannot read they hand back as [`Skipped`], with its line and cause.
+//! Readers stream, and what they cannot read they hand back as [`Skipped`], with its line and cause. What they
+//! drop from a record in order to read it gets a warning.
 
+mod compression;
 pub mod detect;
 mod digest;
 pub mod epd;

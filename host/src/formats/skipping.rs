@@ -2,11 +2,9 @@
 
 use anyhow::{Result, anyhow};
 
+use super::text::WARNINGS;
 use super::{Entry, Skipped};
 use crate::output;
-
-/// Only this many skipped records of a file get a warning of their own.
-const WARNINGS: usize = 5;
 
 /// The readable records of a file. A file without any ends in an error.
 pub struct Skipping<I> {

@@ -1,18 +1,24 @@
-//! Text as people save it: UTF-8, UTF-16 or Latin-1, with any line ends, read a line at a time.
+//! Text as people save it: compressed or not, in UTF-8, UTF-16 or Latin-1, with any line ends, read a line at a time.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::compression;
+use crate::{in_use, output};
 
 /// The longest line, in bytes.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// The largest file that [`read`] holds in memory, in bytes.
 pub const MAX_WHOLE_FILE_BYTES: usize = 16 << 20;
 const EXCERPT_CHARACTERS: usize = 40;
+/// Only this many warnings of one kind are given for a file.
+pub(super) const WARNINGS: usize = 5;
 
 /// A line without its line end. The first is number 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,16 +35,21 @@ pub struct Lines {
     after_carriage_return: bool,
     failed: bool,
     put_back: std::collections::VecDeque<Line>,
+    compression: Option<&'static str>,
+    warnings_left: usize,
 }
 
-/// Opens a file, or standard input for `-`.
+/// Opens a file, or standard input for `-`, and unpacks it if it is compressed.
 pub fn open(path: &Path) -> Result<Lines> {
-    crate::in_use::read(path)?;
-    if path == Path::new("-") {
-        return Lines::new("standard input", io::stdin());
-    }
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Lines::new(&path.display().to_string(), file)
+    in_use::read(path)?;
+    let (name, unpacked) = if path == Path::new("-") {
+        ("standard input".to_owned(), compression::unpack(io::stdin()))
+    } else {
+        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        (path.display().to_string(), compression::unpack(file))
+    };
+    let unpacked = unpacked.with_context(|| format!("cannot read {name}"))?;
+    Ok(Lines { compression: unpacked.format, warnings_left: WARNINGS, ..Lines::new(&name, unpacked) })
 }
 
 /// A whole small file, such as a machine or weights, with `\n` for every line end.
@@ -58,33 +69,41 @@ pub fn excerpt(text: &str) -> String {
 
 impl Lines {
     /// Reads `input`, which messages call `name`.
-    pub fn new(name: &str, mut input: impl Read + Send + 'static) -> Result<Self> {
-        let mut start = Vec::new();
-        input.by_ref().take(4).read_to_end(&mut start).with_context(|| format!("cannot read {name}"))?;
-        let encoding = utf16_encoding(&start);
-        let whole = Cursor::new(start).chain(input);
-        let input: Box<dyn BufRead + Send> = match encoding {
-            Some(_) => {
-                Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(whole)))
-            }
-            None => Box::new(BufReader::new(whole)),
-        };
-        Ok(Self::decoded(name, input))
+    pub fn new(name: &str, input: impl Read + Send + 'static) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        Self {
+            name: name.to_owned(),
+            input: Box::new(BufReader::new(decoded)),
+            number: 0,
+            after_carriage_return: false,
+            failed: false,
+            put_back: Default::default(),
+            compression: None,
+            warnings_left: 0,
+        }
     }
 
     /// Reads text that is already in memory.
     pub fn from_text(name: &str, text: &str) -> Self {
-        Self::decoded(name, Box::new(Cursor::new(text.to_owned())))
-    }
-
-    fn decoded(name: &str, input: Box<dyn BufRead + Send>) -> Self {
-        let (name, put_back) = (name.to_owned(), Default::default());
-        Self { name, input, number: 0, after_carriage_return: false, failed: false, put_back }
+        Self::new(name, Cursor::new(text.to_owned()))
     }
 
     /// What messages call the file.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Tells the user of something that was dropped from a line. Only a file that the user named has warnings.
+    pub fn warn(&mut self, line: usize, dropped: impl Display) {
+        let Some(left) = self.warnings_left.checked_sub(1) else { return };
+        self.warnings_left = left;
+        let rest = if left == 0 { "; `plywire inspect` shows any more such warnings" } else { "" };
+        output::note(format_args!("warning: {}, line {line}: {dropped}{rest}", self.name));
+    }
+
+    /// Lifts the limit on warnings.
+    pub fn warn_of_all(&mut self) {
+        self.warnings_left = usize::MAX;
     }
 
     /// Makes `line` the next one again, since standard input cannot be reopened after a look at its start.
@@ -107,7 +126,14 @@ impl Lines {
     fn read_line(&mut self) -> Result<Option<Line>> {
         let number = self.number + 1;
         let Some(bytes) = self.read_bytes()? else { return Ok(None) };
-        ensure!(!bytes.contains(&0), "it holds a zero byte, so this is not a text file (is it compressed?)");
+        if bytes.contains(&0) {
+            // A checksum comes last, so damage may first show as nonsense.
+            let damage = self.compression.map(|format| format!("the {format} file is damaged, or "));
+            let damage = damage.unwrap_or_default();
+            bail!(
+                "it holds a zero byte, so {damage}this is not a text file (UTF-16 needs its byte-order mark)"
+            );
+        }
         self.number = number;
         Ok(Some(Line { number, text: decode(bytes) }))
     }
@@ -155,16 +181,7 @@ impl Iterator for Lines {
     }
 }
 
-/// UTF-16 shows by its byte-order mark, or by the zero halves of ASCII characters.
-fn utf16_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Decides line by line, because collections are often joined from files in different encodings.
+/// A line that is not UTF-8 is Latin-1, as the PGN standard has it. Collections are often joined from both.
 fn decode(mut bytes: Vec<u8>) -> String {
     const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
     const DOS_END_OF_FILE: u8 = 0x1a;
@@ -181,21 +198,19 @@ mod tests {
     use super::*;
 
     fn whole(bytes: &[u8]) -> Result<String> {
-        Lines::new("sample", Cursor::new(bytes.to_vec()))?.into_string()
+        Lines::new("sample", Cursor::new(bytes.to_vec())).into_string()
     }
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
         let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-        let samples: [Vec<u8>; 8] = [
+        let samples: [Vec<u8>; 6] = [
             "Köln\n\nb".into(),
             "\u{feff}Köln\r\n\r\nb\r\n".into(),
             "Köln\r\rb\r".into(),
             b"K\xf6ln\n\nb\x1a".into(),
             utf16("\u{feff}Köln\r\n\r\nb", u16::to_le_bytes),
             utf16("\u{feff}Köln\n\nb", u16::to_be_bytes),
-            utf16("Köln\n\nb", u16::to_le_bytes),
-            utf16("Köln\n\nb", u16::to_be_bytes),
         ];
         for sample in samples {
             assert_eq!(whole(&sample).unwrap(), "Köln\n\nb\n", "{sample:?}");
@@ -205,13 +220,15 @@ mod tests {
     #[test]
     fn an_endless_line_is_refused_by_its_number() {
         let endless = Cursor::new("first\n").chain(io::repeat(b'x'));
-        let error = Lines::new("sample", endless).unwrap().into_string().unwrap_err();
+        let error = Lines::new("sample", endless).into_string().unwrap_err();
         assert_eq!(format!("{error:#}"), "sample, line 2: the line is longer than the limit of 1 MiB");
     }
 
     #[test]
     fn a_binary_file_is_refused() {
-        let error = whole(b"\x1f\x8b\x08\x00\x00").unwrap_err();
-        assert!(format!("{error:#}").contains("not a text file"));
+        for bytes in [&b"\x7fELF\x02\x01\x01\x00"[..], b"e\x004\x00"] {
+            let message = format!("{:#}", whole(bytes).unwrap_err());
+            assert!(message.contains("not a text file (UTF-16 needs its byte-order mark)"), "{message}");
+        }
     }
 }

@@ -69,7 +69,7 @@ pub fn weights(bytes: &[u8]) {
 }
 
 fn lines(bytes: &[u8]) -> Lines {
-    Lines::new("input", Cursor::new(bytes.to_vec())).expect("memory can be read")
+    Lines::new("input", Cursor::new(bytes.to_vec()))
 }
 
 /// The chip takes the position and each that follows, and no move leaves its king in check.

@@ -38,6 +38,48 @@ fn the_way_a_file_was_saved_changes_nothing() {
     }
 }
 
+/// Each fixture is the stored match in two streams, one after the other. Those of zstd are as `pzstd` writes them.
+#[test]
+fn a_compressed_file_is_read_whole_or_said_to_be_cut_short_or_damaged() {
+    let (folder, plain) = (Folder::new(), json(&["inspect", "tests/fixtures/0.1.0/match.pgn"]));
+    for (extension, format) in [("gz", "gzip"), ("bz2", "bzip2"), ("xz", "xz"), ("zst", "zstd")] {
+        let whole = std::fs::read(format!("tests/fixtures/compressed/match.pgn.{extension}")).unwrap();
+        assert_eq!(inspect(&whole), plain, "{format}");
+        for place in [20, whole.len() / 3, whole.len() - 200, whole.len() - 3] {
+            let mut damaged = whole.clone();
+            damaged[place] ^= 0x55;
+            for spoilt in [&whole[..place], &damaged] {
+                let path = folder.write("spoilt", spoilt);
+                assert_refused(
+                    &["extract", &path, "--out", "-"],
+                    &[&format!("the {format} file is"), "damaged"],
+                );
+            }
+        }
+    }
+    assert_refused(&["inspect", &folder.write("games.zip", b"PK\x03\x04\x14\0")], &["zip archive"]);
+}
+
+#[test]
+fn what_a_record_loses_gets_a_warning() {
+    let folder = Folder::new();
+    for (contents, warning) in [
+        ("4k3/8/8/8/8/8/8/4K2R w KQ -", "castling rights that cannot be right"),
+        ("4k3/8/8/8/8/8/8/1RK5 w Q -", "only Chess960 allows"),
+        ("[FEN \"4k3/8/8/8/8/8/8/4K2R w - e6\"] *", "an en-passant square"),
+        ("1. e4 (1. d4 }) e5 *", "closes no comment"),
+        ("1. e4 -- 2. d4 *", "null move"),
+    ] {
+        let path = folder.write("sample", format!("{contents}\n").repeat(7));
+        for (command, warnings) in [(&["inspect"][..], 7), (&["bench", "--depth", "1", "--positions"], 5)] {
+            let ended = plywire(command).arg(&path).output().unwrap();
+            let said = String::from_utf8(ended.stderr).unwrap();
+            assert!(ended.status.success() && said.contains("sample, line 2: "), "{said}");
+            assert_eq!(said.matches(warning).count(), warnings, "{said}");
+        }
+    }
+}
+
 #[test]
 fn a_dash_is_standard_input() {
     let input = std::fs::File::open(Folder::new().write("sample", PGN)).unwrap();

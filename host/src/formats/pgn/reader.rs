@@ -51,7 +51,11 @@ impl Reader {
                 break;
             }
         }
-        Ok(draft.finish())
+        let (entry, dropped) = draft.finish().unzip();
+        for (line, what) in dropped.into_iter().flatten() {
+            self.tokens.warn(line, what);
+        }
+        Ok(entry)
     }
 
     fn next_token(&mut self) -> Result<Option<(usize, Token)>> {
@@ -70,6 +74,9 @@ impl Iterator for Reader {
     }
 }
 
+/// A line, and what of it the game goes without.
+type Dropped = (usize, &'static str);
+
 /// A game as far as it has been read. After a fault it only looks for the game's end.
 #[derive(Default)]
 struct Draft {
@@ -78,7 +85,10 @@ struct Draft {
     in_movetext: bool,
     nesting: usize,
     has_result: bool,
+    /// A word such as `0-0` that repeats the `Result` tag, with its line. It is a move only if another word follows.
+    odd_result: Option<(usize, String)>,
     fault: Option<Skipped>,
+    dropped: Vec<Dropped>,
 }
 
 impl Draft {
@@ -108,10 +118,10 @@ impl Draft {
             self.game.line = line;
         }
         self.last_line = line;
-        if !matches!(token, Token::Tag { .. } | Token::Fault(_)) {
+        if !matches!(token, Token::Tag { .. } | Token::StrayBrace | Token::Fault(_)) {
             self.begin_movetext();
         }
-        let taken = self.apply(token);
+        let taken = self.apply(line, token);
         self.note(line, taken);
     }
 
@@ -123,14 +133,28 @@ impl Draft {
 
     fn begin_movetext(&mut self) {
         if !std::mem::replace(&mut self.in_movetext, true) {
-            let ready = set_up(&mut self.game);
-            self.note(self.game.line, ready);
+            let line = self.game.line;
+            let ready =
+                set_up(&mut self.game).map(|dropped| self.dropped.extend(dropped.map(|what| (line, what))));
+            self.note(line, ready);
         }
     }
 
-    fn apply(&mut self, token: Token) -> Result<()> {
+    /// Notes each kind of loss once for a game.
+    fn drop_part(&mut self, line: usize, what: &'static str) {
+        if self.dropped.iter().all(|&(_, earlier)| earlier != what) {
+            self.dropped.push((line, what));
+        }
+    }
+
+    fn apply(&mut self, line: usize, token: Token) -> Result<()> {
         match token {
             Token::Fault(cause) => bail!(cause),
+            Token::StrayBrace => {
+                // In the main line, the words before it may be the rest of a comment and yet look like moves.
+                ensure!(self.nesting > 0, "`}}` closes no comment");
+                self.drop_part(line, "a `}` that closes no comment was passed over");
+            }
             Token::Tag { name, value } => {
                 ensure!(
                     self.game.tags.len() < MAX_TAGS,
@@ -150,19 +174,36 @@ impl Draft {
                     self.nesting.checked_sub(1).ok_or_else(|| anyhow!("`)` closes no variation"))?;
             }
             Token::Word(_) if self.nesting > 0 => {}
-            Token::Word(word) => match read_result(&word) {
-                Some(result) => {
-                    self.game.outcome = result.known().or(self.game.outcome);
-                    self.has_result = true;
-                }
-                None if self.fault.is_none() => play(&mut self.game, &word)?,
-                None => {}
-            },
+            Token::Word(word) => self.take_word(line, word),
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Option<Entry<Game>> {
+    fn take_word(&mut self, line: usize, word: String) {
+        if let Some((line, earlier)) = self.odd_result.take() {
+            self.take_move(line, &earlier);
+        }
+        if let Some(result) = read_result(&word) {
+            self.game.outcome = result.known().or(self.game.outcome);
+            self.has_result = true;
+        } else if self.game.outcome.is_none() && self.game.tag("Result") == Some(&word) {
+            self.odd_result = Some((line, word));
+        } else {
+            self.take_move(line, &word);
+        }
+    }
+
+    fn take_move(&mut self, line: usize, word: &str) {
+        if self.fault.is_none() {
+            let played = play(&mut self.game, word);
+            self.note(line, played);
+        }
+        if !self.game.after_null_move.is_empty() {
+            self.drop_part(line, "the moves from a null move on are analysis, and only `inspect` takes them");
+        }
+    }
+
+    fn finish(mut self) -> Option<(Entry<Game>, Vec<Dropped>)> {
         if self.game.line == 0 {
             return None;
         }
@@ -173,11 +214,12 @@ impl Draft {
         if self.game.tags.is_empty() && self.game.moves.is_empty() {
             self.note(self.game.line, Err(anyhow!("there is no game here: no tag and no move")));
         }
-        Some(self.fault.map_or(Ok(self.game), Err))
+        Some(self.fault.map_or((Ok(self.game), self.dropped), |fault| (Err(fault), Vec::new())))
     }
 }
 
-fn set_up(game: &mut Game) -> Result<()> {
+/// Applies the tags, and says what a FEN lost.
+fn set_up(game: &mut Game) -> Result<Option<&'static str>> {
     let variant = game.tag("Variant").unwrap_or_default();
     let key = variant.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
     let is_chess960 = CHESS960_VARIANTS.contains(&key.as_str());
@@ -186,12 +228,13 @@ fn set_up(game: &mut Game) -> Result<()> {
         "`{}` is another game than chess",
         excerpt(variant)
     );
+    let mut dropped = None;
     if let Some(text) = game.tag("FEN").filter(|text| !text.trim().is_empty()) {
-        game.start = fen::parse_as(text, CastlingMode::from_chess960(is_chess960))?;
+        (game.start, dropped) = fen::read(text, CastlingMode::from_chess960(is_chess960))?;
         game.end = game.start.clone();
     }
     game.outcome = game.tag("Result").and_then(|result| read_result(result.trim())?.known());
-    Ok(())
+    Ok(dropped)
 }
 
 fn read_result(word: &str) -> Option<Outcome> {

@@ -23,6 +23,7 @@ fn notes_and_spellings_leave_the_main_line_alone() {
     for text in [
         "1. e4!? ± {a ) here [%clk 0:01:00]} (1. d4 d5 (1... f5 $2 1-0)) 1. ... c6$1 ; rest\n2. d4 +- *",
         "% escape\n# remark\n[Event \"x\"]\n\n\n[Site \"y\"]\n1.e4 1....c6 N 2.d4*",
+        "1. e4 c6 (1... e5 {open} 2. f4 $13}) 2. d4 *",
         "e2-e4 c7c6 {two\n\n[lines]} Pd4",
         "1 e4 1… c6 2\n. d4 ½–½\n-----\n",
     ] {
@@ -39,6 +40,27 @@ fn a_game_ends_at_its_result_or_the_next_tags() {
 }
 
 #[test]
+fn a_double_forfeit_is_castling_unless_it_ends_the_game() {
+    let opening = "[Result \"0-0\"]\n1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7";
+    for (rest, last) in
+        [("0-0", "f8g7"), ("4. 0-0 0-0", "e1g1"), ("4. 0-0 0-0 0-0", "e8g8"), ("4. 0-0 *", "e1g1")]
+    {
+        let games = summary(&format!("{opening} {rest}\n[Event \"b\"]\n1. d4 *"));
+        assert!(games[0].ends_with(last) && games[1] == "d2d4", "{rest}: {games:?}");
+    }
+}
+
+#[test]
+fn tags_are_written_in_the_standards_order() {
+    let names = ["WhiteElo", "Result", "Black", "White", "Clock", "Round", "Date", "Site", "Event"];
+    let start = fen::parse("1rk4r/8/8/8/8/8/8/1RK4R w HBhb - 0 1").unwrap();
+    let game = Game { tags: names.map(|name| (name.into(), "?".into())).into(), start, ..Game::default() };
+    let tags = entries(&write(&game, &[])).remove(0).unwrap().tags;
+    let order: Vec<_> = tags.iter().map(|(name, _)| name.as_str()).collect();
+    assert_eq!(order.join(" "), "Event Site Date Round White Black Result Clock FEN SetUp Variant WhiteElo");
+}
+
+#[test]
 fn a_list_of_openings_is_not_one_game() {
     assert_eq!(summary("1. e4 e5\n1. d4\n1. ... d5\n"), ["e2e4 e7e5", "d2d4 d7d5"]);
 }
@@ -49,6 +71,7 @@ fn a_fault_costs_one_game_and_names_its_line() {
         ("1. e4 Sf6 *", "line 2: `Sf6` is not a move"),
         ("1. e4 {lost brace *", "line 2: a comment is never closed"),
         ("1. e4 (1. d4 *", "line 2: a variation is never closed"),
+        ("1. e4 {a {b} e5} *", "line 2: `}` closes no comment"),
         ("1. e4 ) e5 *", "line 2: `)` closes no variation"),
         ("1. e4 f5 2. Qh5 -- *", "line 2: a null move is played in check"),
         ("[Variant \"Atomic\"] 1. e4 *", "line 1: `Atomic` is another game than chess"),

@@ -13,6 +13,8 @@ pub enum Token {
     Word(String),
     OpenVariation,
     CloseVariation,
+    /// A `}` that closes no comment.
+    StrayBrace,
     /// Text that can be none of the others, with the cause.
     Fault(&'static str),
 }
@@ -26,6 +28,11 @@ pub struct Tokens {
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
         Self { lines, line: Line { number: 0, text: String::new() }, offset: 0 }
+    }
+
+    /// As [`Lines::warn`].
+    pub fn warn(&mut self, line: usize, dropped: &str) {
+        self.lines.warn(line, dropped);
     }
 
     /// The next token and its line.
@@ -43,7 +50,7 @@ impl Tokens {
                     true => continue,
                     false => (Token::Fault("a comment is never closed"), 0),
                 },
-                Some('}') => (Token::Fault("`}` closes no comment"), 1),
+                Some('}') => (Token::StrayBrace, 1),
                 Some('(') => (Token::OpenVariation, 1),
                 Some(')') => (Token::CloseVariation, 1),
                 Some('[') => {

@@ -7,6 +7,8 @@ use super::Game;
 use crate::formats::{escape, fen};
 
 const LINE_WIDTH: usize = 79;
+/// These tags come first, and the others follow in the order of ASCII.
+const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 /// The game as text, ending in a blank line. `comments` follow the moves one for one; empty ones are left out.
 ///
@@ -20,6 +22,8 @@ pub fn write(game: &Game, comments: &[String]) -> String {
     if start != fen::write(&Chess::default()) {
         tags.extend([("SetUp".into(), "1".into()), ("FEN".into(), start)]);
     }
+    let place = |name: &str| ROSTER.iter().position(|&first| first == name).unwrap_or(ROSTER.len());
+    tags.sort_by(|(one, _), (other, _)| (place(one), one).cmp(&(place(other), other)));
     let tags: String =
         tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape::pgn_tag(value))).collect();
     format!("{tags}\n{}\n\n", wrap(&movetext(game, comments)))

@@ -48,7 +48,7 @@ impl Process {
         let (input, stdout) = (child.stdin.take(), child.stdout.take());
         let process = Self { child, input, output };
         let listen = move || {
-            let lines = stdout.and_then(|stdout| Lines::new("engine", stdout).ok()).into_iter().flatten();
+            let lines = stdout.map(|stdout| Lines::new("engine", stdout)).into_iter().flatten();
             lines.map_while(Result::ok).try_for_each(|line| sender.send((Instant::now(), line.text)))
         };
         thread::Builder::new().spawn(listen).context("cannot start a thread")?;
