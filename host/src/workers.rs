@@ -1,16 +1,43 @@
 //! Work on several threads whose results arrive in order, so that nothing depends on which thread was quickest.
 
 use std::collections::BTreeMap;
+use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use crossbeam::channel;
 use parking_lot::Mutex;
 
 /// The most threads that may be asked for.
 pub const MAX_WORKERS: usize = 256;
+/// The addresses that a thread takes without filling them: its stack, and the allocator's heap for it.
+const THREAD_ADDRESSES: u64 = search::STACK_BYTES as u64 + (64 << 20);
+/// Where Linux shows the memory of a container.
+const CONTAINER_LIMITS: [&str; 2] =
+    ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+
+/// Refuses several workers that will fill so many bytes each, if this computer does not have as much.
+///
+/// A system may grant each worker's memory and kill the program once it is used, so all is asked for at once.
+pub fn check_memory(workers: usize, bytes_each: u64) -> Result<()> {
+    let needed = bytes_each.saturating_mul(workers as u64);
+    let reserve = |bytes: u64| {
+        let mut room = Vec::<u8>::new();
+        room.try_reserve_exact(bytes.try_into().ok()?).ok().map(|()| black_box(room))
+    };
+    let limit = CONTAINER_LIMITS.iter().find_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
+    let fits = || {
+        let parts = [needed].into_iter().chain(vec![THREAD_ADDRESSES; workers]);
+        needed <= limit.unwrap_or(u64::MAX) && parts.map(reserve).collect::<Option<Vec<_>>>().is_some()
+    };
+    ensure!(
+        workers <= 1 || fits(),
+        "not enough memory for {workers} searches at once; lower --concurrency, or host.hash_mb"
+    );
+    Ok(())
+}
 
 /// Does each task on one of `workers` threads, and hands the results to `take` in the order of the tasks.
 ///
@@ -23,6 +50,7 @@ pub fn in_order<Task, Done: Send, Worker: FnMut(Task) -> Result<Done>>(
     new_worker: impl Fn() -> Worker + Sync,
     take: impl FnMut(Done) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    check_memory(workers, 0)?;
     let tasks = Mutex::new(tasks.fuse().enumerate());
     let next_task = || if stop.load(Ordering::Relaxed) { None } else { tasks.lock().next() };
     thread::scope(|scope| {

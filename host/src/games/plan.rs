@@ -12,6 +12,7 @@ use super::control::Control;
 use super::openings::Openings;
 use super::referee::Adjudication;
 use super::statistics::Sprt;
+use crate::machine;
 use crate::player::Timekeeping;
 use crate::shard::Shard;
 
@@ -146,6 +147,13 @@ impl Match {
             );
         }
         Ok(())
+    }
+
+    /// About how many bytes the machines of one game fill.
+    pub(super) fn footprint(&self) -> u64 {
+        let of =
+            |side: &Side| if let Mover::Machine(keys) = &side.mover { machine::footprint(keys) } else { 0 };
+        self.sides.iter().map(of).sum()
     }
 
     /// The games to be played here, numbered from 1.

@@ -48,12 +48,13 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     let bar = if plan.show_progress { output::progress(all as u64, "games") } else { ProgressBar::hidden() };
     bar.set_position(scorer.report.games.into());
 
-    let rounds = plan.rounds().skip(all - left);
+    let (rounds, boards) = (plan.rounds().skip(all - left), plan.concurrency.max(1).min(left));
+    workers::check_memory(boards, plan.footprint())?;
     let new_worker = || {
         let mut runner = GameRunner::new(plan, stop);
         move |round| runner.play(round)
     };
-    workers::in_order(rounds, plan.concurrency.max(1).min(left), stop, new_worker, |played| {
+    workers::in_order(rounds, boards, stop, new_worker, |played| {
         let Some(played) = played else { return Ok(ControlFlow::Break(())) };
         scorer.keep(&played)?;
         bar.set_message(scorer.report.standing());

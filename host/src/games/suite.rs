@@ -109,7 +109,9 @@ pub fn solve(suite: &Suite, trial: &SuiteRequest, stop: &AtomicBool) -> Result<M
             absent => problem.attempt(absent.insert(trial.player()?)),
         }
     };
-    workers::in_order(problems.iter(), trial.concurrency.min(problems.len()), stop, new_worker, |attempt| {
+    let threads = trial.concurrency.min(problems.len());
+    workers::check_memory(threads, machine::footprint(&trial.machine))?;
+    workers::in_order(problems.iter(), threads, stop, new_worker, |attempt| {
         results.push(attempt);
         bar.inc(1);
         Ok(ControlFlow::Continue(()))

@@ -55,6 +55,13 @@ fn set<'a>(machine: &mut Machine, setting: &'a str) -> Result<&'a str> {
     Ok(key)
 }
 
+/// About how many bytes a machine fills while it searches.
+pub fn footprint(machine: &Machine) -> u64 {
+    const BESIDE_TABLES: u64 = 2 << 20;
+    let chip_tables = u64::from(machine.chip.count) * (u64::from(machine.chip.hash_kb) << 10);
+    (u64::from(machine.host.hash_mb) << 20) + chip_tables + BESIDE_TABLES
+}
+
 /// Builds a machine, with the weights that it names.
 pub fn searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
     let evaluation = weights::load(&machine.evaluation)?;

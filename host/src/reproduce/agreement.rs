@@ -49,6 +49,7 @@ pub fn measure(question: &Question) -> Result<Agreement> {
     let bar = output::progress(0, "games");
     let compare = |game: Result<pgn::Game>| compare(question, &game?);
     let games = pgn::open(question.path)?.inspect(|_| bar.inc_length(1));
+    workers::check_memory(question.concurrency, machine::footprint(&question.machine))?;
     workers::in_order(
         games,
         question.concurrency,

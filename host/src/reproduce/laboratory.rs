@@ -46,6 +46,8 @@ impl Laboratory {
             let mut searcher = machine::searcher(&machines[index], self.simulator)?;
             Ok((index, Run::measure(&mut searcher, [game], &Limits::depth(depth))?))
         };
+        let largest = machines.iter().map(machine::footprint).max().unwrap_or_default();
+        workers::check_memory(self.concurrency.min(machines.len() * games.len()), largest)?;
         workers::in_order(
             searches,
             self.concurrency,

@@ -22,8 +22,8 @@ use crate::formats::{digest, fen, pgn};
 use crate::games::claims::ReportedScore;
 use crate::games::play_out;
 use crate::games::referee::{Adjudication, Ending, by_the_rules};
-use crate::machine;
 use crate::tuning::parallel;
+use crate::{machine, workers};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
@@ -73,6 +73,8 @@ pub fn play(
     let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];
     let mut journal = SelfPlayFile::resume(journal, plan.contents, fingerprints, games)?;
     let resumed_games = journal.games;
+    let boards = concurrency.min(games.saturating_sub(resumed_games));
+    workers::check_memory(boards, machine::footprint(&plan.machine))?;
     parallel::in_order(
         ("playing", concurrency),
         resumed_games..games,
