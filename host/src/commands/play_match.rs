@@ -9,7 +9,8 @@ use chipsim::Depth;
 use super::contest::{self, MoveLimits};
 use super::options::{SimulatorOptions, depth};
 use crate::games::{
-    self, Adjudication, Clock, Control, Match, Mover, Openings, Side, Sprt, TimeControl, parse_seconds,
+    self, Adjudication, Clock, Control, EloModel, Match, Mover, Openings, Side, Sprt, TimeControl,
+    parse_seconds,
 };
 use crate::machine;
 use crate::output::Output;
@@ -34,7 +35,7 @@ pub struct Args {
     /// How many games; each opening is played with both colours
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=games::MAX_GAMES.into()))]
     games: u32,
-    /// The time control, [MOVES/]SECONDS[+INCREMENT] [default: 10+0.1, if there is no other limit]
+    /// The time control, [MOVES/][MINUTES:]SECONDS[+INCREMENT] [default: 10+0.1, if there is no other limit]
     #[arg(long)]
     tc: Option<TimeControl>,
     #[command(flatten)]
@@ -60,6 +61,9 @@ pub struct Args {
     /// Stop once a sequential test decides between two Elo differences
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// The kind of Elo in --sprt
+    #[arg(long, value_enum, value_name = "MODEL", default_value = "logistic", requires = "sprt")]
+    sprt_model: EloModel,
     /// Games played at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = contest::concurrency())]
     concurrency: usize,
@@ -163,7 +167,7 @@ impl Args {
             openings: openings.transpose()?.unwrap_or(Openings::Generated),
             seed: self.seed,
             adjudication: (!rules.no_adjudication).then_some(adjudication),
-            sprt: self.sprt,
+            sprt: self.sprt.map(|test| test.in_model(self.sprt_model)).transpose()?,
             time_margin: rules.time_margin.unwrap_or(usual.time_margin),
             timeout: rules.timeout.unwrap_or(usual.timeout),
             shard: self.shard,

@@ -25,7 +25,16 @@ fn seconds(text: &str) -> Option<Duration> {
     text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds)).map(Duration::from_secs_f64)
 }
 
-/// A time control, written `[MOVES/]SECONDS[+INCREMENT]` as in PGN.
+/// Reads `[[HOURS:]MINUTES:]SECONDS`.
+fn clock_time(text: &str) -> Option<Duration> {
+    let Some((minutes, rest)) = text.rsplit_once(':') else { return seconds(text) };
+    let (hours, minutes) = minutes.split_once(':').unwrap_or(("0", minutes));
+    let minutes = 60 * u64::from(hours.parse::<u16>().ok()?) + u64::from(minutes.parse::<u16>().ok()?);
+    let time = Duration::from_secs(60 * minutes) + seconds(rest)?;
+    (time.as_secs_f64() <= LONGEST_SECONDS).then_some(time)
+}
+
+/// A time control, written `[MOVES/][MINUTES:]SECONDS[+INCREMENT]` as in Cute Chess and fastchess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
     /// The time is given again after this many moves.
@@ -35,9 +44,10 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// The clock before a side's first move.
+    /// The clock before a side's first move. A game on the increment alone starts with one.
     pub fn start(self) -> GameClock {
-        GameClock { remaining: self.time, increment: self.increment, moves_to_go: self.moves }
+        let remaining = if self.time.is_zero() { self.increment } else { self.time };
+        GameClock { remaining, increment: self.increment, moves_to_go: self.moves }
     }
 
     /// The clock after a move that took `spent`.
@@ -54,17 +64,15 @@ impl FromStr for TimeControl {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORM: &str = "a time control is [MOVES/]SECONDS[+INCREMENT], such as 10+0.1 or 40/60";
+        const FORM: &str =
+            "a time control is [MOVES/][MINUTES:]SECONDS[+INCREMENT], such as 10+0.1, 0+2 or 40/2:30";
         let (moves, rest) = match text.split_once('/') {
             Some((moves, rest)) => (Some(moves.parse().ok().filter(|moves| *moves > 0).ok_or(FORM)?), rest),
             None => (None, text),
         };
         let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-        Ok(Self {
-            moves,
-            time: parse_seconds(time).map_err(|_| FORM)?,
-            increment: seconds(increment).ok_or(FORM)?,
-        })
+        let (time, increment) = clock_time(time).zip(seconds(increment)).ok_or(FORM)?;
+        if (time + increment).is_zero() { Err(FORM) } else { Ok(Self { moves, time, increment }) }
     }
 }
 
@@ -135,8 +143,24 @@ mod tests {
     }
 
     #[test]
+    fn clocks_are_read_as_other_match_runners_write_them() {
+        for (text, meant, start) in [
+            ("1:00+1", "60+1", 60),
+            ("40/2:30", "40/150+0", 150),
+            ("1:30:00", "5400+0", 5400),
+            ("0+2", "0+2", 2),
+        ] {
+            let control: TimeControl = text.parse().unwrap();
+            assert_eq!((control.to_string().as_str(), control.start().remaining.as_secs()), (meant, start));
+        }
+    }
+
+    #[test]
     fn a_senseless_control_is_refused() {
-        for text in ["", "0", "-1", "0/10", "10+", "10+-1", "nan", "inf+1", "1e300", "1:30"] {
+        for text in [
+            "", "0", "-1", "0/10", "10+", "10+-1", "nan", "inf+1", "1e300", "0+0", "0:00", "1:", "1.5:00",
+            "999:0:0",
+        ] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
         }
     }

@@ -6,7 +6,7 @@ use shakmaty::{Color, KnownOutcome, Move, Position};
 
 use super::claims::ReportedScore;
 use super::contestant::Forfeit;
-use super::referee::{self, Adjudication, Ending};
+use super::referee::{self, Adjudication, Cause, Ending};
 
 /// Plays on until the rules, the adjudication or a [`Forfeit`] end the game.
 ///
@@ -28,11 +28,27 @@ pub fn play_out(
                 scores.push(score);
             }
             Ok(None) => return Ok(None),
-            Err(error) => return Ok(Some(forfeited(mover, error.downcast()?))),
+            Err(error) => return Ok(Some(forfeited_move(game, error.downcast()?))),
         }
     }
 }
 
 pub(super) fn forfeited(loser: Color, Forfeit { cause, reason }: Forfeit) -> Ending {
-    Ending { outcome: KnownOutcome::Decisive { winner: !loser }, cause, reason: Some(reason) }
+    Ending {
+        outcome: KnownOutcome::Decisive { winner: !loser },
+        cause,
+        forfeiter: Some(loser),
+        reason: Some(reason),
+    }
+}
+
+/// A side that cannot mate does not win on time (FIDE's article 6.9).
+fn forfeited_move(game: &Game, mut forfeit: Forfeit) -> Ending {
+    let mover = game.position().turn();
+    if matches!(forfeit.cause, Cause::Time | Cause::Hang) && game.position().has_insufficient_material(!mover)
+    {
+        forfeit.reason += ", which is a draw since its opponent cannot mate";
+        return Ending { outcome: KnownOutcome::Draw, ..forfeited(mover, forfeit) };
+    }
+    forfeited(mover, forfeit)
 }

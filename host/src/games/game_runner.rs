@@ -1,6 +1,7 @@
 //! One thread's board, at which the two sides play game after game.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use search::Game;
@@ -16,6 +17,9 @@ use super::record::{Played, Record};
 use super::referee::{Cause, Ending};
 use super::simulated::Simulated;
 use crate::player::GameClock;
+
+/// UCI's `movetime` is a time to use in full, so even a punctual engine answers a little after it.
+const MOVE_TIME_GRACE: Duration = Duration::from_millis(100);
 
 pub struct GameRunner<'a> {
     plan: &'a Match,
@@ -91,17 +95,23 @@ impl<'a> GameRunner<'a> {
     fn timed_reply(&mut self, game: &Game, progress: &mut Progress, mover: Color) -> Result<Reply> {
         let side = side_of(progress.round, mover);
         let reply = self.seats[side].think(game, progress.clocks, &mut progress.conduct[mover])?;
-        if let (Some(control), Some(clock)) =
-            (self.plan.sides[side].control.time_control, &mut progress.clocks[mover])
-        {
-            let margin =
-                if self.plan.clock == Clock::Wall { self.plan.time_margin } else { Default::default() };
+        let (control, is_wall) = (self.plan.sides[side].control, self.plan.clock == Clock::Wall);
+        let margin = if is_wall { self.plan.time_margin } else { Duration::ZERO };
+        let late = |allowance: String| {
+            let reason = format!("took {:.4} s {allowance}", reply.spent.as_secs_f64());
+            Err(Forfeit { cause: Cause::Time, reason }.into())
+        };
+        if let (Some(control), Some(clock)) = (control.time_control, &mut progress.clocks[mover]) {
             if reply.spent > clock.remaining + margin {
-                let [spent, left] = [reply.spent, clock.remaining].map(|time| time.as_secs_f64());
-                let reason = format!("took {spent:.4} s with {left:.4} s left");
-                return Err(Forfeit { cause: Cause::Time, reason }.into());
+                return late(format!("with {:.4} s left", clock.remaining.as_secs_f64()));
             }
             *clock = control.after_move(*clock, reply.spent);
+        }
+        // The simulated clock itself cuts a search off, so only the wall clock can be overrun.
+        if let Some(time) =
+            control.move_time.filter(|&time| is_wall && reply.spent > time + MOVE_TIME_GRACE + margin)
+        {
+            return late(format!("for a move of {} s", time.as_secs_f64()));
         }
         Ok(reply)
     }

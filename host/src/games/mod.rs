@@ -29,4 +29,4 @@ pub use referee::Adjudication;
 pub use report::Report;
 pub use runner::{play, play_until};
 pub use shards::merge;
-pub use statistics::Sprt;
+pub use statistics::{EloModel, Sprt};

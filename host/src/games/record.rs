@@ -4,11 +4,11 @@ use anyhow::{Context, Result, ensure};
 use search::Game;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use shakmaty::{ByColor, Color};
+use shakmaty::{ByColor, Color, Position};
 
 use super::claims::SideCounts;
 use super::plan::{MAX_GAMES, side_of};
-use super::referee::Ending;
+use super::referee::{Cause, Ending};
 use super::report::MatchHeading;
 use crate::formats::pgn;
 
@@ -88,11 +88,12 @@ impl Record {
             "this version of Plywire reads games of format {FORMAT} only"
         );
         let round = tag("Round")?.parse().ok().filter(|round| (1..=MAX_GAMES).contains(round));
-        let ending = Ending {
-            outcome: game.outcome.context("the game has no result")?,
-            cause: from_value(json!(tag("Ending")?))?,
-            reason: game.tag("Forfeit").map(String::from),
-        };
+        let outcome = game.outcome.context("the game has no result")?;
+        let cause = from_value(json!(tag("Ending")?))?;
+        // A forfeit that is a draw is that of the side whose move it was.
+        let at_fault = outcome.winner().map_or(game.end.turn(), |winner| !winner);
+        let forfeiter = Cause::FORFEITS.contains(&cause).then_some(at_fault);
+        let ending = Ending { outcome, cause, forfeiter, reason: game.tag("Forfeit").map(String::from) };
         let conduct = |color: Color| -> Result<SideCounts> {
             let [counts_tag, fault_tag] = CONDUCT_TAGS[color];
             Ok(SideCounts {

@@ -69,13 +69,14 @@ impl Cause {
 pub struct Ending {
     pub outcome: KnownOutcome,
     pub cause: Cause,
-    /// For a forfeit, what the loser did.
+    /// For a forfeit, the side at fault and what it did.
+    pub forfeiter: Option<Color>,
     pub reason: Option<String>,
 }
 
 impl Ending {
     fn new(winner: Option<Color>, cause: Cause) -> Ending {
-        Ending { outcome: KnownOutcome::from_winner(winner), cause, reason: None }
+        Ending { outcome: KnownOutcome::from_winner(winner), cause, forfeiter: None, reason: None }
     }
 }
 

@@ -10,7 +10,7 @@ use super::claims::SideCounts;
 use super::plan::{Clock, side_of};
 use super::record::Record;
 use super::referee::Cause;
-use super::statistics::{self, Pentanomial, Sprt, SprtState};
+use super::statistics::{Elo, EloModel, Pentanomial, Sprt, SprtState};
 use crate::files::resume;
 use crate::output::{grouped, percent, ratio, table};
 
@@ -87,6 +87,12 @@ pub struct Report {
     pub elo: f64,
     /// Half the width of the 95% interval.
     pub elo_error: f64,
+    /// The ends of that interval.
+    pub elo_low: f64,
+    pub elo_high: f64,
+    /// Normalised Elo, and half the width of its interval.
+    pub nelo: Option<f64>,
+    pub nelo_error: Option<f64>,
     pub pentanomial: Pentanomial,
     pub sprt: Option<SprtState>,
     pub first: SideReport,
@@ -109,7 +115,7 @@ impl Report {
             forfeits: Cause::FORFEITS.map(|cause| (cause, 0)).into(),
         };
         let pentanomial = Pentanomial::default();
-        let (elo, elo_error) = statistics::elo(0.0, 0, pentanomial);
+        let elo = Elo::of(0.0, 0, pentanomial);
         Report {
             version: heading.version.clone(),
             clock: heading.clock,
@@ -119,8 +125,12 @@ impl Report {
             draws: 0,
             losses: 0,
             score: 0.0,
-            elo,
-            elo_error,
+            elo: elo.value,
+            elo_error: elo.error,
+            elo_low: elo.low,
+            elo_high: elo.high,
+            nelo: None,
+            nelo_error: None,
             pentanomial,
             sprt: sprt.map(|test| test.state(pentanomial)),
             first: side(0),
@@ -147,7 +157,9 @@ impl Report {
         }
         let points = f64::from(self.wins) + f64::from(self.draws) / 2.0;
         self.score = points / f64::from(self.games);
-        (self.elo, self.elo_error) = statistics::elo(points, self.games, self.pentanomial);
+        let elo = Elo::of(points, self.games, self.pentanomial);
+        (self.elo, self.elo_error, self.elo_low, self.elo_high) = (elo.value, elo.error, elo.low, elo.high);
+        (self.nelo, self.nelo_error) = elo.normalised.unzip();
         self.sprt = self.sprt.map(|state| state.test.state(self.pentanomial));
         *self.endings.entry(record.ending.cause).or_default() += 1;
         Color::ALL.into_iter().for_each(|color| self.add_conduct(record, color));
@@ -164,7 +176,7 @@ impl Report {
         side.chip_share = side.chip_share.map(|_| ratio(chip_positions as f64, positions as f64));
         let Record { round, ending, .. } = record;
         if let Some(count) = side.forfeits.get_mut(&ending.cause)
-            && ending.outcome.winner() == Some(!color)
+            && ending.forfeiter == Some(color)
         {
             *count += 1;
             let reason = ending.reason.clone().unwrap_or_default();
@@ -179,9 +191,9 @@ impl Report {
 
     /// The score in one line.
     pub fn standing(&self) -> String {
-        let Report { wins, draws, losses, elo, elo_error, .. } = self;
+        let Report { wins, draws, losses, elo, elo_low, elo_high, .. } = self;
         let test = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
-        format!("+{wins} ={draws} -{losses}, Elo {elo:+.0} +/- {elo_error:.0}{test}")
+        format!("+{wins} ={draws} -{losses}, Elo {elo:+.0} ({elo_low:+.0} to {elo_high:+.0}){test}")
     }
 
     fn sides_table(&self) -> String {
@@ -220,19 +232,17 @@ impl fmt::Display for Report {
             self.games,
             self.clock.name()
         )?;
-        writeln!(
-            f,
-            "{} (95%), score {}, pairs {:?}",
-            self.standing(),
-            percent(self.score),
-            self.pentanomial.0
-        )?;
+        let normalised =
+            self.nelo.zip(self.nelo_error).map(|(nelo, error)| format!(", nElo {nelo:+.0} +/- {error:.0}"));
+        writeln!(f, "{}{}, at 95%", self.standing(), normalised.unwrap_or_default())?;
+        writeln!(f, "score {}, pairs {:?}", percent(self.score), self.pentanomial.0)?;
         if let Some(SprtState { test, lower_bound, upper_bound, accepted, .. }) = self.sprt {
             let accepted = accepted.map(|name| if name == "elo0" { test.elo0 } else { test.elo1 });
             let verdict = accepted.map_or("undecided".into(), |elo| format!("{elo} accepted"));
+            let unit = if test.model == EloModel::Normalized { "nElo" } else { "Elo" };
             writeln!(
                 f,
-                "SPRT of {} against {} Elo, bounds {lower_bound:.2} and {upper_bound:.2}: {verdict}",
+                "SPRT of {} against {} {unit}, bounds {lower_bound:.2} and {upper_bound:.2}: {verdict}",
                 test.elo1, test.elo0
             )?;
         }

@@ -1,7 +1,7 @@
 //! Matches against other programs, which may do anything.
 #![cfg(unix)]
 
-use crate::common::{Folder, PLYWIRE, START, assert_refused, json};
+use crate::common::{Folder, PLYWIRE, START, assert_refused, json, plywire};
 use serde_json::{Value, json};
 
 /// An engine that answers `go` by running a shell command.
@@ -52,6 +52,59 @@ fn a_late_move_loses_on_time_unless_the_margin_covers_it() {
     let limits = ["--games", "1", "--first-tc", "0.01"];
     assert_eq!(against(&slow, mate_in_one, &limits)["losses"], 1);
     assert_eq!(against(&slow, mate_in_one, &[&limits[..], &["--time-margin", "60"]].concat())["wins"], 1);
+}
+
+#[test]
+fn a_move_far_beyond_its_seconds_loses_on_time() {
+    let (mate_in_one, slow) = ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", mock("sleep 0.2; echo bestmove a1a8", ""));
+    let limits = ["--games", "1", "--first-seconds", "0.01"];
+    assert_eq!(against(&slow, mate_in_one, &limits)["losses"], 1);
+    assert_eq!(against(&slow, mate_in_one, &[&limits[..], &["--time-margin", "60"]].concat())["wins"], 1);
+}
+
+#[test]
+fn a_side_that_cannot_mate_does_not_win_on_time_even_once_the_game_is_stored() {
+    let (folder, slow) = (Folder::new(), mock("sleep 0.05; echo bestmove b2b3", ""));
+    let limits = ["--games", "1", "--first-tc", "0.01", "--pgn", &folder.path("games")];
+    let [played, stored] = [(); 2].map(|()| against(&slow, "8/8/8/3k4/8/8/1R6/1K6 w - -", &limits));
+    assert_eq!((&played["draws"], &played["forfeits"][0]["side"]), (&json!(1), &json!("first")));
+    assert_eq!(stored, played);
+    assert_eq!(against(&slow, "8/7p/8/3k4/8/8/1R6/1K6 w - -", &limits[..4])["losses"], 1);
+}
+
+#[test]
+fn the_last_exact_score_is_the_moves_and_a_field_after_the_line_is_no_move() {
+    let folder = Folder::new();
+    let claims = "echo info depth 2 score cp 50 pv a1a8 ebf 1.5; echo info depth 3 score cp 2000 upperbound; \
+                  echo bestmove a1a8";
+    let more = ["--games", "1", "--first-depth", "3", "--pgn", &folder.path("games")];
+    let report = against(&mock(claims, ""), "6k1/5ppp/8/8/8/8/8/R3K3 w - -", &more);
+    assert_eq!([&report["first"]["lines"], &report["first"]["illegal_lines"]], [1, 0]);
+    assert!(folder.read("games").contains("Ra8# {+0.50/2}"));
+}
+
+#[test]
+fn an_engines_complaints_are_shown_once() {
+    let engine = mock(
+        "echo info string all is well; echo info string ERROR: no network; echo out of tea >&2; exit",
+        "",
+    );
+    let args = ["match", "--first", &engine, "--first-set", "Skill Level=0", "--depth", "1", "--games", "2"];
+    let said = String::from_utf8(plywire(&args).output().unwrap().stderr).unwrap();
+    let mut complaints: Vec<_> =
+        said.lines().filter_map(|line| Some(line.split_once(" says: ")?.1)).collect();
+    complaints.sort_unstable();
+    assert_eq!(complaints, ["ERROR: no network", "level 0 is for children", "out of tea"]);
+}
+
+#[test]
+fn chess960_rights_are_sent_by_their_files() {
+    let folder = Folder::new();
+    let engine =
+        format!("{} 'option name UCI_Chess960 type check default false'", mock("exit", &folder.path("log")));
+    against(&engine, "rk5r/8/8/8/8/8/8/RK5R w KQkq -", &["--games", "1", "--first-depth", "1"]);
+    assert!(folder.read("log").contains("UCI_Chess960 value true\n"));
+    assert!(folder.read("log").contains("position fen rk5r/8/8/8/8/8/8/RK5R w HAha - 0 1\n"));
 }
 
 #[test]
@@ -108,5 +161,6 @@ fn a_side_that_cannot_play_is_refused() {
         &["no option `Skil`", "Skill Level"],
     );
     assert_refused(&["match", "--first", &engine, "--first-set", "OwnBook=1\nquit"], &["NAME=VALUE"]);
+    assert_refused(&["match", "--first", &engine, "--first-set", "Skill Level=10"], &["from 0 to 9"]);
     assert_refused(&["match", "--first", &engine, "--clock", "simulated"], &["no simulated clock"]);
 }

@@ -49,7 +49,36 @@ fn a_deeper_search_passes_the_sequential_test_and_ends_the_match_early() {
     let report = json(&[&sides[..], &["--sprt", "0,200", "--games", "200"]].concat());
     assert_eq!(report["sprt"]["accepted"], "elo1");
     assert!(report["games"].as_u64().is_some_and(|games| games < 200 && games % 2 == 0));
-    assert!(report["elo"].as_f64() > Some(0.0));
+    let [low, elo, high] = ["elo_low", "elo", "elo_high"].map(|field| report[field].as_f64().unwrap());
+    assert!(low < elo && 0.0 < elo && elo < high);
+    let normalised = json(&[&sides[..], &["--sprt", "0,200", "--sprt-model", "normalized"]].concat());
+    assert_eq!([&normalised["sprt"]["model"], &normalised["sprt"]["accepted"]], ["normalized", "elo1"]);
+    assert_ne!(normalised["sprt"]["llr"], report["sprt"]["llr"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn more_searches_at_once_than_memory_holds_are_refused() {
+    let folder = Folder::new();
+    let suite = folder.write("suite", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8;\n".repeat(256));
+    let games = folder.write("games", "1. e4 *");
+    for command in [
+        "match --games 256".to_owned(),
+        format!("solve {suite} --depth 1"),
+        format!("selfplay --games 256 --out {}", folder.path("own")),
+        format!("scaling --depth 1 --positions {suite}"),
+        format!("agree {games} --player anyone --depth 1"),
+    ] {
+        let limited =
+            format!("ulimit -v 4000000; exec \"$0\" {command} --concurrency 256 --set host.hash_mb=1024");
+        let ended =
+            std::process::Command::new("sh").args(["-c", &limited, crate::common::PLYWIRE]).output().unwrap();
+        let message = String::from_utf8_lossy(&ended.stderr);
+        assert!(
+            ended.status.code() == Some(1) && message.contains("lower --concurrency"),
+            "{command}: {message}"
+        );
+    }
 }
 
 #[test]

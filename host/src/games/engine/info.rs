@@ -4,26 +4,6 @@ use shakmaty::uci::UciMove;
 
 use crate::games::claims::ReportedScore;
 
-/// The words that end a `pv` which is not last on its line.
-const KEYWORDS: [&str; 16] = [
-    "depth",
-    "seldepth",
-    "time",
-    "nodes",
-    "multipv",
-    "score",
-    "currmove",
-    "currmovenumber",
-    "hashfull",
-    "nps",
-    "tbhits",
-    "cpuload",
-    "string",
-    "refutation",
-    "currline",
-    "wdl",
-];
-
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Info {
     pub depth: Option<u32>,
@@ -32,7 +12,7 @@ pub struct Info {
     pub is_bound: bool,
     /// A line other than the best, under `MultiPV`.
     pub is_alternative: bool,
-    /// A word that is no move stands as the null move, which is never legal.
+    /// It ends at the first word that is no move, since engines add fields of their own.
     pub line: Vec<UciMove>,
 }
 
@@ -52,8 +32,8 @@ impl Info {
                 "lowerbound" | "upperbound" => info.is_bound = true,
                 "multipv" => info.is_alternative = number > Some(1),
                 "pv" => {
-                    let steps = std::iter::from_fn(|| words.next_if(|word| !KEYWORDS.contains(word)));
-                    info.line = steps.map(|step| step.parse().unwrap_or(UciMove::Null)).collect();
+                    let steps = std::iter::from_fn(|| words.next_if(|word| word.parse::<UciMove>().is_ok()));
+                    info.line = steps.flat_map(str::parse).collect();
                 }
                 "string" => break,
                 _ => {}
@@ -69,7 +49,8 @@ mod tests {
 
     #[test]
     fn fields_come_in_any_order_and_a_string_says_nothing() {
-        let info = Info::parse("pv e2e4 Nf6 score mate -3 upperbound depth 7 string nodes 5".split(' '));
+        let info =
+            Info::parse("pv e2e4 0000 bmc 0.5 score mate -3 upperbound depth 7 string nodes 5".split(' '));
         let line = vec!["e2e4".parse().unwrap(), UciMove::Null];
         let score = Some(ReportedScore::Mate(-3));
         assert_eq!(info, Info { depth: Some(7), score, is_bound: true, line, ..Info::default() });

@@ -1,15 +1,16 @@
 //! Any UCI engine as a side of a match.
 
+mod complaints;
 mod handshake;
 mod info;
+mod options;
 mod process;
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use search::Game;
-use shakmaty::fen::Fen;
-use shakmaty::{ByColor, EnPassantMode, Position};
+use shakmaty::{ByColor, Chess, Position};
 
 use super::claims::SideCounts;
 use super::contestant::{Contestant, Forfeit, Reply};
@@ -63,6 +64,7 @@ impl<'a> Engine<'a> {
 
 impl Contestant for Engine<'_> {
     fn new_game(&mut self, opening: &Game) -> Result<()> {
+        let answers_options = self.running.is_none() && !self.options.is_empty();
         let mut engine = match self.running.take() {
             Some(engine) => engine,
             None => handshake::start(self.command, self.options, self.plan.timeout)
@@ -75,7 +77,8 @@ impl Contestant for Engine<'_> {
         }
         engine.process.send("ucinewgame");
         let readiness = Question { line: "isready", answer: "readyok", patience: self.plan.timeout };
-        readiness.ask(&mut engine.process, |_| ())?;
+        let show = if answers_options { complaints::show } else { complaints::show_if_alarming };
+        readiness.ask(&mut engine.process, |line| show(self.command, line))?;
         self.running = Some(engine);
         Ok(())
     }
@@ -91,6 +94,7 @@ impl Contestant for Engine<'_> {
         let (go, patience) = self.go(game, clocks);
         let (mut score, mut depth, mut nodes) = (None, 0, 0);
         let hear = |line: &str| {
+            complaints::show_if_alarming(self.command, line);
             let Some(rest) = line.strip_prefix("info") else { return };
             let info = Info::parse(rest.split_whitespace());
             nodes = info.nodes.unwrap_or(nodes);
@@ -98,8 +102,8 @@ impl Contestant for Engine<'_> {
             if announced.is_some() || !info.line.is_empty() {
                 conduct.check(root, announced, &info.line);
             }
-            if info.score.is_some() && !info.is_alternative {
-                (score, depth) = (info.score, info.depth.unwrap_or(depth));
+            if announced.is_some() && !info.is_alternative {
+                (score, depth) = (announced, info.depth.unwrap_or(depth));
             }
         };
         engine.process.send(&position_command(game));
@@ -117,9 +121,10 @@ impl Contestant for Engine<'_> {
 }
 
 fn position_command(game: &Game) -> String {
-    let start = Fen::from_position(game.start(), EnPassantMode::Legal);
-    let mut command =
-        if start == Fen::default() { "position startpos".into() } else { format!("position fen {start}") };
+    let is_chess960 = game.start().castles().mode().is_chess960();
+    let start = if is_chess960 { fen::write_shredder(game.start()) } else { fen::write(game.start()) };
+    let is_usual = start == fen::write(&Chess::new());
+    let mut command = if is_usual { "position startpos".into() } else { format!("position fen {start}") };
     for (ply, &played) in game.moves().iter().enumerate() {
         command.extend([if ply == 0 { " moves " } else { " " }, &moves::uci(game.start(), played)]);
     }
