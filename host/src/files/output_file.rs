@@ -73,7 +73,7 @@ impl OutputFile {
         if let Target::File(real) = &self.target { Some(real) } else { None }
     }
 
-    pub(super) fn is_stdout(&self) -> bool {
+    pub fn is_stdout(&self) -> bool {
         matches!(self.target, Target::StandardOutput)
     }
 

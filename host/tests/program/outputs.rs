@@ -34,13 +34,17 @@ fn writers() -> Vec<Writer> {
         ),
         ("trace --depth 3 --machine IN --timeline OUT".into(), "short-machine.toml", None),
         ("trace --depth 3 --machine IN --vcd OUT".into(), "short-machine.toml", None),
-        (format!("tune masters IN {TUNE} --machine chiptest --out OUT"), "match.pgn", None),
+        (format!("tune masters IN {TUNE} --machine chiptest --out OUT"), "selfplay.pgn", None),
         (
             format!("tune climb IN {TUNE} --machine chiptest --depth 1 --weight tempo --out OUT"),
-            "match.pgn",
+            "selfplay.pgn",
             None,
         ),
-        (format!("tune outcomes IN {TUNE} --out OUT"), "positions.epd", None),
+        (
+            "tune outcomes IN --rounds 1 --hold-out 0.05 --machine chiptest --out OUT".into(),
+            "positions.epd",
+            None,
+        ),
         (format!("tune net IN {TUNE} --width 16 --out OUT"), "positions.epd", None),
         (format!("tune net IN {TUNE} --width 16 --out /dev/null --plot OUT"), "positions.epd", None),
         (
@@ -163,7 +167,10 @@ fn a_dash_gets_what_a_file_gets_and_a_missing_dir_is_made() {
         let printed = succeeds(&folder, &dash).stdout;
         assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1, "{dash}");
         succeeds(&folder, &writer.with("input", "out"));
-        assert!(printed == fs::read(folder.path("out")).unwrap(), "{dash}");
+        let written = fs::read(folder.path("out")).unwrap();
+        let header =
+            if dash.starts_with("extract") { "# plywire labelled positions, format 1\n" } else { "" };
+        assert!([header.as_bytes(), &printed].concat() == written, "{dash}");
         refused(&folder, &format!("{dash} --json"), "-", "--json");
     }
 }

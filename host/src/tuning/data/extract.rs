@@ -1,6 +1,5 @@
-//! From games to a shuffled file of labelled positions. Only the duplicate filter grows with the games.
+//! From games to a shuffled file of labelled positions. Memory does not grow with the games.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -32,7 +31,7 @@ pub struct Tally {
 pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -> Result<Tally> {
     in_use::read_all(files)?;
     let out = OutputFile::claim(out)?;
-    let (mut tally, mut seen) = (Tally::default(), HashSet::new());
+    let (mut tally, mut selected) = (Tally::default(), 0);
     let (mut selector, mut pile) = (Selector::new(selection, seed), ShuffleFile::new().context(NO_ROOM)?);
     let progress = output::progress(files.len() as u64, "extracting");
     for path in progress.wrap_iter(files.iter()) {
@@ -44,23 +43,22 @@ pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -
                 Err(Unfit::Unfinished) => tally.unfinished_games += 1,
                 Err(Unfit::Short) => tally.short_games += 1,
                 Ok(lines) => {
-                    for line in lines {
-                        match seen.insert(labelled::key(&line)) {
-                            true => pile.push(&line).context(NO_ROOM)?,
-                            false => tally.duplicates += 1,
-                        }
-                    }
+                    selected += lines.len();
+                    pile.push(&lines.concat()).context(NO_ROOM)?;
                 }
             }
         }
         tally.skipped += games.skipped();
     }
-    tally.positions = seen.len();
-    ensure!(tally.positions > 0, "no position passed the filters: {tally}");
-    out.write_with(|output| {
-        writeln!(output, "{}", labelled::HEADER)?;
-        Ok(pile.shuffle_into(output, MEMORY_BYTES, &mut random_stream(seed, 0))?)
+    ensure!(selected > 0, "no position passed the filters: {tally}");
+    tally.positions = out.write_with(|output| {
+        // The next program in a pipe may know no comments.
+        if !out.is_stdout() {
+            writeln!(output, "{}", labelled::HEADER)?;
+        }
+        Ok(pile.shuffle_into(output, MEMORY_BYTES, labelled::key, &mut random_stream(seed, 0))?)
     })?;
+    tally.duplicates = selected - tally.positions;
     Ok(tally)
 }
 
