@@ -1,7 +1,12 @@
 //! The hash that files may hold.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
 /// FNV-1a. Unlike the standard library's hash, it is the same in every build.
 pub fn digest(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix)
+    let mut hasher = FnvHasher::default();
+    bytes.into_iter().for_each(|byte| hasher.write_u8(byte));
+    hasher.finish()
 }

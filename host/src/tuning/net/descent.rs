@@ -1,8 +1,8 @@
 //! Steps down the loss: Adam with weight decay, on gradients that threads find together.
 
-use std::thread;
-
 use anyhow::{Context, Result};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::gradient::{self, Target};
 use super::model::{LIMIT, Model};
@@ -48,39 +48,43 @@ impl Descent {
 
 /// Finds the mean gradient of each batch.
 pub struct BatchGradient {
-    pub target: Target,
-    pub mirrors: bool,
-    pub threads: usize,
-    pub parts: [Vec<f32>; PARTS],
+    target: Target,
+    mirrors: bool,
+    pool: ThreadPool,
+    parts: [Vec<f32>; PARTS],
 }
 
 impl BatchGradient {
-    pub fn gradient(&mut self, model: &Model, batch: &[Packed]) -> Result<&[f32]> {
-        let (target, mirrors) = (self.target, self.mirrors);
-        let mut pieces = batch.chunks(batch.len().div_ceil(PARTS));
-        let mut tasks = self.parts.each_mut().map(|part| (part, pieces.next().unwrap_or_default()));
-        let work = |tasks: &mut [(&mut Vec<f32>, &[Packed])]| {
-            for (part, samples) in tasks {
-                part.clear();
-                part.resize(model.values.len(), 0.0);
-                gradient::add(model, samples, target, mirrors, part);
-            }
-        };
-        thread::scope(|scope| {
-            let mut shares = tasks.chunks_mut(PARTS.div_ceil(self.threads));
-            let own = shares.next().unwrap_or_default();
-            shares
-                .try_for_each(|share| thread::Builder::new().spawn_scoped(scope, || work(share)).map(drop))?;
-            work(own);
-            std::io::Result::Ok(())
+    pub fn new(target: Target, mirrors: bool, threads: usize) -> Result<BatchGradient> {
+        let pool = ThreadPoolBuilder::new().num_threads(threads.min(PARTS)).build();
+        Ok(BatchGradient {
+            target,
+            mirrors,
+            pool: pool.context("cannot start a thread")?,
+            parts: Default::default(),
         })
-        .context("cannot start a thread")?;
+    }
+
+    pub fn gradient(&mut self, model: &Model, batch: &[Packed]) -> &[f32] {
+        let size = batch.len().div_ceil(PARTS);
+        let work = |(number, part): (usize, &mut Vec<f32>)| {
+            part.clear();
+            part.resize(model.values.len(), 0.0);
+            gradient::add(
+                model,
+                batch.chunks(size).nth(number).unwrap_or_default(),
+                self.target,
+                self.mirrors,
+                part,
+            );
+        };
+        self.pool.install(|| self.parts.par_iter_mut().enumerate().for_each(work));
         let [sum, others @ ..] = &mut self.parts;
         for part in others {
             sum.iter_mut().zip(part).for_each(|(sum, slope)| *sum += *slope);
         }
         let share = 1.0 / batch.len() as f32;
         sum.iter_mut().for_each(|slope| *slope *= share);
-        Ok(sum)
+        sum
     }
 }

@@ -64,8 +64,7 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
     let resumed = checkpoint.as_ref().map(|checkpoint| checkpoint.resume(&mut descent, method.rounds));
     let mut losses = resumed.transpose()?.unwrap_or_default();
     losses.iter().for_each(|&[training, held_out]| report.recall(training.into(), held_out.into()));
-    let mut gradients =
-        BatchGradient { target: method.target, mirrors: method.mirrors, threads, parts: Default::default() };
+    let mut gradients = BatchGradient::new(method.target, method.mirrors, threads)?;
     for round in losses.len()..=method.rounds {
         if round > 0 {
             train(method, round, &mut training, &mut gradients, &mut descent)?;
@@ -123,7 +122,7 @@ fn train(
     samples.shuffled(&mut random_stream(method.seed, round as u64), |pool| {
         for batch in pool.chunks(pool.len().div_ceil(pool.len().div_ceil(method.batch))) {
             let left = (1.0 + (PI * done as f32 / all as f32).cos()) / 2.0;
-            let gradient = gradients.gradient(&descent.model, batch)?;
+            let gradient = gradients.gradient(&descent.model, batch);
             descent.step(gradient, method.rate * (LAST_RATE + (1.0 - LAST_RATE) * left));
             done += batch.len();
             progress.inc(batch.len() as u64);
