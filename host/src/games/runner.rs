@@ -40,9 +40,13 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     plan.check()?;
     warn_of_repeats(plan);
     let journal = plan.pgn.as_deref().map(Journal::claim).transpose()?;
-    let earlier = journal.as_ref().map(|journal| as_begun_by_0_1(plan, journal)).transpose()?.flatten();
-    let plan = earlier.as_ref().unwrap_or(plan);
-    let mut scorer = Scorer::new(plan)?;
+    let earlier = plan.as_in_0_1();
+    // The weights that a preset had then may be of another kind than the user's keys ask for.
+    let fingerprint_0_1 = earlier.fingerprint_0_1().ok();
+    let is_earlier =
+        journal.as_ref().zip(fingerprint_0_1.as_ref()).is_some_and(|(file, mark)| file.mentions(mark));
+    let plan = if is_earlier { &earlier } else { plan };
+    let mut scorer = Scorer::new(plan, fingerprint_0_1)?;
     journal.map(|journal| scorer.resume(plan, journal)).transpose()?;
     let (all, left) = (plan.rounds().count(), scorer.left(plan));
     let bar = if plan.show_progress { output::progress(all as u64, "games") } else { ProgressBar::hidden() };
@@ -68,12 +72,6 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     Ok(Finished { report, part, interrupted })
 }
 
-/// The match as version 0.1.0 began it in this file, if it did.
-fn as_begun_by_0_1(plan: &Match, journal: &Journal) -> Result<Option<Match>> {
-    let earlier = plan.as_in_0_1();
-    Ok(journal.mentions(&earlier.fingerprint_0_1()?).then_some(earlier))
-}
-
 fn warn_of_repeats(plan: &Match) {
     if let Openings::Listed(games) = &plan.openings
         && games.len() < plan.games.div_ceil(2) as usize
@@ -95,10 +93,10 @@ struct Scorer {
 }
 
 impl Scorer {
-    fn new(plan: &Match) -> Result<Scorer> {
+    fn new(plan: &Match, fingerprint_0_1: Option<String>) -> Result<Scorer> {
         let heading = MatchHeading {
             fingerprint: plan.fingerprint()?,
-            fingerprint_0_1: Some(plan.fingerprint_0_1()?),
+            fingerprint_0_1,
             version: VERSION.into(),
             clock: plan.clock,
             seed: plan.seed,

@@ -10,8 +10,8 @@ use super::{PRESETS, to_json};
 use crate::files::Fingerprint;
 use crate::formats::digest;
 
-/// The names of the keys that version 0.1.0 had.
-const KEYS_0_1: &str = include_str!("keys-0.1.0.txt");
+/// A paragraph for each preset of version 0.1.0: its name, and the keys that were not at their defaults.
+const PRESETS_0_1: &str = include_str!("presets-0.1.0.txt");
 
 /// The keys in some version's [`to_json`] that are not at their defaults. A key that a later version adds
 /// leaves them as they were.
@@ -51,13 +51,39 @@ pub fn identity_0_1(machine: &Machine, evaluation: &Evaluation) -> (String, u64)
     (format!("{:?}", choices(&to_json(machine))), digest(frames))
 }
 
-/// The machine that the same flags gave in version 0.1.0.
+/// The machine that the same flags gave in version 0.1.0: what it shares with the nearest preset is as that
+/// preset had it then. This is a guess, for a fingerprint to confirm.
 pub fn as_in_0_1(machine: &Machine) -> Machine {
-    without_later_keys(machine, |key| !KEYS_0_1.lines().any(|name| name == key.name))
+    let shared = |preset: &Machine| -> Vec<&Key> {
+        Machine::keys().iter().filter(|key| key.get(preset) == key.get(machine)).collect()
+    };
+    let nearest = presets_0_1().map(|[then, now]| (then, shared(&now))).max_by_key(|(_, keys)| keys.len());
+    let (then, keys) = nearest.expect("there were presets");
+    let mut earlier = machine.clone();
+    for key in keys {
+        earlier.set(&key.name, &key.get(&then)).expect("a key takes a preset's value");
+    }
+    earlier
+}
+
+/// Each preset of version 0.1.0, as it was and as it is.
+fn presets_0_1() -> impl Iterator<Item = [Machine; 2]> {
+    let words: Vec<&str> = PRESETS_0_1.split_whitespace().collect();
+    let both = |preset: &[&str]| {
+        let mut then = Machine::default();
+        preset[1..].iter().try_for_each(|setting| super::set(&mut then, setting).map(drop))?;
+        anyhow::Ok([then, super::load(preset[0], &[])?])
+    };
+    let presets = words.chunk_by(|_, next| next.contains('=')).map(both);
+    presets.collect::<anyhow::Result<Vec<_>>>().expect("no preset or key is ever removed").into_iter()
 }
 
 /// The machine that the same flags gave in the version whose [`to_json`] is `stored`.
 pub fn as_when_stored(machine: &Machine, stored: &Value) -> Machine {
+    let earlier = as_in_0_1(machine);
+    if choices(&to_json(&earlier)) == choices(stored) {
+        return earlier;
+    }
     without_later_keys(machine, |key| find(stored, key).is_none())
 }
 
@@ -100,6 +126,15 @@ mod tests {
         };
         assert_eq!(clock(&[]), Machine::default().chip.clock_mhz);
         assert_eq!(clock(&["chip.clock_mhz=123.25".into()]), 123.25);
+    }
+
+    #[test]
+    fn a_preset_goes_back_to_what_it_was_and_the_users_keys_stay() {
+        for [then, now] in presets_0_1() {
+            assert_eq!(to_json(&as_in_0_1(&now)), to_json(&then));
+        }
+        let earlier = as_in_0_1(&load("chiptest", &["host.job_us=7".into()]).unwrap());
+        assert_eq!((earlier.host.position_us, earlier.host.job_us), (11.5, 7.0));
     }
 
     #[test]

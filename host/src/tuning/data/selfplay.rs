@@ -23,7 +23,7 @@ use crate::games::claims::ReportedScore;
 use crate::games::play_out;
 use crate::games::referee::{Adjudication, Ending, by_the_rules};
 use crate::tuning::parallel;
-use crate::{machine, workers};
+use crate::{machine, weights, workers};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
@@ -68,8 +68,8 @@ pub fn play(
     concurrency: usize,
 ) -> Result<Tally> {
     let journal = Journal::claim(out)?;
-    let earlier = Plan { machine: machine::as_in_0_1(&plan.machine), ..plan.clone() };
-    let plan = if journal.mentions(&earlier.fingerprint_0_1()) { &earlier } else { plan };
+    let earlier = plan.as_in_0_1().filter(|earlier| journal.mentions(&earlier.fingerprint_0_1()));
+    let plan = earlier.as_ref().unwrap_or(plan);
     let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];
     let mut journal = SelfPlayFile::resume(journal, plan.contents, fingerprints, games)?;
     let resumed_games = journal.games;
@@ -107,6 +107,18 @@ impl Plan {
             .with("write", self.contents.name());
         let filters = self.selection.filters().into_iter();
         filters.fold(fingerprint, |fingerprint, (name, value)| fingerprint.with(name, value)).to_string()
+    }
+
+    /// These settings as version 0.1.0 understood the same command.
+    fn as_in_0_1(&self) -> Option<Plan> {
+        let machine = machine::as_in_0_1(&self.machine);
+        let has_same_weights = machine.evaluation == self.machine.evaluation;
+        let evaluation = if has_same_weights {
+            self.evaluation.clone()
+        } else {
+            weights::load(&machine.evaluation).ok()?
+        };
+        Some(Plan { machine, evaluation, ..self.clone() })
     }
 
     /// The digest that version 0.1.0 gave these settings.
