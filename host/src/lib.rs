@@ -21,6 +21,7 @@ mod reproduce;
 mod run;
 mod shard;
 mod study;
+mod synthesis;
 mod tuning;
 mod uci;
 mod weights;

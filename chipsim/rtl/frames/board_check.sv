@@ -4,6 +4,7 @@ module board_check
   import generator_pkg::*;
   import frame_pkg::*;
 (
+    input logic clk,
     input logic checks,
     input pieces_t pieces,
     input logic black_to_move,
@@ -21,19 +22,19 @@ module board_check
     return ranks == 8'd1 << lowest_of_eight(ranks) && files == 8'd1 << lowest_of_eight(files);
   endfunction
 
-  plane_t kings, pawns, passer;
-  assign kings  = plane_of(pieces, KING);
-  assign pawns  = plane_of(pieces, PAWN);
-  assign passer = passing_pawn(passing, black_to_move);
+  function automatic fault_t first_fault();
+    plane_t kings, pawns, passer;
+    kings  = plane_of(pieces, KING);
+    pawns  = plane_of(pieces, PAWN);
+    passer = passing_pawn(passing, black_to_move);
+    if (passing > 4'd8) return BAD_PASSING_FILE;
+    if (|(pieces.ones & pieces.twos & pieces.fours | pieces.black & ~occupied(pieces))) return BAD_PLANES;
+    if (!is_one_square(kings & pieces.black) || !is_one_square(kings & ~pieces.black)) return BAD_KINGS;
+    if (|(pawns & BACK_RANKS)) return PAWN_ON_BACK_RANK;
+    if (|(passer & ~(pawns & (black_to_move ? ~pieces.black : pieces.black)))) return BAD_EN_PASSANT;
+    return |(one_rank(passer, !black_to_move) & occupied(pieces)) ? BAD_EN_PASSANT : NO_FAULT;
+  endfunction
 
-  always_comb
-    if (!checks) fault = NO_FAULT;
-    else if (passing > 4'd8) fault = BAD_PASSING_FILE;
-    else if (|(pieces.ones & pieces.twos & pieces.fours | pieces.black & ~occupied(pieces))) fault = BAD_PLANES;
-    else if (!is_one_square(kings & pieces.black) || !is_one_square(kings & ~pieces.black)) fault = BAD_KINGS;
-    else if (|(pawns & BACK_RANKS)) fault = PAWN_ON_BACK_RANK;
-    else if (|(passer & ~(pawns & (black_to_move ? ~pieces.black : pieces.black))
-        | one_rank(passer, !black_to_move) & occupied(pieces)))
-      fault = BAD_EN_PASSANT;
-    else fault = NO_FAULT;
+  // The board is whole two clocks before its frame ends, so the verdict has a register.
+  always_ff @(posedge clk) if (checks) fault <= first_fault();
 endmodule

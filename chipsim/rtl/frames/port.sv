@@ -115,7 +115,7 @@ module port
   );
 
   board_check board_check (
-      .checks(phase == LOADING && count == 5'd7),
+      .checks(phase == LOADING && count == 5'd6),
       .passing(job.passing),
       .fault(board_fault),
       .*

@@ -21,8 +21,9 @@ constexpr uint64_t CLOCKS_BETWEEN_REPORTS = 2048;
 // More than clearing the largest table takes. Only a job can last longer, and the host can stop that.
 constexpr uint64_t LONGEST_OTHER_FRAME = 1 << 22;
 constexpr uint64_t LONGEST_STOP = 1 << 20;
-// A checkpoint of so many bytes takes as long as a clock, roughly, and may take a tenth of the time.
-constexpr uint64_t CHECKPOINT_BYTES_PER_CLOCK = 32;
+// Checkpoints are rare, at a clock for each of their bytes, until the host has cancelled a job. Then they are
+// this many times closer, since each cancel repeats the clocks since the last.
+constexpr uint64_t CLOSER_CHECKPOINTS = 32;
 
 enum Command : uint64_t { OBEY, CANCEL_LAST_JOB };
 enum Message : uint64_t { PROGRESS, DONE };
@@ -110,11 +111,19 @@ class Bench {
     Restorer restorer;
     std::vector<Request> since_checkpoint;
     uint64_t clocks_since_checkpoint = NEVER;
+    bool has_rewound = false;
 
     void tick() {
-        chip.clk = 1;
+        chip.beat = !chip.beat;
         chip.eval();
-        chip.clk = 0;
+    }
+
+    void drive(bool in_valid, uint64_t in_data, bool out_ready) {
+        if (chip.in_valid == in_valid && chip.in_data == in_data && chip.out_ready == out_ready) return;
+        chip.in_valid = in_valid;
+        chip.in_data = in_data;
+        chip.out_ready = out_ready;
+        chip.eval();
     }
 
     void record(Work& work, uint64_t state, uint64_t ply) const {
@@ -134,10 +143,8 @@ class Bench {
             noise ^= noise << 13, noise ^= noise >> 7, noise ^= noise << 17;
             const bool cancels = sent == request.length && !is_cancelled && cycles + 1 >= request.cancel_cycle
                 && work.answer.empty();
-            chip.in_valid = cancels || (sent < request.length && (noise & 3) != 1);
-            chip.in_data = sent < request.length ? request.frame[sent] : CANCEL | request.frame[5] >> 48 << 48;
-            chip.out_ready = (noise & 12) != 4;
-            chip.eval();
+            const uint64_t word = sent < request.length ? request.frame[sent] : CANCEL | request.frame[5] >> 48 << 48;
+            drive(cancels || (sent < request.length && (noise & 3) != 1), word, (noise & 12) != 4);
 
             const uint64_t state = chip.state, ply = chip.ply;
             if (state == IDLE && sent == request.length && !chip.out_valid) break;
@@ -173,7 +180,7 @@ class Bench {
     }
 
     Work obey(Request request) {
-        if (clocks_since_checkpoint > checkpoint.bytes.size() / CHECKPOINT_BYTES_PER_CLOCK) {
+        if (clocks_since_checkpoint > checkpoint.bytes.size() / (has_rewound ? CLOSER_CHECKPOINTS : 1)) {
             checkpoint.bytes.clear();
             checkpoint << chip;
             checkpoint.flush();
@@ -186,6 +193,7 @@ class Bench {
 
     Work cancel_last_job(const Request& cancel) {
         if (since_checkpoint.empty()) fail("there is no job to cancel");
+        has_rewound = true;
         restorer.begin(checkpoint.bytes);
         restorer >> chip;
         Request& job = since_checkpoint.back();

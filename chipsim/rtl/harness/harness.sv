@@ -2,7 +2,7 @@
 module harness
   import plywire_pkg::*;
 (
-    input logic clk,
+    input logic beat,  // Each change of it is a whole clock.
     input logic reset,
     input logic in_valid,
     output logic in_ready,
@@ -15,6 +15,11 @@ module harness
     output logic enters_position,
     output logic [255:0] pieces
 );
+  // The clock falls again by itself, which spares Verilator an evaluation for the falling edge.
+  logic clk, last_beat;
+  assign clk = beat != last_beat;
+  always_ff @(posedge clk) last_beat <= beat;
+
   plywire_chip chip (.*);
   assign pieces = chip.pieces;
 endmodule

@@ -49,6 +49,10 @@ pub struct Design {
 impl Design {
     /// The top module.
     pub const TOP: &str = "plywire_chip";
+    /// The name and the text of another top module, which holds the move generator alone between registers.
+    #[doc(hidden)]
+    pub const GENERATOR_BENCH: (&str, &str) =
+        ("generator_bench", include_str!("../../rtl/harness/generator_bench.sv"));
 
     /// The chip with these settings that can be loaded with `evaluation`. Only its kind and width matter.
     ///

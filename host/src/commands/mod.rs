@@ -14,11 +14,13 @@ mod options;
 mod perft;
 mod play_match;
 mod reproduce;
+mod rtl;
 mod scaling;
 mod selfplay;
 mod solve;
 mod speak_uci;
 mod sweep;
+mod synth;
 mod trace;
 mod tune;
 
@@ -60,6 +62,8 @@ enum Command {
     Merge(merge::Args),
     Audit(audit::Args),
     Trace(trace::Args),
+    Rtl(rtl::Args),
+    Synth(synth::Args),
     Uci(speak_uci::Args),
     Completions(completions::Args),
 }
@@ -91,6 +95,8 @@ impl CommandLine {
             Command::Merge(args) => merge::run(args, output),
             Command::Audit(args) => audit::run(args, output),
             Command::Trace(args) => trace::run(args, output),
+            Command::Rtl(args) => rtl::run(args, output),
+            Command::Synth(args) => synth::run(args, output),
             Command::Uci(args) => speak_uci::run(args, output),
             Command::Completions(args) => completions::run(args, output),
         }

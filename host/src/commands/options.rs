@@ -65,6 +65,23 @@ impl SimulatorOptions {
     }
 }
 
+/// A machine, for a command that does not run it.
+#[derive(Clone, Debug, PartialEq, clap::Args)]
+pub struct MachineChoice {
+    /// A preset or a machine file
+    #[arg(long, value_name = "NAME|FILE", default_value = machine::DEFAULT)]
+    machine: String,
+    /// Change one key of the machine; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl MachineChoice {
+    pub fn load(&self) -> Result<Machine> {
+        machine::load(&self.machine, &self.settings)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, clap::Args)]
 pub struct MachineOptions {
     /// A preset or a machine file

@@ -15,9 +15,10 @@ macro_rules! presets {
     };
 }
 
-/// The default, the line from the first chip to the planned machine, and their rivals.
+/// The default and its FPGA, the line from the first chip to the planned machine, and their rivals.
 pub const PRESETS: &[Preset] = presets![
     "modern",
+    "fpga",
     "tester-1986",
     "chiptest",
     "deep-thought",

@@ -17,6 +17,8 @@ pub use report::Report;
 use report::{Figure, Role};
 use search::Handoff;
 
+use crate::synthesis::survey;
+
 /// Measures some figures. `games` is the length of each match of self-play.
 pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: u32) -> Result<Report> {
     let mut report = Report::default();
@@ -25,6 +27,7 @@ pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: 
         let preset = published.preset;
         figure.model = match published.experiment {
             Experiment::Generator => rates::generator(&laboratory.machine(preset)?),
+            Experiment::Transistors => survey::generator_transistors()? as f64,
             Experiment::Rate | Experiment::StandIn => rates::bench(laboratory, preset)?,
             Experiment::Software => {
                 rates::bench_with(laboratory, preset, |machine| machine.search.handoff = Handoff::None)?
@@ -66,6 +69,7 @@ fn role(laboratory: &Laboratory, published: &Published) -> Result<Role> {
     };
     Ok(match published.experiment {
         Experiment::Generator | Experiment::StandIn => Role::Input,
+        Experiment::Transistors => Role::Measured,
         _ if laboratory.describe(published.preset)?.remarks.values().any(names_figure) => Role::Fitted,
         _ => Role::Predicted,
     })

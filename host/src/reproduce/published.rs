@@ -5,6 +5,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Experiment {
     Generator,
+    /// The transistors of the Verilog generator, from the survey of syntheses.
+    Transistors,
     Rate,
     /// The rate of the preset's host alone.
     Software,
@@ -62,6 +64,7 @@ const fn rate(preset: &'static str, bounds: Bounds, experiment: Experiment) -> P
 
 pub const PUBLISHED: &[Published] = &[
     figure("generator", (None, Some(2e6)), "moves/s", "chiptest", Experiment::Generator),
+    figure("transistors", about(35_925.0), "transistors", "chiptest", Experiment::Transistors),
     // The chip "speeded" the program "by 500 percent", which may mean to five times its rate or to six.
     figure("software-1986", (Some(8_300.0), Some(10e3)), "positions/s", "tester-1986", Experiment::Software),
     rate("tester-1986", about(50e3), Experiment::Rate),

@@ -19,6 +19,8 @@ pub enum Role {
     Fitted,
     /// Nothing.
     Predicted,
+    /// Nothing: it is a figure of the Verilog chip.
+    Measured,
 }
 
 #[derive(Serialize)]

@@ -14,6 +14,7 @@ mod outputs;
 mod reproduce;
 mod runs;
 mod signatures;
+mod silicon;
 mod solve;
 mod stored_files;
 mod sweep;

@@ -16,6 +16,7 @@ fn the_slow_figures_wait_to_be_asked_for() {
     let figures = json(&["reproduce", "--depth", "1"])["figures"].take();
     let ids = [
         "generator",
+        "transistors",
         "software-1986",
         "tester-1986",
         "chiptest",
@@ -29,8 +30,8 @@ fn the_slow_figures_wait_to_be_asked_for() {
     assert_eq!(column(&figures, "id"), ids);
     let roles = column(&figures, "role");
     assert_eq!(
-        [roles[0], roles[1], roles[2], roles[3], roles[4], roles[5], roles[9]],
-        ["input", "fitted", "fitted", "fitted", "predicted", "predicted", "input"]
+        [roles[0], roles[1], roles[2], roles[3], roles[4], roles[5], roles[6], roles[10]],
+        ["input", "measured", "fitted", "fitted", "fitted", "predicted", "predicted", "input"]
     );
     assert_refused(&["reproduce", "--only", "deep-blue"], &["deep-blue", "deep-thought"]);
 }

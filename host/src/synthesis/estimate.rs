@@ -1,0 +1,85 @@
+//! Area and clock rate without the tools: sums over a chip's traits, fitted to the survey.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use search::Machine;
+
+use super::cost::Source;
+use super::survey::{self, Role, Row};
+use super::{Cost, Device, traits};
+
+const ROUNDS: usize = 2000;
+
+/// What each trait adds to each resource, and to the clock's period in microseconds.
+struct Fit {
+    area: [Vec<f64>; 4],
+    period: Vec<f64>,
+}
+
+/// The cost of one of the machine's chips.
+pub fn estimate(machine: &Machine, device: &Device) -> Result<Cost> {
+    static FIT: OnceLock<Fit> = OnceLock::new();
+    let fit = match FIT.get() {
+        Some(fit) => fit,
+        None => Fit::new(&survey::rows()?).map(|fit| FIT.get_or_init(|| fit))?,
+    };
+    let traits = traits::of(machine)?;
+    let area = fit.area.each_ref().map(|shares| dot(shares, &traits).round() as u64);
+    let mhz = device.speed / dot(&fit.period, &traits);
+    Ok(Cost::new(area, (mhz * 100.0).round() / 100.0, Source::Estimated, device))
+}
+
+impl Fit {
+    fn new(rows: &[Row]) -> Result<Fit> {
+        let fitted = rows.iter().filter(|row| matches!(row.role, Role::Fitted | Role::Unrouted));
+        let samples: Vec<_> =
+            fitted.map(|row| Ok((row, traits::of(&row.machine()?)?))).collect::<Result<_>>()?;
+        let fit = |figure: &dyn Fn(&Row) -> Option<f64>| {
+            let known = samples.iter().filter_map(|(row, traits)| Some((traits.as_slice(), figure(row)?)));
+            least_squares(&known.collect::<Vec<_>>())
+        };
+        Ok(Fit {
+            area: std::array::from_fn(|resource| {
+                fit(&|row| Some([row.luts, row.flip_flops, row.brams, row.dsps][resource] as f64))
+            }),
+            period: fit(&|row| row.mhz.map(f64::recip)),
+        })
+    }
+}
+
+/// By coordinate descent, with no share below zero: logic never makes a chip smaller or faster, though the
+/// tools' noise can.
+fn least_squares(samples: &[(&[f64], f64)]) -> Vec<f64> {
+    let mut shares = vec![0.0; samples.first().map_or(0, |(traits, _)| traits.len())];
+    let mut misses: Vec<f64> = samples.iter().map(|&(_, figure)| figure).collect();
+    let columns: Vec<Vec<f64>> =
+        (0..shares.len()).map(|place| samples.iter().map(|(traits, _)| traits[place]).collect()).collect();
+    for _ in 0..ROUNDS {
+        for (share, column) in shares.iter_mut().zip(&columns) {
+            let step = (dot(column, &misses) / dot(column, column).max(f64::MIN_POSITIVE)).max(-*share);
+            *share += step;
+            misses.iter_mut().zip(column).for_each(|(miss, amount)| *miss -= step * amount);
+        }
+    }
+    shares
+}
+
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(left, right)| left * right).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fit_finds_each_share_and_none_below_zero() {
+        let shares =
+            least_squares(&[(&[1.0, 0.0, 0.0], 10.0), (&[1.0, 2.0, 0.0], 16.0), (&[1.0, 0.0, 1.0], 8.0)]);
+        assert!(
+            shares.iter().zip([9.0, 3.5, 0.0]).all(|(share, right)| (share - right).abs() < 1e-9),
+            "{shares:?}"
+        );
+    }
+}

@@ -1,0 +1,16 @@
+//! The chip as silicon: its sources for a machine, and their area and clock rate on an FPGA.
+
+mod cost;
+mod device;
+mod estimate;
+mod flow;
+mod sources;
+pub mod survey;
+mod tool;
+mod traits;
+
+pub use cost::Cost;
+pub use device::Device;
+pub use estimate::estimate;
+pub use flow::{Subject, measure};
+pub use sources::{design, write_sources};

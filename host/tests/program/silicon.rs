@@ -1,0 +1,169 @@
+//! `rtl`, `synth`, and what `--model rtl` refuses. Nothing here needs Verilator, Yosys or nextpnr.
+
+use std::path::Path;
+
+use crate::common::{Folder, assert_refused, json, plywire, text};
+use serde_json::Value;
+
+fn estimate(flags: &[&str]) -> Value {
+    json(&[&["synth", "--estimate", "--machine"], flags].concat())
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// Runs a command that finds only the programs in `folder`, and keeps its cache there.
+fn with_tools(folder: &Folder, line: &str) -> Result<String, String> {
+    let mut command = plywire(&line.split(' ').collect::<Vec<_>>());
+    let output =
+        command.env("PATH", folder.path("")).env("PLYWIRE_CACHE", folder.path("cache")).output().unwrap();
+    match output.status.code() {
+        Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
+        Some(1) => Err(String::from_utf8(output.stderr).unwrap()),
+        _ => panic!("{line}: {}", output.status),
+    }
+}
+
+#[test]
+fn the_sources_are_written_for_the_machine_and_spare_a_stranger_s_file() {
+    let folder = Folder::new();
+    let command =
+        ["rtl", "--machine", "chiptest", "--set", "chip.killers=true", "--out", &folder.path("chip")];
+    let written = json(&command);
+    let files: Vec<_> =
+        written["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap()).collect();
+    assert!(files.iter().all(|file| Path::new(file).is_file()));
+    assert_eq!(std::fs::read_dir(folder.path("chip")).unwrap().count(), files.len());
+    assert_eq!(written["top"], "plywire_chip");
+    assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b1"));
+
+    assert_eq!(json(&command), written);
+    folder.write("chip/board.sv", "my own");
+    assert_refused(&command, &["board.sv", "something else"]);
+    assert_eq!(folder.read("chip/board.sv"), "my own");
+}
+
+#[test]
+fn a_machine_that_the_logic_cannot_be_is_refused_by_its_key() {
+    let folder = Folder::new();
+    let commands: [&[&str]; 3] =
+        [&["bench", "--model", "rtl"], &["synth", "--estimate"], &["rtl", "--out", &folder.path("chip")]];
+    for command in commands {
+        for setting in ["chip.cycles.make=2", "chip.cycles.placement=3", "evaluation.mobility=true"] {
+            let key = setting.split('=').next().unwrap();
+            assert_refused(&[command, &["--machine", "chiptest", "--set", setting]].concat(), &[key]);
+        }
+    }
+    assert_refused(&["synth", "--machine", "hitech"], &["search.handoff"]);
+    assert_refused(&["bench", "--machine", "next-generation", "--model", "rtl"], &["chip.count"]);
+}
+
+#[test]
+fn a_missing_tool_is_named_with_the_way_to_install_it() {
+    let folder = Folder::new();
+    let bench = with_tools(&folder, "bench --machine chiptest --model rtl").unwrap_err();
+    assert!(bench.contains("install verilator"), "{bench}");
+    let synth = with_tools(&folder, "synth --machine chiptest").unwrap_err();
+    assert!(synth.contains("install") && synth.contains("yosys"), "{synth}");
+    with_tools(&folder, "synth --machine chiptest --estimate").unwrap();
+}
+
+#[test]
+fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
+    let survey = include_str!("../../src/synthesis/survey.csv");
+    let checks: Vec<Vec<&str>> =
+        survey.lines().filter(|row| row.starts_with("check,")).map(|row| row.split(',').collect()).collect();
+    assert_eq!(checks.len(), 5);
+    for row in checks {
+        let settings = row[2].split(' ').flat_map(|setting| ["--set", setting]);
+        let cost = estimate(&[row[1]].into_iter().chain(settings).collect::<Vec<_>>());
+        let miss =
+            |name: &str, column: usize| number(&cost[name]) / row[column].parse::<f64>().unwrap() - 1.0;
+        assert!(miss("luts", 3).abs() < 0.15 && miss("mhz", 7).abs() < 0.2, "{row:?}: {cost}");
+        assert_eq!(cost["source"], "estimated");
+    }
+}
+
+#[test]
+fn the_device_decides_what_fits_and_how_fast_it_runs() {
+    assert_eq!([estimate(&["fpga"])["fits"].take(), estimate(&["modern"])["fits"].take()], [true, false]);
+    assert_eq!(estimate(&["fpga", "--device", "ecp5-25"])["fits"], false);
+
+    let folder = Folder::new();
+    let large = folder
+        .write("large.toml", "\u{feff}luts = 1_000_000\r\nbrams = 4000\r\ndsps = 6000\r\nspeed = 3\r\n");
+    let cost = estimate(&["modern", "--device", &large]);
+    assert_eq!((&cost["fits"], &cost["device"]), (&true.into(), &"large".into()));
+    assert!((number(&cost["mhz"]) / number(&estimate(&["modern"])["mhz"]) - 3.0).abs() < 0.01);
+    assert!(text(&["synth", "--estimate", "--device", &large]).contains("has room for"));
+    assert_refused(&["synth", "--device", &large], &["part", "--estimate"]);
+
+    let faults = [
+        ("lut = 5", "lut"),
+        ("luts = 5", "brams"),
+        ("format = 2", "format 1, not 2"),
+        ("luts = -1", "line 1"),
+    ];
+    for (contents, cause) in faults {
+        assert_refused(
+            &["synth", "--estimate", "--device", &folder.write("bad.toml", contents)],
+            &["bad.toml", cause],
+        );
+    }
+    assert_refused(&["synth", "--device", "ice40"], &["ice40", "ecp5-85"]);
+}
+
+#[cfg(unix)]
+mod with_mocks {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    fn install(folder: &Folder, name: &str, script: &str) {
+        let path = folder.write(name, format!("#!/bin/sh\nPATH=/usr/bin:/bin\n{script}\n"));
+        std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    #[test]
+    fn a_chip_whose_process_dies_ends_the_search_with_its_last_words() {
+        let folder = Folder::new();
+        install(&folder, "chip", "echo out of memory >&2; exit 3");
+        install(
+            &folder,
+            "verilator",
+            &format!("mkdir objects; cp '{}' objects/Vharness", folder.path("chip")),
+        );
+        for flags in ["chiptest", "deep-thought --threads 2", "tester-1986"] {
+            let message = with_tools(&folder, &format!("bench --model rtl --machine {flags}")).unwrap_err();
+            assert!(message.contains("process died (out of memory)"), "{message}");
+        }
+    }
+
+    #[test]
+    fn synthesis_reads_the_tools_reports_and_keeps_the_result() {
+        let folder = Folder::new();
+        let cells = r#"{"design": {"num_cells_by_type": {"LUT4": 100, "CCU2C": 10, "TRELLIS_DPR16X4": 1, "DP16KD": 60}}}"#;
+        install(&folder, "yosys", &format!("echo Yosys 0.69; [ $1 != -p ] || echo '{cells}' > cells.json"));
+        install(&folder, "nextpnr-ecp5", "echo 0.7; [ $1 = --version ] || { echo no route; exit 1; }");
+        assert!(with_tools(&folder, "synth --machine chiptest").unwrap_err().contains("no route"));
+        assert!(with_tools(&folder, "synth --machine chiptest --no-route").unwrap().contains("not routed"));
+
+        let routed = r#"{"fmax": {"clk": {"achieved": 31.259}}}"#;
+        install(
+            &folder,
+            "nextpnr-ecp5",
+            &format!("echo 0.7; [ $1 = --version ] || echo '{routed}' > routed.json"),
+        );
+        let synth = |device: &str| -> Value {
+            let line = format!("synth --machine chiptest --json --device {device}");
+            serde_json::from_str(&with_tools(&folder, &line).unwrap()).unwrap()
+        };
+        let (fitting, too_large) = (synth("ecp5-85"), synth("ecp5-25"));
+        assert_eq!(["luts", "mhz", "chips_that_fit"].map(|name| number(&fitting[name])), [126.0, 31.25, 3.0]);
+        assert_eq!((&too_large["fits"], &too_large["mhz"]), (&false.into(), &Value::Null));
+
+        std::fs::remove_file(folder.path("yosys")).unwrap();
+        assert_eq!(synth("ecp5-85"), fitting);
+    }
+}
