@@ -24,8 +24,8 @@ pub use audit::{Audit, Cause, Finding};
 pub use game::Game;
 pub use limits::{Limits, MAX_DEPTH};
 pub use machine::{
-    ChipKeys, EvaluationKeys, EvaluationKind, Handoff, HostKeys, Key, KeyError, LinkKeys, Machine, Research,
-    SearchKeys, Singular, ThinkingClock, Value,
+    ChipKeys, EvaluationKeys, EvaluationKind, Handoff, HostKeys, KeepFromChip, Key, KeyError, LinkKeys,
+    Machine, Research, SearchKeys, Singular, ThinkingClock, Value,
 };
 pub use outcome::{Line, Outcome, SearchError};
 pub use searcher::{STACK_BYTES, Searcher};

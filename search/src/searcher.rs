@@ -94,11 +94,18 @@ impl Searcher {
 
     /// Forgets all earlier searches, so that the next is that of a new machine.
     pub fn clear(&mut self) {
+        self.forget_searches();
+        if let Some((_, chips)) = &mut self.parts {
+            chips.forget();
+        }
+    }
+
+    /// As [`Searcher::clear`], but the chips keep their network, as they do between the moves of a game.
+    pub fn forget_searches(&mut self) {
         if !self.is_twin {
             self.table.clear();
         }
-        if let Some((memory, chips)) = &mut self.parts {
-            chips.forget();
+        if let Some((memory, _)) = &mut self.parts {
             memory.forget();
         }
     }

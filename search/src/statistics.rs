@@ -37,6 +37,8 @@ impl Part {
 pub struct Statistics {
     /// The simulated time from start to end.
     pub elapsed: SimTime,
+    /// The start of `elapsed`, in which the chips were loaded with the evaluation.
+    pub loading: SimTime,
     /// The host's positions by ply.
     pub host_by_ply: [u64; MAX_PLY],
     /// The chips' positions by ply, and their cycles by state.
@@ -81,6 +83,7 @@ impl Default for Statistics {
     fn default() -> Statistics {
         Statistics {
             elapsed: SimTime::ZERO,
+            loading: SimTime::ZERO,
             host_by_ply: [0; MAX_PLY],
             chips: Counters::default(),
             cancelled_positions: 0,
@@ -162,6 +165,7 @@ impl Statistics {
 impl AddAssign<&Statistics> for Statistics {
     fn add_assign(&mut self, other: &Statistics) {
         self.elapsed += other.elapsed;
+        self.loading += other.loading;
         self.host_by_ply.iter_mut().zip(other.host_by_ply).for_each(|(sum, more)| *sum += more);
         self.chips += &other.chips;
         self.cancelled_positions += other.cancelled_positions;

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use chipsim::{Bound, Score};
-use search::{Audit, Cause, Finding, Limits, Machine, Outcome};
+use search::{Audit, Cause, Finding, KeepFromChip, Limits, Machine, Outcome};
 use serde::Serialize;
 use serde_json::Value;
 use shakmaty::{Chess, Move, Position};
@@ -17,6 +17,7 @@ use crate::formats::positions::Named;
 use crate::formats::{fen, moves};
 use crate::machine;
 use crate::output::{self, grouped, ratio};
+use crate::plot::figure;
 use crate::workers;
 
 const CAUSES: [(Cause, &str); 3] =
@@ -49,6 +50,19 @@ pub struct Totals {
     changed_scores: u64,
     examples: Vec<Example>,
     changes: Vec<Change>,
+    #[serde(flatten)]
+    work: Work,
+    /// With `search.keep_from_chip`, the same audit of the machine that keeps nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keeping_nothing: Option<Box<Totals>>,
+}
+
+/// What the searches took as the machine makes them, without the audit's own.
+#[derive(Default, Serialize)]
+struct Work {
+    simulated_seconds: f64,
+    host_positions: u64,
+    chip_positions: u64,
 }
 
 #[derive(Default, Serialize)]
@@ -104,7 +118,10 @@ pub fn audit(
     resources: Resources,
 ) -> Result<Totals> {
     let Request { limits, sample, seed, examples } = request;
-    let mut totals = Totals {
+    let mut blind = machine.clone();
+    blind.search.keep_from_chip = KeepFromChip::Nothing;
+    let machines = if blind == *machine { vec![machine] } else { vec![machine, &blind] };
+    let start = |machine: &&Machine| Totals {
         version: crate::VERSION,
         machine: machine::to_json(machine),
         depth: limits.depth.map(|depth| depth.0),
@@ -112,15 +129,17 @@ pub fn audit(
         seed: *seed,
         ..Totals::default()
     };
+    let mut totals: Vec<Totals> = machines.iter().map(start).collect();
     let new_worker = || {
-        let mut hired = None;
+        let (mut searchers, machines) = (Vec::new(), &machines);
         move |(place, named): (usize, Result<Named>)| {
-            let named = named?;
-            let searcher = match &mut hired {
-                Some(searcher) => searcher,
-                None => hired.insert(machine::searcher(machine, resources.simulator)?),
-            };
-            Ok((searcher.audit(&named.game, limits, *sample, seed.wrapping_add(place as u64))?, named))
+            let (named, seed) = (named?, seed.wrapping_add(place as u64));
+            for machine in &machines[searchers.len()..] {
+                searchers.push(machine::searcher(machine, resources.simulator)?);
+            }
+            let audits =
+                searchers.iter_mut().map(|searcher| searcher.audit(&named.game, limits, *sample, seed));
+            Ok((audits.collect::<Result<Vec<_>, _>>()?, named))
         }
     };
     let progress = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
@@ -129,17 +148,22 @@ pub fn audit(
         resources.workers,
         &AtomicBool::new(false),
         new_worker,
-        |(audit, named)| {
-            totals.add(&named, &audit, *examples);
-            progress.set_message(format!("audit: {} positions", totals.searches));
+        |(audits, named)| {
+            totals.iter_mut().zip(&audits).for_each(|(totals, audit)| totals.add(&named, audit, *examples));
+            progress.set_message(format!("audit: {} positions", totals[0].searches));
             Ok(ControlFlow::Continue(()))
         },
     )?;
-    Ok(totals)
+    let keeping_nothing = totals.split_off(1).pop().map(Box::new);
+    Ok(Totals { keeping_nothing, ..totals.remove(0) })
 }
 
 impl Totals {
     fn add(&mut self, named: &Named, audit: &Audit, most: usize) {
+        let statistics = &audit.outcome.statistics;
+        self.work.simulated_seconds += statistics.elapsed.seconds();
+        self.work.host_positions += statistics.host_positions();
+        self.work.chip_positions += statistics.chips.positions();
         self.searches += 1;
         self.jobs += audit.jobs;
         self.wrong_jobs.castling += audit.wrong_by_cause[Cause::Castling as usize];
@@ -160,6 +184,24 @@ impl Totals {
                 self.changes.push(Change { id: named.id.clone(), fen: fen::write(root), blind, sighted });
             }
         }
+    }
+
+    /// What keeping nodes from the chip buys and costs.
+    fn beside(&self, keeping_nothing: &Totals) -> String {
+        let row =
+            |label: &str, cell: fn(&Totals) -> String| [label.to_owned(), cell(keeping_nothing), cell(self)];
+        let rows = [
+            row("wrong jobs", |totals| grouped(totals.wrong_jobs.total as f64)),
+            row("  castling", |totals| grouped(totals.wrong_jobs.castling as f64)),
+            row("  repetition", |totals| grouped(totals.wrong_jobs.repetition as f64)),
+            row("changed root scores", |totals| grouped(totals.changed_scores as f64)),
+            row("changed root moves", |totals| grouped(totals.changed_moves as f64)),
+            row("simulated seconds", |totals| figure(totals.work.simulated_seconds)),
+            row("positions on the host", |totals| grouped(totals.work.host_positions as f64)),
+            row("positions on chips", |totals| grouped(totals.work.chip_positions as f64)),
+        ];
+        let kept = self.machine["search"]["keep_from_chip"].as_str().unwrap_or_default();
+        output::table(["search.keep_from_chip", "nothing", kept], rows, 1)
     }
 
     /// Keeps so many of each cause, each of another position.
@@ -259,6 +301,9 @@ impl fmt::Display for Totals {
             row("changed root moves", self.changed_moves, self.searches),
         ];
         writeln!(f, "{}", output::table(["", "count", "of", "rate"], rows, 1))?;
+        if let Some(keeping_nothing) = &self.keeping_nothing {
+            writeln!(f, "\n{}", self.beside(keeping_nothing))?;
+        }
         for Example { id, causes, path, fen, depth, blind, sighted, .. } in &self.examples {
             writeln!(f, "\n{}: {id}, after {}", causes.join(", "), path.join(" "))?;
             writeln!(f, "  job        {fen}, depth {depth}\n  chip       {blind}\n  all rules  {sighted}")?;

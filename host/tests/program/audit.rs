@@ -73,3 +73,20 @@ fn a_sample_is_seeded() {
     assert_eq!(jobs(&["--sample", "0.25"]), some);
     assert_refused(&command("3", &["--sample", "0"]), &["above 0"]);
 }
+
+#[test]
+fn keeping_nodes_from_the_chip_buys_fewer_wrong_jobs_with_the_hosts_work() {
+    let castles_away = "r3k3/1R6/p3p3/8/4R3/B7/8/6K1 w q - 0 1";
+    for (rule, depth, fen) in [("castling", "4", castles_away), ("repetition", "5", PERPETUAL)] {
+        let keep = format!("search.keep_from_chip={rule}");
+        let args = command(depth, &["--fen", fen, "--set", &keep]);
+        let (kept, blind) = (json(&args), json(&command(depth, &["--fen", fen])));
+        let count = |field: &Value| field.as_u64().unwrap();
+        assert!(count(&kept["wrong_jobs"][rule]) < count(&blind["wrong_jobs"][rule]), "{rule}");
+        assert!(count(&kept["host_positions"]) > count(&blind["host_positions"]), "{rule}");
+        for field in ["wrong_jobs", "simulated_seconds"] {
+            assert_eq!(kept["keeping_nothing"][field], blind[field]);
+        }
+        assert!(text(&args).contains("positions on the host"));
+    }
+}

@@ -171,7 +171,7 @@ impl Hardware {
         (0..chips).for_each(|chip| meter.record(Track::Chip(chip), "load", end - busy, end));
         meter.statistics.chip_busy = busy * chips as u64;
         meter.statistics.chip_waiting_for_link = (end - busy) * chips as u64;
-        meter.now = end;
+        (meter.now, meter.statistics.loading) = (end, end);
         Ok(())
     }
 

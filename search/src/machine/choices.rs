@@ -17,6 +17,20 @@ pub enum Handoff {
     Plies,
 }
 
+/// The nodes that the host keeps from the chip, because a rule that the chip lacks is near.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeepFromChip {
+    /// The chip gets every node within its plies.
+    Nothing,
+    /// Those at which a side could castle within the depth left.
+    Castling,
+    /// Those at which a move repeats a position, or a check may lead to that.
+    Repetition,
+    /// Both kinds.
+    Both,
+}
+
 /// The form of the singular extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,6 +80,7 @@ impl EvaluationKind {
 }
 
 choices!(Handoff { None = "none", Moves = "moves", Plies = "plies" });
+choices!(KeepFromChip { Nothing = "nothing", Castling = "castling", Repetition = "repetition", Both = "both" });
 choices!(Singular { Off = "off", DeepThought = "deep-thought", HashMove = "hash-move" });
 choices!(Research { DepthFirst = "depth-first", WindowFirst = "window-first" });
 choices!(ThinkingClock { Wall = "wall", Simulated = "simulated" });

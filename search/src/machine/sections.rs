@@ -2,7 +2,7 @@
 
 use chipsim::{RecaptureRule, RecaptureTest};
 
-use super::choices::{EvaluationKind, Handoff, Research, Singular, ThinkingClock};
+use super::choices::{EvaluationKind, Handoff, KeepFromChip, Research, Singular, ThinkingClock};
 use super::key::section;
 
 section! {
@@ -70,6 +70,8 @@ section! {
     SearchKeys "search" at search {
         /// How the work is divided between host and chip.
         handoff: Handoff = Handoff::Plies;
+        /// The host keeps a node from the chip where castling or a repetition is near.
+        keep_from_chip: KeepFromChip = KeepFromChip::Nothing;
         /// The clock that the machine spends when it plays.
         clock: ThinkingClock = ThinkingClock::Simulated;
         /// The depth of `bench` and the studies, where none is given.

@@ -22,7 +22,8 @@ impl Strand<'_> {
         let machine = &self.host.machine;
         let is_the_chips = machine.search.handoff == Handoff::Plies
             && target.depth <= Depth(machine.chip.plies as i32)
-            && !(machine.chip.null_window_only && target.window.is_open());
+            && !(machine.chip.null_window_only && target.window.is_open())
+            && !self.keeps_from_chip(node, target.depth);
         if !is_the_chips {
             // With no jobs to wait for, strands keep in step here, so that none reads another's future.
             if machine.host.processors > 1

@@ -4,6 +4,7 @@
 //! strand. With more, a node hands its later moves to new strands, which wait for their chips and processors
 //! in mid-tree, each on a stack of its own.
 
+mod blind_spots;
 mod captures;
 mod draws;
 mod handover;

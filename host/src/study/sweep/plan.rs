@@ -14,7 +14,7 @@ use crate::study::audit::uci_line;
 use crate::{machine, weights};
 
 /// Keys, or their beginnings, that mean nothing to a host that uses no chip.
-const HARDWARE: [&str; 4] = ["chip.", "link.", "host.job_us", "search.handoff"];
+const HARDWARE: [&str; 5] = ["chip.", "link.", "host.job_us", "search.handoff", "search.keep_from_chip"];
 
 /// A study as its folder and its shards record it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
