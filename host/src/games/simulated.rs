@@ -49,7 +49,7 @@ pub fn search(
 impl Contestant for Simulated {
     fn new_game(&mut self, _opening: &Game) -> Result<()> {
         self.player.new_game();
-        Ok(())
+        self.player.load_chips()
     }
 
     fn think(

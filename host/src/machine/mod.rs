@@ -6,16 +6,17 @@ mod identity;
 mod presets;
 mod render;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 pub use chain::Description;
-use chipsim::Simulator;
 use chipsim::rtl::Design;
+use chipsim::{Depth, Simulator};
 pub use identity::{as_in_0_1, as_when_stored, choices, fingerprint, identity_0_1};
 pub use presets::{DEFAULT, PRESETS};
 pub use render::{to_json, to_toml};
-use search::{Handoff, Machine, Searcher, Value};
+use search::{Game, Handoff, Limits, Machine, Searcher, Value};
 
 use crate::{output, weights};
 
@@ -72,4 +73,11 @@ pub fn searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
         output::note("compiling this Verilog chip, once; it takes up to a minute");
     }
     Ok(Searcher::new(machine.clone(), evaluation, simulator)?)
+}
+
+/// Gives the chips their network, so that the next search finds them as between the moves of a game.
+pub fn load_chips(searcher: &mut Searcher) -> Result<()> {
+    searcher.search(&Game::default(), &Limits::depth(Depth(1)), &mut |_| ControlFlow::Continue(()))?;
+    searcher.forget_searches();
+    Ok(())
 }

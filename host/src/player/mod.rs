@@ -83,6 +83,11 @@ impl Player {
         &self.searcher
     }
 
+    /// Loads the chips before any clock runs.
+    pub fn load_chips(&mut self) -> Result<()> {
+        crate::machine::load_chips(&mut self.searcher)
+    }
+
     /// Plays on with another machine.
     pub fn set_searcher(&mut self, searcher: Searcher) {
         self.searcher = searcher;

@@ -26,6 +26,19 @@ fn a_simulated_match_repeats_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_network_is_loaded_before_the_clock_starts() {
+    // Over this link the network would take longer than a move may, and the first move would go unsearched.
+    let folder = Folder::new();
+    let slow =
+        ["--first-set", "link.megabytes_per_second=10", "--second-set", "link.megabytes_per_second=10"];
+    let game = ["match", "--clock", "simulated", "--depth", "1", "--games", "1", "--pgn"];
+    let free = json(&[&game[..], &[&folder.path("free")], &slow].concat());
+    let timed = json(&[&game[..], &[&folder.path("timed"), "--seconds", "0.004"], &slow].concat());
+    assert_eq!(timed["first"]["depths"], timed["first"]["moves"]);
+    assert_eq!(timed["first"]["positions"], free["first"]["positions"]);
+}
+
+#[test]
 fn a_pair_shares_its_opening_and_swaps_colours() {
     let folder = Folder::new();
     let pgn = folder.path("games.pgn");
