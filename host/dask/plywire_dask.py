@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the shards of a Plywire sweep or match on a Dask cluster, and merge them here.
+"""Run the shards of a Plywire sweep, match or self-play on a Dask cluster, and gather them here.
 
 Example:
   plywire_dask.py --scheduler tcp://HOST:8786 --shards 16 --out study -- sweep --vary chip.plies=0..4
@@ -8,30 +8,76 @@ Example:
 import argparse
 import hashlib
 import json
+import logging
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
 from pathlib import Path
 
-from distributed import Client, KilledWorker, as_completed
+from distributed import Client, Future, KilledWorker, get_worker, wait
+
+# How often a shard is started before its failure ends the run.
+ATTEMPTS = 4
+POLL_SECONDS = 0.5
+# Plywire's statuses for a refusal, which another attempt would only repeat.
+REFUSED = (1, 2)
+# Self-play gives each shard a seed of its own, and none of another run's.
+MOST_SHARDS = 100_000
+
+# Runs a command for as long as its own input stays open. A worker's death closes that too.
+GUARDIAN = """
+import os, subprocess, sys, threading
+child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)
+threading.Thread(target=lambda: (os.read(0, 1), child.kill()), daemon=True).start()
+status = child.wait()
+os._exit(128 - status if status < 0 else status)
+"""
 
 
 class ShardError(Exception):
-    """Plywire refused a shard or failed in it."""
+    """A shard cannot be made."""
 
 
-def run_shard(command: list[str], files: dict[str, bytes]) -> bytes:
-    """Run a shard on a worker, in a fresh folder that holds the sent files, and return its JSON."""
+@dataclass(frozen=True)
+class Shard:
+    name: str
+    command: list[str]
+    # The file in which the command leaves its result, if not on standard output.
+    product: str | None
+    path: Path
+
+
+def run_shard(command: list[str], product: str | None, files: dict[str, bytes]) -> bytes | str:
+    """Run a shard on a worker, in a fresh folder that holds the sent files. Return its result, or a refusal's text.
+
+    Any other failure is raised, for Dask to retry.
+    """
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
     with tempfile.TemporaryDirectory(prefix="plywire-") as folder:
         for name, contents in files.items():
             path = Path(folder, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(contents)
-        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode != 0:
-        message = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
-        raise ShardError(message or f"{command[0]} ended with status {done.returncode}")
-    return done.stdout
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+            guarded = [sys.executable, "-c", GUARDIAN, *command]
+            with subprocess.Popen(guarded, cwd=folder, stdin=subprocess.PIPE, stdout=output, stderr=errors) as shard:
+                # Dask cannot stop a task that nobody wants any more. It only marks it.
+                while shard.returncode is None and task.state != "cancelled" and worker.status.name != "closing":
+                    try:
+                        shard.wait(POLL_SECONDS)
+                    except subprocess.TimeoutExpired:
+                        continue
+            output.seek(0)
+            errors.seek(0)
+            if shard.returncode == 0:
+                return Path(folder, product).read_bytes() if product else output.read()
+            message = errors.read().decode(errors="replace").strip()
+    if shard.returncode in REFUSED and "interrupted" not in message:
+        return message.rpartition("error: ")[2] if "Traceback" not in message else message.splitlines()[-1]
+    raise ChildProcessError(f"{command[0]} ended with status {shard.returncode}")
 
 
 def sendable(name: str) -> str:
@@ -56,49 +102,111 @@ def parse_arguments() -> argparse.Namespace:
         "--send", action="append", default=[], type=sendable, metavar="FILE", help="copy an input to the workers"
     )
     parser.add_argument("--json", action="store_true", help="print the merged result as JSON")
-    parser.add_argument("command", nargs="+", help="after --: sweep or match, with its arguments")
+    parser.add_argument("command", nargs="+", help="after --: sweep, match or selfplay, with its arguments")
     arguments = parser.parse_args()
-    if arguments.shards < 1:
-        parser.error("--shards must be at least 1")
-    if arguments.command[0] not in ("sweep", "match"):
-        parser.error("only sweep and match divide into shards")
+    if not 1 <= arguments.shards <= MOST_SHARDS:
+        parser.error(f"--shards must be from 1 to {MOST_SHARDS}")
+    if arguments.command[0] not in ("sweep", "match", "selfplay"):
+        parser.error("only sweep, match and selfplay divide into shards")
     return arguments
 
 
-def gather_shards(arguments: argparse.Namespace) -> list[Path]:
-    """Run the shards that the folder does not hold yet, and return the files of all."""
-    files = {name: Path(name).read_bytes() for name in arguments.send}
+def divide(arguments: argparse.Namespace, files: dict[str, bytes]) -> list[Shard]:
     # Named for the work, so that another command never picks up these shards.
     work = json.dumps([arguments.command, {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}])
     folder = arguments.out / "shards" / hashlib.sha256(work.encode()).hexdigest()[:16]
     count = arguments.shards
-    paths = {f"{index}/{count}": folder / f"{index}-of-{count}.json" for index in range(1, count + 1)}
-    command = [arguments.plywire, *arguments.command, "--json", "--shard"]
+    if arguments.command[0] != "selfplay":
+        command = [arguments.plywire, *arguments.command, "--json", "--shard"]
+        return [
+            Shard(f"{index}/{count}", [*command, f"{index}/{count}"], None, folder / f"{index}-of-{count}.json")
+            for index in range(1, count + 1)
+        ]
 
-    with Client(arguments.scheduler) as client:
-        # Dask itself gives a lost worker's shards to another.
-        running = {
-            client.submit(run_shard, [*command, shard], files, pure=False): shard
-            for shard, path in paths.items()
-            if not path.exists()
-        }
-        for future in as_completed(running):
-            shard, result = running.pop(future), future.result()
-            folder.mkdir(parents=True, exist_ok=True)
-            partial = paths[shard].with_suffix(".partial")
-            partial.write_bytes(result)
-            partial.replace(paths[shard])
-            print(f"shard {shard} is done", file=sys.stderr, flush=True)
-    return list(paths.values())
+    parser = argparse.ArgumentParser(prog="selfplay", add_help=False, allow_abbrev=False)
+    parser.add_argument("--games", required=True, type=int)
+    parser.add_argument("--seed", default=1, type=int)
+    parser.add_argument("--write", default="positions")
+    own, rest = parser.parse_known_args(arguments.command)
+    count = max(1, min(count, own.games))
+    shards = []
+    for index in range(1, count + 1):
+        product = f"{index}-of-{count}.{'pgn' if own.write == 'pgn' else 'epd'}"
+        games, seed = (own.games + count - index) // count, own.seed * MOST_SHARDS + index
+        flags = [f"--games={games}", f"--seed={seed}", f"--write={own.write}", f"--out={product}"]
+        shards.append(Shard(f"{index}/{count}", [arguments.plywire, *rest, *flags], product, folder / product))
+    return shards
+
+
+def run_missing(client: Client, shards: list[Shard], files: dict[str, bytes]) -> None:
+    """Run shards and keep their results. Those whose inputs were lost with a worker are left undone."""
+    client.wait_for_workers(1)
+    # As an argument, the files would reach the scheduler once for every shard.
+    [sent] = client.scatter([files], broadcast=True, hash=False)
+    running: dict[Future[bytes | str], Shard] = {
+        client.submit(run_shard, shard.command, shard.product, sent, pure=False, retries=ATTEMPTS - 1): shard
+        for shard in shards
+    }
+    while running and client.status == "running":
+        try:
+            done = wait(list(running), timeout=POLL_SECONDS, return_when="FIRST_COMPLETED").done
+        except TimeoutError:
+            continue
+        except CancelledError:
+            done = [future for future in running if future.done()]
+        for future in done:
+            keep(running.pop(future), future)
+
+
+def keep(shard: Shard, future: "Future[bytes | str]") -> None:
+    try:
+        result = future.result()
+    except CancelledError:
+        return
+    except (ChildProcessError, KilledWorker) as error:
+        raise ShardError(f"shard {shard.name} failed every time: {error}") from error
+    if isinstance(result, str):
+        raise ShardError(result)
+    shard.path.parent.mkdir(parents=True, exist_ok=True)
+    partial = shard.path.with_suffix(".partial")
+    partial.write_bytes(result)
+    partial.replace(shard.path)
+    print(f"shard {shard.name} is done", file=sys.stderr, flush=True)
+
+
+def gather(arguments: argparse.Namespace) -> list[Path]:
+    """Run the shards that the folder does not hold yet, and return the files of all."""
+    files = {name: Path(name).read_bytes() for name in arguments.send}
+    shards = divide(arguments, files)
+
+    def missing() -> list[Shard]:
+        return [shard for shard in shards if not shard.path.exists()]
+
+    if missing():
+        with Client(arguments.scheduler) as client:
+            for _ in range(ATTEMPTS):
+                if missing():
+                    run_missing(client, missing(), files)
+                if missing() and client.status != "running":
+                    raise ShardError(f"the scheduler at {arguments.scheduler} was lost; the same command resumes")
+    if missing():
+        raise ShardError(f"{len(missing())} shards were cancelled every time; the same command resumes")
+    return [shard.path for shard in shards]
 
 
 def main() -> int:
     arguments = parse_arguments()
+    # Dask logs a traceback for each fault that gets a message here.
+    logging.disable(logging.CRITICAL)
     try:
-        shards = gather_shards(arguments)
+        paths = gather(arguments)
+        if arguments.command[0] == "selfplay":
+            names = [str(path) for path in paths]
+            print(json.dumps({"format": 1, "files": names}) if arguments.json else "\n".join(names))
+            return 0
         merge = [arguments.plywire, "merge", f"--out={arguments.out}", *(["--json"] if arguments.json else [])]
-        return subprocess.run([*merge, "--", *shards], check=False).returncode
-    except (ShardError, KilledWorker, OSError, ValueError) as error:
+        return subprocess.run([*merge, "--", *paths], check=False).returncode
+    except (ShardError, OSError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -13,6 +13,7 @@ pub mod fuzzing;
 mod games;
 mod in_use;
 mod inspection;
+mod interval;
 mod machine;
 mod output;
 mod player;

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::options::{BenchOptions, PositionOptions};
-use super::sweep::{ResourceOptions, built_in};
+use super::sweep::ResourceOptions;
 use crate::formats::positions::{self, Named, Plies};
 use crate::machine;
 use crate::output::Output;
@@ -49,7 +49,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         (None, Some(one)) => {
             Box::new([Ok(Named { id: "the position".to_owned(), game: one.game()? })].into_iter())
         }
-        (None, None) => Box::new(built_in()?.into_iter().map(Ok)),
+        (None, None) => Box::new(crate::run::named()?.into_iter().map(Ok)),
     };
     // A failure to read is never one of the positions that are passed over.
     let wanted =

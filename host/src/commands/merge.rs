@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::sweep::ResourceOptions;
 use crate::output::Output;
 use crate::study::merge::{Merged, merge};
 use crate::study::report;
@@ -18,11 +19,13 @@ pub struct Args {
     /// The folder for a sweep's results and report, or for a match's games.pgn and match.json
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    resources: ResourceOptions,
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
-    match merge(&args.shards, args.out.as_deref())? {
-        Merged::Sweep(results) => output.print(&report::Fields::new(&results), || report::text(&results)),
+    match merge(&args.shards, args.out.as_deref(), args.resources.resources()?)? {
+        Merged::Sweep(results) => report::print(&results, output),
         Merged::Match(report) => output.print(&report, || &report),
     }
 }

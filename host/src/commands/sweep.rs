@@ -1,20 +1,29 @@
 //! `plywire sweep`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use chipsim::Depth;
+use clap::value_parser;
 
 use super::options::{BenchOptions, ConcurrencyOptions, SimulatorOptions};
-use crate::formats::positions::{self, Named, Plies};
-use crate::games::{MAX_GAMES, TimeControl};
+use crate::formats::positions::{self, Plies};
+use crate::games::{MAX_GAMES, TimeControl, parse_seconds};
 use crate::output::Output;
 use crate::shard::Shard;
-use crate::study::sweep::{Games, Grid, Request, Sweep, Varied};
+use crate::study::sweep::{Games, Grid, Quality, Request, Silicon, Stopping, Sweep, Varied};
 use crate::study::{Resources, report};
+use crate::synthesis::Device;
 use crate::{machine, run};
 
 /// The standard partition study.
 const STANDARD: [&str; 3] = ["chip.plies=0..5", "link.latency_us=0.5,50,5000", "chip.count=1,6"];
+/// Its budget, which keeps it short.
+const STANDARD_BUDGET: u32 = 96;
+const TIME_CONTROL: &str = "2+0.02";
+const JUDGE_POSITIONS: u64 = 100_000;
+const CLOCK: &str = "chip.clock_mhz";
 
 /// Measure a grid of machines, and write a report on the best split between host and chip
 #[derive(clap::Args)]
@@ -37,13 +46,28 @@ pub struct Args {
     #[command(flatten)]
     bench: BenchOptions,
     /// Also play each point against the base machine, on the simulated clock
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
     games: Option<u32>,
-    /// The time control of those games, in simulated seconds
-    #[arg(long, value_name = "BASE+INCREMENT", default_value = "2+0.02", requires = "games")]
-    tc: TimeControl,
-    /// Chooses the openings of those games
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "games")]
+    /// The time control of those games, in simulated seconds [default: 2+0.02, or --seconds for each move]
+    #[arg(long, value_name = "BASE+INCREMENT", requires = "games")]
+    tc: Option<TimeControl>,
+    /// Also give each point this much simulated time for a move, and predict its Elo from the moves that it finds
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+    /// The positions of the search that judges those moves
+    #[arg(long, value_name = "N", default_value_t = JUDGE_POSITIONS, requires = "seconds", value_parser = value_parser!(u64).range(100..))]
+    judge_positions: u64,
+    /// Give each point its area and clock rate on ecp5-25, ecp5-45, ecp5-85, or the device of a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
+    device: Option<String>,
+    /// Stop when the points that can still win are known this well, in percent of time or in Elo [default: 5 or 30]
+    #[arg(long, value_name = "P", value_parser = precision)]
+    precision: Option<f64>,
+    /// The most built-in positions for one point [default: 512, or 2048 with --seconds]
+    #[arg(long, value_name = "N", conflicts_with = "positions", value_parser = value_parser!(u32).range(16..=16_384))]
+    budget: Option<u32>,
+    /// Draws the built-in positions, and the openings of games
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Run only part I of N, for `merge`
     #[arg(long, value_name = "I/N")]
@@ -68,7 +92,7 @@ impl ResourceOptions {
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     ensure!(args.out.is_some() || output.json, "a shard needs --out DIR or --json, or its results are lost");
-    let (sweep, resources) = (Sweep::new(args.request()?)?, args.resources.resources()?);
+    let (plan, resources) = (args.request()?.plan()?, args.resources.resources()?);
     let scratch;
     let out = match &args.out {
         Some(out) => out,
@@ -78,22 +102,14 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         }
     };
     if let Some(shard) = args.shard {
-        let part = sweep.run_shard(out, shard, resources)?;
+        let part = Sweep::run_shard(plan, out, shard, resources)?;
         return output
             .print(&part, || format!("Shard {shard} is in {}", out.join(shard.file_name()).display()));
     }
     let files = report::ReportFiles::claim(out)?;
-    let results = sweep.run(out, resources)?;
+    let results = Sweep::run(plan, out, resources)?;
     files.write(&results)?;
-    output.print(&report::Fields::new(&results), || report::text(&results))
-}
-
-/// The built-in positions, with names.
-pub fn built_in() -> Result<Vec<Named>> {
-    Ok((1..)
-        .zip(run::built_in()?)
-        .map(|(number, game)| Named { id: format!("built-in {number}"), game })
-        .collect())
+    report::print(&results, output)
 }
 
 impl Args {
@@ -103,21 +119,53 @@ impl Args {
         let base = machine::describe(&self.machine, &self.settings)?;
         let depth = self.bench.depth.unwrap_or(run::bench_depth(&base.machine));
         let positions =
-            self.bench.positions.as_ref().map_or_else(built_in, |path| positions::read(path, Plies::Last))?;
-        let games = self.games.map(|count| Games { count, tc: self.tc.to_string(), seed: self.seed });
+            self.bench.positions.as_ref().map(|path| positions::read(path, Plies::Last)).transpose()?;
+        let seconds = self.seconds.map(|time| time.as_secs_f64());
+        let games = self.games.map(|count| Games {
+            count,
+            tc: self.tc.map_or(TIME_CONTROL.into(), |tc| tc.to_string()),
+            seed: self.seed,
+            move_seconds: seconds.filter(|_| self.tc.is_none()),
+        });
+        let quality = seconds.map(|seconds| Quality { seconds, judge_positions: self.judge_positions });
+        let keeps_clock =
+            base.users_keys.contains(CLOCK) || grid.keys().iter().any(|varied| varied.key == CLOCK);
+        let device = self.device.as_deref().map(Device::load).transpose()?;
+        let silicon = device.map(|device| Silicon { device, keeps_clock });
+        let is_standard = self.vary.is_empty() && positions.is_none() && quality.is_none();
+        let budget = self.budget.or(is_standard.then_some(STANDARD_BUDGET));
+        let stopping = Stopping { precision: self.precision, budget };
+        let (name, command, seed) = (self.machine.clone(), self.command(&grid, depth, budget), self.seed);
+        Ok(Request { name, command, base, grid, depth, positions, seed, games, quality, silicon, stopping })
+    }
 
+    /// The command that repeats the study.
+    fn command(&self, grid: &Grid, depth: Depth, budget: Option<u32>) -> String {
         let mut flags = vec![("machine", self.machine.clone())];
         flags.extend(self.settings.iter().map(|setting| ("set", setting.clone())));
         flags.extend(grid.keys().iter().map(|varied| ("vary", varied.to_string())));
-        flags.push(("depth", depth.0.to_string()));
-        flags.extend(self.bench.positions.iter().map(|path| ("positions", path.display().to_string())));
-        if let Some(Games { count, tc, seed }) = &games {
-            flags.extend([("games", count.to_string()), ("tc", tc.clone()), ("seed", seed.to_string())]);
-        }
+        let draws = self.bench.positions.is_none() || self.games.is_some();
+        let optional = [
+            ("depth", Some(depth.0.to_string())),
+            ("positions", self.bench.positions.as_ref().map(|path| path.display().to_string())),
+            ("games", self.games.map(|count| count.to_string())),
+            ("tc", self.tc.map(|tc| tc.to_string())),
+            ("seconds", self.seconds.map(|time| time.as_secs_f64().to_string())),
+            ("judge-positions", self.seconds.map(|_| self.judge_positions.to_string())),
+            ("device", self.device.clone()),
+            ("precision", self.precision.map(|precision| precision.to_string())),
+            ("budget", budget.map(|budget| budget.to_string())),
+            ("seed", draws.then(|| self.seed.to_string())),
+        ];
+        flags.extend(optional.into_iter().filter_map(|(name, value)| Some((name, value?))));
         let flags: String = flags.iter().map(|(name, value)| flag(name, value)).collect();
-        let command = format!("plywire sweep{flags} --out study");
-        Ok(Request { name: self.machine.clone(), command, base, grid, depth, positions, games })
+        format!("plywire sweep{flags} --out study")
     }
+}
+
+fn precision(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok().filter(|number| (0.0..=1000.0).contains(number));
+    number.ok_or("a precision is a number from 0 to 1000")
 }
 
 /// A flag and its value, as a POSIX shell reads them back.

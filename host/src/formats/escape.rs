@@ -2,12 +2,6 @@
 
 use std::borrow::Cow;
 
-/// Text for an HTML or SVG element or attribute.
-pub fn html(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;").replace('\'', "&#39;")
-}
-
 /// A CSV cell that no spreadsheet runs as a formula. Quoting is left to the CSV writer.
 pub fn csv(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
@@ -30,8 +24,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn markup_and_formulas_stay_text() {
-        assert_eq!(html("<a b=\"&'\">"), "&lt;a b=&quot;&amp;&#39;&quot;&gt;");
+    fn formulas_stay_text() {
         let cells = ["=1+1", " @SUM(A1)", "-1+2", "-1.5", "modern"].map(csv);
         assert_eq!(cells, ["'=1+1", "' @SUM(A1)", "'-1+2", "-1.5", "modern"]);
     }

@@ -1,6 +1,6 @@
 //! Following a machine's chain of bases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,6 +20,8 @@ pub struct Description {
     pub machine: Machine,
     /// By key, the comment on the line that set it last.
     pub remarks: BTreeMap<String, String>,
+    /// The keys that a file or a flag of the user's sets, and not only a preset.
+    pub users_keys: BTreeSet<String>,
 }
 
 impl Description {
@@ -65,6 +67,7 @@ impl Description {
             };
             description.machine.set(&entry.key, &Value::Text(value)).with_context(|| place(entry))?;
             description.remarks.insert(entry.key.clone(), entry.remark.clone());
+            description.users_keys.extend(folder.map(|_| entry.key.clone()));
         }
         let was_set = |key: &str| file.entries.iter().any(|entry| entry.key == key);
         weights::reconcile(&mut description.machine.evaluation, was_set);

@@ -24,6 +24,18 @@ pub fn choices(machine: &Value) -> BTreeMap<&'static str, String> {
     Machine::keys().iter().filter_map(choice).collect()
 }
 
+/// The machine of some version's [`to_json`].
+pub fn from_json(stored: &Value) -> anyhow::Result<Machine> {
+    let mut machine = Machine::default();
+    for key in Machine::keys() {
+        if let Some(value) = find(stored, key) {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            machine.set(&key.name, &search::Value::Text(text))?;
+        }
+    }
+    Ok(machine)
+}
+
 /// A digest of a machine's choices and of its weights.
 pub fn fingerprint(machine: &Machine, evaluation: &Evaluation) -> Fingerprint {
     let mut values = values(evaluation);

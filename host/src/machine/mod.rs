@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 pub use chain::Description;
 use chipsim::rtl::Design;
 use chipsim::{Depth, Simulator};
-pub use identity::{as_in_0_1, as_when_stored, choices, fingerprint, identity_0_1};
+pub use identity::{as_in_0_1, as_when_stored, choices, fingerprint, from_json, identity_0_1};
 pub use presets::{DEFAULT, PRESETS};
 pub use render::{to_json, to_toml};
 use search::{Game, Handoff, Limits, Machine, Searcher, Value};
@@ -30,6 +30,7 @@ pub fn describe(name_or_file: &str, settings: &[String]) -> Result<Description> 
     let mut description = Description::find(name_or_file, Path::new(""), &mut Vec::new())?;
     for key in apply(&mut description.machine, settings)? {
         description.remarks.remove(key);
+        description.users_keys.insert(key.to_owned());
     }
     Ok(description)
 }

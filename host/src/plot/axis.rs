@@ -1,11 +1,16 @@
 //! Axes: what they span, and where their ticks fall.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use plotters::coord::ranged1d::{BoldPoints, KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::{IntoLogRange, LogCoord};
 
 use super::canvas::shorten;
 use super::figure;
+
+const TICKS: usize = 8;
 
 /// A labelled axis. It takes its range from the data.
 #[derive(Clone, Debug)]
@@ -63,34 +68,34 @@ impl Axis {
     }
 }
 
-/// An axis with its range and ticks settled.
+/// One of the plot library's axes. They differ in type, and this lets one chart hold any, with its labels.
 #[derive(Clone)]
 pub(super) struct Ruler {
     range: Range<f64>,
-    log: bool,
+    map: Rc<ToPixel>,
     ticks: Vec<(f64, String)>,
 }
 
+type ToPixel = dyn Fn(&f64, (i32, i32)) -> i32;
+
 impl Ruler {
+    fn new(axis: impl Ranged<ValueType = f64> + 'static, ticks: Vec<(f64, String)>) -> Ruler {
+        Ruler { range: axis.range(), map: Rc::new(move |value, pixels| axis.map(value, pixels)), ticks }
+    }
+
     pub fn linear(range: Range<f64>) -> Ruler {
-        let ticks = even_ticks(&range);
-        Ruler { range, log: false, ticks }
+        let axis = RangedCoordf64::from(range);
+        let ticks = labelled(axis.key_points(BoldPoints(TICKS)));
+        Ruler::new(axis, ticks)
     }
 
     fn log(range: Range<f64>) -> Ruler {
-        let decades = (range.end / range.start).log10();
-        let multiples: &[f64] = if decades > 3.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-        let powers = range.start.log10().floor() as i32..=range.end.log10().ceil() as i32;
-        let mut ticks: Vec<_> = powers
-            .step_by((decades / 8.0) as usize + 1)
-            .flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)))
-            .filter(|tick| range.contains(tick))
-            .map(|tick| (tick, figure(tick)))
-            .collect();
-        if ticks.len() < 3 {
-            ticks = even_ticks(&range);
-        }
-        Ruler { range, log: true, ticks }
+        let axis = LogCoord::from(range.clone().log_scale());
+        let mut ticks = labelled(axis.key_points(BoldPoints(10 * TICKS)));
+        let firsts = if range.end > 1000.0 * range.start { "1" } else { "125" };
+        ticks.retain(|(tick, _)| firsts.contains(&format!("{tick:.0e}")[..1]));
+        // Within a decade the library finds too few round numbers.
+        Ruler::new(axis, if ticks.len() < 3 { Ruler::linear(range).ticks } else { ticks })
     }
 
     /// One slot for each name, along a side with `room` for so many letters. Crowded names are thinned.
@@ -102,15 +107,15 @@ impl Ruler {
 
     /// One slot for each name, with the first on top.
     pub fn rows(names: &[String]) -> Ruler {
-        let mut ruler = Ruler::slots(names.iter().map(|name| shorten(name, 26)).collect(), 1);
-        ruler.range = ruler.range.end..ruler.range.start;
-        ruler
+        let Ruler { range, ticks, .. } =
+            Ruler::slots(names.iter().map(|name| shorten(name, 26)).collect(), 1);
+        Ruler::new(RangedCoordf64::from(range.end..range.start), ticks)
     }
 
     fn slots(names: Vec<String>, stride: usize) -> Ruler {
-        let range = -0.5..names.len().max(1) as f64 - 0.5;
+        let axis = RangedCoordf64::from(-0.5..names.len().max(1) as f64 - 0.5);
         let ticks = names.into_iter().enumerate().step_by(stride).map(|(slot, name)| (slot as f64, name));
-        Ruler { range, log: false, ticks: ticks.collect() }
+        Ruler::new(axis, ticks.collect())
     }
 
     /// The letters in the longest tick label.
@@ -119,16 +124,12 @@ impl Ruler {
     }
 }
 
-fn even_ticks(range: &Range<f64>) -> Vec<(f64, String)> {
-    let least = (range.end - range.start) / 7.0;
-    let power = least.log10().floor();
-    let steps = [1.0, 2.0, 5.0, 10.0].map(|multiple| multiple * 10f64.powf(power));
-    let step = steps.into_iter().find(|&step| step >= least).unwrap_or(least);
-    let decimals = (-step.log10().floor()).max(0.0) as usize;
-    let close = range.start.abs().max(range.end.abs()) >= step * 100.0;
-    ((range.start / step).ceil() as i64..=(range.end / step).floor() as i64)
-        .map(|index| index as f64 * step)
-        .map(|tick| (tick, if close || decimals > 0 { format!("{tick:.decimals$}") } else { figure(tick) }))
+/// Ticks that three digits cannot tell apart get more.
+fn labelled(ticks: Vec<f64>) -> Vec<(f64, String)> {
+    let are_close = ticks.windows(2).any(|pair| figure(pair[0]) == figure(pair[1]));
+    ticks
+        .into_iter()
+        .map(|tick| (tick, if are_close { (tick as f32).to_string() } else { figure(tick) }))
         .collect()
 }
 
@@ -136,10 +137,8 @@ impl Ranged for Ruler {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
-    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        let place = |value: f64| if self.log { value.ln() } else { value };
-        let (start, end) = (place(self.range.start), place(self.range.end));
-        from + (f64::from(to - from) * (place(*value) - start) / (end - start)).round() as i32
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        (self.map)(value, pixels)
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

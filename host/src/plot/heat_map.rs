@@ -8,7 +8,7 @@ use super::axis::Ruler;
 use super::canvas::{Canvas, INK, LETTER, WIDTH, lettering};
 use super::figure;
 
-/// A grid of cells. The lowest of each row has a frame.
+/// A grid of cells.
 pub struct HeatMap {
     pub title: String,
     /// The unit of the values.
@@ -16,12 +16,13 @@ pub struct HeatMap {
     pub column_label: String,
     pub columns: Vec<String>,
     pub row_label: String,
-    pub rows: Vec<(String, Vec<f64>)>,
+    /// Each cell's value, and whether it has a frame.
+    pub rows: Vec<(String, Vec<(f64, bool)>)>,
 }
 
 impl HeatMap {
     pub fn svg(&self) -> Result<String> {
-        let values = || self.rows.iter().flat_map(|(_, values)| values).copied();
+        let values = || self.rows.iter().flat_map(|(_, cells)| cells).map(|&(value, _)| value);
         let low = values().fold(f64::INFINITY, f64::min).max(f64::MIN_POSITIVE);
         let high = values().fold(low, f64::max);
         let heat =
@@ -44,13 +45,12 @@ impl HeatMap {
         canvas.svg(|chart| {
             let area = chart.plotting_area();
             for (row, (_, values)) in self.rows.iter().enumerate() {
-                let lowest = values.iter().copied().fold(f64::INFINITY, f64::min);
-                for (column, &value) in values.iter().enumerate() {
+                for (column, &(value, is_framed)) in values.iter().enumerate() {
                     let (x, y) = (column as f64, row as f64);
                     let cell = |half: f64| [(x - half, y - half), (x + half, y + half)];
                     let ink = if heat(value) > 0.6 { WHITE } else { INK };
                     area.draw(&Rectangle::new(cell(0.5), shade(heat(value)).filled()))?;
-                    if value == lowest {
+                    if is_framed {
                         area.draw(&Rectangle::new(cell(0.46), ink.stroke_width(2)))?;
                     }
                     if figures_fit {

@@ -31,18 +31,30 @@ impl Mark {
 pub struct Series {
     name: String,
     marks: Vec<Mark>,
-    dashed: bool,
+    stroke: Stroke,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stroke {
+    Solid,
+    Dashed,
+    Dots,
 }
 
 impl Series {
     /// A series with an empty name stays out of the legend.
     pub fn new(name: impl Into<String>, marks: impl IntoIterator<Item = Mark>) -> Series {
-        Series { name: name.into(), marks: marks.into_iter().collect(), dashed: false }
+        Series { name: name.into(), marks: marks.into_iter().collect(), stroke: Stroke::Solid }
     }
 
     /// The series as a dashed line without dots: a yardstick, not a measurement.
     pub fn dashed(self) -> Series {
-        Series { dashed: true, ..self }
+        Series { stroke: Stroke::Dashed, ..self }
+    }
+
+    /// The marks alone, with no line between them.
+    pub fn dots(self) -> Series {
+        Series { stroke: Stroke::Dots, ..self }
     }
 }
 
@@ -52,7 +64,6 @@ pub struct LinePlot {
     x: Axis,
     y: Axis,
     series: Vec<Series>,
-    ring_lowest: bool,
 }
 
 impl LinePlot {
@@ -60,12 +71,7 @@ impl LinePlot {
         for line in &mut series {
             line.marks.retain(|mark| x.holds(mark.x) && y.holds(mark.y));
         }
-        LinePlot { title: title.into(), x, y, series, ring_lowest: false }
-    }
-
-    /// The plot with a ring around the lowest mark of each line.
-    pub fn ring_lowest(self) -> LinePlot {
-        LinePlot { ring_lowest: true, ..self }
+        LinePlot { title: title.into(), x, y, series }
     }
 
     pub fn svg(&self) -> Result<String> {
@@ -87,7 +93,7 @@ impl LinePlot {
     }
 
     fn colour(&self, index: usize) -> RGBColor {
-        if self.series[index].dashed { RGBColor(120, 120, 120) } else { colour(index) }
+        if self.series[index].stroke == Stroke::Dashed { RGBColor(120, 120, 120) } else { colour(index) }
     }
 
     fn draw(&self, chart: &mut Chart, index: usize) -> Result<()> {
@@ -96,14 +102,15 @@ impl LinePlot {
         let (left, top) = area.get_base_pixel();
         // Lines with bars stand a little apart, or one bar would hide the others.
         let has_bars = series.marks.iter().any(|mark| mark.spread.is_some());
-        let solid = self.series.iter().filter(|series| !series.dashed).count() as i32;
-        let shift = if has_bars { 4 * index as i32 - 2 * (solid - 1) } else { 0 };
+        let solid = self.series.iter().filter(|series| series.stroke == Stroke::Solid).count() as i32;
+        let shift =
+            if has_bars && series.stroke == Stroke::Solid { 4 * index as i32 - 2 * (solid - 1) } else { 0 };
         let pixel = |x: f64, y: f64| {
             let (x, y) = chart.backend_coord(&(x, y));
             (x - left + shift, y - top)
         };
         let path: Vec<_> = series.marks.iter().map(|mark| pixel(mark.x, mark.y)).collect();
-        if series.dashed {
+        if series.stroke == Stroke::Dashed {
             return Ok(area.draw(&DashedPathElement::new(path, 6, 5, colour.stroke_width(2)))?);
         }
         for mark in &series.marks {
@@ -113,13 +120,11 @@ impl LinePlot {
                 area.draw(&PathElement::new([pixel(mark.x, low), pixel(mark.x, high)], colour.mix(0.55)))?;
             }
         }
-        area.draw(&PathElement::new(path.clone(), colour.stroke_width(2)))?;
-        if path.len() <= 60 {
-            path.iter().try_for_each(|&centre| area.draw(&Circle::new(centre, 3, colour.filled())))?;
+        if series.stroke == Stroke::Solid {
+            area.draw(&PathElement::new(path.clone(), colour.stroke_width(2)))?;
         }
-        let lowest = series.marks.iter().min_by(|a, b| a.y.total_cmp(&b.y));
-        if let Some(mark) = lowest.filter(|_| self.ring_lowest) {
-            area.draw(&Circle::new(pixel(mark.x, mark.y), 8, colour.stroke_width(2)))?;
+        if path.len() <= 60 || series.stroke == Stroke::Dots {
+            path.iter().try_for_each(|&centre| area.draw(&Circle::new(centre, 3, colour.filled())))?;
         }
         Ok(())
     }

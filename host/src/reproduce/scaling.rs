@@ -8,6 +8,7 @@ use search::{Game, Machine, Part, Value};
 use serde::Serialize;
 
 use super::Laboratory;
+use crate::interval::Interval;
 use crate::output::{self, grouped, percent, ratio};
 use crate::plot::{Axis, LinePlot, Mark, Series};
 use crate::run::Run;
@@ -24,6 +25,9 @@ pub struct Point {
     chips: u32,
     /// The geometric mean over the positions, which one lucky search cannot carry as it would a plain mean.
     speed_up: f64,
+    /// Its 95% interval, for positions like these. One position gives none.
+    speed_up_interval: Option<[f64; 2]>,
+    /// That of the worst position, and of the best.
     speed_up_low: f64,
     speed_up_high: f64,
     pub simulated_positions_per_second: f64,
@@ -81,10 +85,12 @@ impl Point {
         let useful = ratio(one_chip.statistics.chip_busy.seconds(), seconds * f64::from(chips));
         let extra_positions = run.statistics.utilisation(&run.machine, Part::Chip) - useful;
         let [waiting_for_work, waiting_for_link, waiting_for_host] = run.chip_waiting();
+        let logarithms: Vec<f64> = speed_ups.iter().map(|speed_up| speed_up.ln()).collect();
+        let speed_up = Interval::of_mean(&logarithms, 1).map(f64::exp);
         Ok(Point {
             chips,
-            speed_up: (speed_ups.iter().map(|speed_up| speed_up.ln()).sum::<f64>() / speed_ups.len() as f64)
-                .exp(),
+            speed_up: speed_up.value,
+            speed_up_interval: speed_up.ends(),
             speed_up_low,
             speed_up_high: speed_ups.iter().copied().fold(speed_up_low, f64::max),
             simulated_positions_per_second: run.statistics.positions_per_second(),
@@ -112,6 +118,7 @@ impl Point {
         let figures = [
             self.chips.to_string(),
             format!("{:.2}", self.speed_up),
+            self.speed_up_interval.map_or("-".into(), |[low, high]| format!("{low:.1} to {high:.1}")),
             format!("{:.1} to {:.1}", self.speed_up_low, self.speed_up_high),
             grouped(self.simulated_positions_per_second),
             grouped(self.useful_positions_per_second),
@@ -121,13 +128,17 @@ impl Point {
 }
 
 impl Scaling {
-    /// The curve as SVG, with the range over the positions as bars.
+    /// The curve as SVG, with the intervals as bars.
     pub fn plot(&self, machine_name: &str) -> Result<String> {
         let measured = self.points.iter().map(|point| {
-            Mark::new(point.chips.into(), point.speed_up).spread(point.speed_up_low, point.speed_up_high)
+            let [low, high] = point.speed_up_interval.unwrap_or([point.speed_up; 2]);
+            Mark::new(point.chips.into(), point.speed_up).spread(low, high)
         });
         let ideal = self.points.iter().map(|point| Mark::new(point.chips.into(), point.chips.into()));
-        let series = vec![Series::new("measured", measured), Series::new("ideal", ideal).dashed()];
+        let series = vec![
+            Series::new("simulated, with 95% intervals", measured),
+            Series::new("ideal", ideal).dashed(),
+        ];
         let title = format!("{machine_name}, to depth {}", self.depth);
         LinePlot::new(title, Axis::log("chips"), Axis::log("speed-up in simulated time"), series).svg()
     }
@@ -138,6 +149,7 @@ impl fmt::Display for Scaling {
         let header = [
             "chips",
             "speed-up",
+            "95%",
             "range",
             "positions/s",
             "useful/s",

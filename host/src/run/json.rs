@@ -25,6 +25,9 @@ pub struct RunRecord {
     pub cycles: Map<String, Value>,
     pub busy_cycles: u64,
     pub simulated_seconds: f64,
+    /// The part of that time which loaded the chips' tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loading_seconds: Option<f64>,
     pub simulated_positions_per_second: f64,
     pub utilisation: Utilisation,
     pub chip_waiting: Waiting,
@@ -82,6 +85,7 @@ impl Run {
             cycles: State::ALL.iter().map(|&state| (state.name().into(), ledger[state].0.into())).collect(),
             busy_cycles: ledger.total().0,
             simulated_seconds: statistics.elapsed.seconds(),
+            loading_seconds: Some(statistics.loading.seconds()),
             simulated_positions_per_second: statistics.positions_per_second(),
             utilisation: Utilisation {
                 host: busy(Part::Host),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use chipsim::Depth;
 pub use json::{RunRecord, Utilisation, Waiting};
-pub use positions::{built_in, middlegames};
+pub use positions::{built_in, middlegames, named};
 use search::{Game, Limits, Machine, Outcome, Part, Searcher, Statistics};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
@@ -42,6 +42,9 @@ pub struct SearchResult {
     pub depth: i32,
     pub positions: u64,
     pub simulated_seconds: f64,
+    /// The part of that time which loaded the chips' tables. Version 0.1.0 did not store it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loading_seconds: Option<f64>,
 }
 
 /// A score for the side to move.
@@ -125,7 +128,13 @@ impl SearchResult {
             depth: best.depth.0,
             positions: outcome.statistics.positions(),
             simulated_seconds: outcome.statistics.elapsed.seconds(),
+            loading_seconds: Some(outcome.statistics.loading.seconds()),
         }
+    }
+
+    /// The simulated time after the loading, if there was a move to search.
+    pub fn search_seconds(&self) -> Option<f64> {
+        self.best_move.as_ref().map(|_| self.simulated_seconds - self.loading_seconds.unwrap_or(0.0))
     }
 }
 

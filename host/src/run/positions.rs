@@ -4,6 +4,7 @@ use anyhow::Result;
 use search::Game;
 
 use crate::formats::fen;
+use crate::formats::positions::Named;
 
 const MIDDLEGAMES: usize = 6;
 
@@ -31,6 +32,14 @@ const FENS: [&str; 8] = [
 /// All the built-in positions.
 pub fn built_in() -> Result<Vec<Game>> {
     FENS.iter().map(|text| Ok(Game::new(fen::parse(text)?))).collect()
+}
+
+/// The same, with names.
+pub fn named() -> Result<Vec<Named>> {
+    Ok((1..)
+        .zip(built_in()?)
+        .map(|(number, game)| Named { id: format!("built-in {number}"), game })
+        .collect())
 }
 
 /// The built-in middlegames.

@@ -35,6 +35,9 @@ impl Sheet<'_> {
             |positions: u64, run: &Run| percent(ratio(positions as f64, run.statistics.positions() as f64));
         self.row("simulated positions/s", |run| grouped(run.statistics.positions_per_second()));
         self.row("simulated seconds", |run| seconds(run.statistics.elapsed.seconds()));
+        self.row("  loading tables", |run| {
+            percent(ratio(run.statistics.loading.seconds(), run.statistics.elapsed.seconds()))
+        });
         self.row("depth", |run| run.results.iter().map(|result| result.depth).max().unwrap_or(0).to_string());
         self.row("positions", |run| grouped(run.statistics.positions() as f64));
         self.row("  on the host", |run| share(run.statistics.host_positions(), run));

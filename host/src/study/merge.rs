@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Resources;
 use super::report::ReportFiles;
 use super::sweep::folder::{self, Folder};
-use super::sweep::{Plan, Results, ShardRuns};
+use super::sweep::{Plan, Results, ShardRuns, Sweep};
 use crate::files::{self, OutputFile, resume};
 use crate::games::{self, Report};
 use crate::in_use;
@@ -30,7 +31,7 @@ struct Label {
 
 /// Writes a sweep's results and report to `out`, or a match's games and result. Nothing is written unless the
 /// files are all the shards of one piece of work.
-pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
+pub fn merge(files: &[PathBuf], out: Option<&Path>, resources: Resources) -> Result<Merged> {
     in_use::read_all(files)?;
     match check(files)? {
         Some(plan) => {
@@ -40,11 +41,13 @@ pub fn merge(files: &[PathBuf], out: Option<&Path>) -> Result<Merged> {
             let (folder, missing) = Folder::resume(out, plan, &pieces)?;
             let missing: HashSet<_> = missing.into_iter().collect();
             for file in files {
-                let runs = folder::read::<ShardRuns>(file)?.runs;
+                let ShardRuns { runs, samples, .. } = folder::read(file)?;
                 let mut wanted = runs.iter().filter(|(piece, _)| missing.contains(piece));
                 wanted.try_for_each(|(piece, run)| folder.keep(*piece, run))?;
+                let mut wanted = samples.iter().filter(|&&(id, _)| folder.sample(id).is_err());
+                wanted.try_for_each(|(id, sample)| folder.keep_sample(*id, sample))?;
             }
-            let results = Results::gather(folder)?;
+            let results = Sweep::open(folder, resources)?.conclude()?;
             report.write(&results)?;
             Ok(Merged::Sweep(Box::new(results)))
         }
@@ -87,6 +90,7 @@ fn check(files: &[PathBuf]) -> Result<Option<Plan>> {
             {
                 Some("version of Plywire")
             }
+            (Some(ours), Some(theirs)) if ours.stopping != theirs.stopping => Some("precision or budget"),
             (Some(ours), Some(theirs)) => ours.specification.difference(&theirs.specification),
             (None, None) => None,
             _ => Some("command"),

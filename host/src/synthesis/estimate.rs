@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use search::Machine;
+use search::{Handoff, Machine};
 
 use super::cost::Source;
 use super::survey::{self, Role, Row};
@@ -28,6 +28,15 @@ pub fn estimate(machine: &Machine, device: &Device) -> Result<Cost> {
     let area = fit.area.each_ref().map(|shares| dot(shares, &traits).round() as u64);
     let mhz = device.speed / dot(&fit.period, &traits);
     Ok(Cost::new(area, (mhz * 100.0).round() / 100.0, Source::Estimated, device))
+}
+
+/// The cost of all the chips that the machine uses.
+pub fn estimate_all(machine: &Machine, device: &Device) -> Result<Cost> {
+    match machine.search.handoff {
+        Handoff::None => Ok(Cost::new([0; 4], 0.0, Source::Estimated, device)),
+        Handoff::Moves => estimate(machine, device),
+        _ => Ok(estimate(machine, device)?.times(machine.chip.count, device)),
+    }
 }
 
 impl Fit {

@@ -11,6 +11,6 @@ mod traits;
 
 pub use cost::Cost;
 pub use device::Device;
-pub use estimate::estimate;
+pub use estimate::{estimate, estimate_all};
 pub use flow::{Subject, measure};
 pub use sources::{design, write_sources};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// The floors from the bottom. A module imports only from its own floor and those below.
 const FLOORS: [&[&str]; 6] = [
-    &["files", "formats", "in_use", "output", "plot", "shard", "workers"],
+    &["files", "formats", "in_use", "interval", "output", "plot", "shard", "workers"],
     &["machine", "weights"],
     &["player"],
     &["games", "run", "uci"],

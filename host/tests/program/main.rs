@@ -18,6 +18,7 @@ mod silicon;
 mod solve;
 mod stored_files;
 mod sweep;
+mod sweep_answers;
 mod trace;
 mod tuning;
 mod uci;

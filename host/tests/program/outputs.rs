@@ -54,7 +54,11 @@ fn writers() -> Vec<Writer> {
         ),
         (format!("{SWEEP} --positions IN --out OUT"), "suite.epd", Some("results.csv")),
         (format!("{SWEEP} --positions IN --shard 1/1 --out OUT"), "suite.epd", Some("shard-1-of-1.json")),
-        ("rtl --machine IN --set chip.cycles.make=1 --out OUT".into(), "short-machine.toml", Some("board.sv")),
+        (
+            "rtl --machine IN --set chip.cycles.make=1 --out OUT".into(),
+            "short-machine.toml",
+            Some("board.sv"),
+        ),
         ("merge IN --out OUT".into(), "sweep-shard.json", Some("report.html")),
         ("merge IN --out OUT".into(), "match-shard.json", Some("match.json")),
         ("merge IN --out OUT".into(), "match-shard.json", Some("games.pgn")),

@@ -185,6 +185,24 @@ fn a_study_gets_the_run_that_it_lacks() {
 }
 
 #[test]
+fn a_study_of_the_bench_positions_is_still_that_of_its_command() {
+    let (desk, command) = (Desk::new(), "sweep --depth 2 --vary chip.plies=0,1 --out eight");
+    let bench = desk.run("bench --machine chiptest --depth 1");
+    let line = |(number, found): (usize, &Value)| {
+        let fields: Vec<_> = found["fen"].as_str().unwrap().split(' ').collect();
+        format!(
+            "{} hmvc {}; fmvn {}; id \"built-in {number}\";\n",
+            fields[..4].join(" "),
+            fields[4],
+            fields[5]
+        )
+    };
+    desk.0.write("eight.epd", (1..).zip(bench["results"].as_array().unwrap()).map(line).collect::<String>());
+    let first = desk.run(&format!("{command} --positions eight.epd"));
+    assert_eq!(desk.run(command)["points"], first["points"]);
+}
+
+#[test]
 fn a_shard_merges_with_one_of_today() {
     let desk = Desk::new();
     let games = format!("{MATCH} --games 4 --openings suite.epd --no-adjudication");

@@ -62,13 +62,12 @@ fn the_best_split_moves_deeper_as_the_link_slows() {
         "out",
         &["--set", "chip.count=6", "--vary", "link.latency_us=0,100000", "--vary", "chip.plies=0..3"],
     );
-    let seconds = |point: &usize| study["points"][point]["simulated_seconds"].as_f64().unwrap();
+    let seconds = |point: &usize| study["points"][point]["typical_search_seconds"].as_f64().unwrap();
     let best =
         |first: usize| (first..first + 4).min_by(|a, b| seconds(a).total_cmp(&seconds(b))).unwrap() - first;
     assert!(best(0) < best(4), "{} and {}", best(0), best(4));
-    let sentence =
-        format!("As link.latency_us goes 0, 100000, the best chip.plies goes {}, {}.", best(0), best(4));
-    assert!(desk.folder.read("out/report.html").contains(&sentence));
+    assert_eq!(study["best"], best(0));
+    assert!(study["warnings"][0].as_str().unwrap().contains("cannot be compared by one position"));
 }
 
 #[test]
@@ -146,7 +145,7 @@ fn names_stay_text_in_the_page_and_the_sheets() {
     let page = desk.folder.read("out/report.html");
     assert!(page.contains("=1+&lt;script&gt;alert(1)") && !page.contains("<script"));
     assert!(
-        page.contains(r"--machine=&#39;=it&#39;\&#39;&#39;s.toml&#39;"),
+        page.contains(r"--machine=&#x27;=it&#x27;\&#x27;&#x27;s.toml&#x27;"),
         "the command is quoted for a shell"
     );
     assert!(desk.folder.read("out/positions.csv").contains("\n'=it's.toml,4,2,'=1+<script>"));

@@ -2,8 +2,11 @@
 
 use anyhow::Result;
 use search::Machine;
+use serde::Serialize;
 
 use super::findings::{Findings, thin};
+use super::strength_figures::by_time;
+use crate::interval::Interval;
 use crate::output::{grouped, ratio};
 use crate::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
 use crate::run::RunRecord;
@@ -16,6 +19,7 @@ const MOST_ROWS: usize = 12;
 const MOST_KEYS: usize = 4;
 
 /// A plot, the name of its file, and the words under it.
+#[derive(Serialize)]
 pub struct Figure {
     pub name: String,
     pub svg: String,
@@ -23,7 +27,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    fn new(name: impl Into<String>, svg: Result<String>, caption: impl Into<String>) -> Result<Figure> {
+    pub fn new(name: impl Into<String>, svg: Result<String>, caption: impl Into<String>) -> Result<Figure> {
         Ok(Figure { name: name.into(), svg: svg?, caption: caption.into() })
     }
 }
@@ -42,20 +46,19 @@ impl Findings<'_> {
     }
 
     fn time_to_depth(&self, key: Option<usize>) -> Result<Figure> {
-        let mut series =
-            self.series(key, |x, point| Mark::new(x, point.seconds).spread(point.spread.0, point.spread.1));
+        let mut series = self.series(key, by_time);
         series.push(
-            self.line("host alone", self.best, |x, point| Mark::new(x, point.reference_seconds)).dashed(),
+            self.line("host alone", self.best, |x, point| Mark::new(x, point.typical_seconds_alone)).dashed(),
         );
-        let title = format!("Time to depth {}{}", self.depth, self.held(self.best, key));
-        let plot = LinePlot::new(title, self.split_axis(), Axis::log("simulated seconds a position"), series);
+        let title = format!("Time to depth {}{}", self.specification.depth, self.held(self.best, key));
+        let plot = LinePlot::new(title, self.split_axis(), Axis::log("typical simulated seconds"), series);
         let caption = format!(
-            "Mean time to depth{}. A ring marks the best of each line, and bars run from the 10th to the 90th \
-             percentile of the positions. The dashed line is the best line's host alone.",
+            "Typical time to depth{}. Bars are the intervals of each point's ratio to the best, which so has none. \
+             The dashed line is the best line's host alone.",
             self.held(self.best, key)
         );
         let name = key.map_or("time".to_owned(), |key| format!("time-by-{}", self.file_word(key)));
-        Figure::new(name, plot.ring_lowest().svg(), caption)
+        Figure::new(name, plot.svg(), caption)
     }
 
     fn heat_map(&self, key: usize) -> Result<Figure> {
@@ -63,11 +66,13 @@ impl Findings<'_> {
         let row = |start: usize| {
             let cell =
                 |&column: &usize| self.grid.moved(start, self.split, self.grid.value(column, self.split));
-            let seconds = columns.iter().map(|column| self.points[cell(column)].seconds);
-            (self.value(start, key).to_owned(), seconds.collect())
+            let leaders = self.leaders(self.grid.line(start, self.split));
+            let seconds = columns.iter().map(|column| self.points[cell(column)].typical_seconds.value);
+            let framed = columns.iter().map(|column| leaders.contains(&cell(column)));
+            (self.value(start, key).to_owned(), seconds.zip(framed).collect())
         };
         let map = HeatMap {
-            title: format!("Time to depth {}, in simulated seconds a position", self.depth),
+            title: format!("Time to depth {}, in typical simulated seconds", self.specification.depth),
             unit: "s".to_owned(),
             column_label: self.label(self.split),
             columns: columns.iter().map(|&point| self.value(point, self.split).to_owned()).collect(),
@@ -75,13 +80,13 @@ impl Findings<'_> {
             rows: self.along(self.best, key, MOST_ROWS).into_iter().map(row).collect(),
         };
         let caption = format!(
-            "Mean time to depth{}. The best of each row has a frame.",
+            "Typical time to depth{}. Frames mark the best of each row, and those that are tied with it.",
             self.held(self.best, Some(key))
         );
         Figure::new(format!("heat-map-by-{}", self.file_word(key)), map.svg(), caption)
     }
 
-    /// The two factors of time to depth, and the strength where games were played.
+    /// The two factors of time to depth.
     pub(super) fn work_figures(&self) -> Result<Vec<Figure>> {
         let key = self.other_keys().next();
         let held = self.held(self.best, key);
@@ -94,26 +99,14 @@ impl Findings<'_> {
         let extra = plot("Extra work", Axis::linear("% more positions than the host alone"), |x, point| {
             Mark::new(x, 100.0 * point.extra_positions)
         });
-        let mut figures = vec![
+        Ok(vec![
             Figure::new("speed", rate, format!("Positions of host and chips together{held}."))?,
             Figure::new(
                 "extra-work",
                 extra,
                 format!("Positions beyond those of the same search in software{held}."),
             )?,
-        ];
-        if self.points[self.best].games.is_some() {
-            let strength = plot("Strength", Axis::linear("Elo against the base machine"), |x, point| {
-                let (elo, error) = point.games.map_or((f64::NAN, 0.0), |games| (games.elo, games.elo_error));
-                Mark::new(x, elo).spread(elo - error, elo + error)
-            });
-            figures.push(Figure::new(
-                "elo",
-                strength,
-                format!("Games on the simulated clock, with 95% bars{held}."),
-            )?);
-        }
-        Ok(figures)
+        ])
     }
 
     /// How busy each part is along the split, and what the best point's chips do.
@@ -125,8 +118,7 @@ impl Findings<'_> {
             [point.chip_waiting.host, point.chip_waiting.link, point.chip_waiting.work]
         });
         let held = self.held(self.best, None);
-        let about_busy =
-            format!("The mean over each part's units{held}. The busiest part is the bottleneck.");
+        let about_busy = format!("The mean over each part's units{held}. The busiest need not be the limit.");
         let about_idle =
             format!("The mean over the chips{held}. Work is lacking when the search has no line to give.");
         let mut figures =
@@ -163,7 +155,7 @@ impl Findings<'_> {
         )
     }
 
-    fn series(&self, key: Option<usize>, mark: fn(f64, &Summary) -> Mark) -> Vec<Series> {
+    pub(super) fn series(&self, key: Option<usize>, mark: fn(f64, &Summary) -> Mark) -> Vec<Series> {
         let Some(key) = key else { return vec![self.line("the machine", self.best, mark)] };
         let starts = self.along(self.best, key, MOST_LINES).into_iter();
         starts.map(|start| self.line(&self.setting(start, key), start, mark)).collect()
@@ -174,7 +166,7 @@ impl Findings<'_> {
         Series::new(name, points.map(|(slot, point)| mark(slot as f64, &self.points[point])))
     }
 
-    fn split_axis(&self) -> Axis {
+    pub(super) fn split_axis(&self) -> Axis {
         let points = self.along(self.best, self.split, MOST_MARKS).into_iter();
         Axis::named(
             self.label(self.split),
@@ -195,6 +187,12 @@ impl Findings<'_> {
     fn file_word(&self, key: usize) -> String {
         self.grid.keys()[key].key.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
     }
+}
+
+/// A mark that no axis holds, where there is no figure.
+pub fn with_interval(x: f64, figure: Option<Interval>) -> Mark {
+    let mark = Mark::new(x, figure.map_or(f64::NAN, |figure| figure.value));
+    figure.and_then(Interval::ends).map_or(mark, |[low, high]| mark.spread(low, high))
 }
 
 fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String, u64)>) -> BarPlot {

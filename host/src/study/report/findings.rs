@@ -1,46 +1,102 @@
-//! What a study found, in sentences.
+//! A reading of a study's results: which points are tied, which is the cheapest, and which keys matter.
 
-use crate::output::percent;
-use crate::plot::figure;
-use crate::study::sweep::{Grid, Results, Summary};
+use anyhow::Result;
+use search::Handoff;
+
+use crate::machine;
+use crate::study::sweep::{Basis, Grid, Results, RunId, Specification, Summary};
+use crate::synthesis::{self, Device};
 
 /// The keys that say where the line between host and chip lies.
-const SPLITS: [&str; 2] = ["chip.plies", "search.handoff"];
+pub const SPLITS: [&str; 2] = ["chip.plies", "search.handoff"];
 
-/// A reading of a study's results. Every comparison moves from the best point along one or two keys.
+/// Every comparison moves from the best point along one or two keys.
 pub struct Findings<'a> {
+    pub results: &'a Results,
+    pub specification: &'a Specification,
     pub grid: &'a Grid,
     pub points: &'a [Summary],
-    pub depth: i32,
-    /// The point with the shortest time to depth; the first, if several tie.
     pub best: usize,
     /// The key along which plots run: the split if it varies, or else the first.
     pub split: usize,
+    /// The keys whose values all gave the same searches.
+    pub idle_keys: Vec<usize>,
+    /// The tied points that cost the least. They are all of them if none costs more.
+    pub cheapest: Vec<usize>,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(results: &'a Results) -> Findings<'a> {
+    pub fn new(results: &'a Results) -> Result<Findings<'a>> {
         let specification = &results.folder.plan.specification;
-        Findings::of(&specification.vary, &results.points, specification.depth)
+        let (grid, points) = (&specification.vary, &results.points[..]);
+        let varying = || (0..grid.keys().len()).filter(|&key| grid.keys()[key].values.len() > 1);
+        let is_idle = |&key: &usize| {
+            let first = |point| grid.moved(point, key, 0);
+            (0..points.len()).all(|point| {
+                points[point].digest == points[first(point)].digest
+                    && results.evidence.gap(point, first(point), 1).value == 0.0
+            })
+        };
+        let idle_keys: Vec<_> = varying().filter(is_idle).collect();
+        let live = || varying().filter(|key| !idle_keys.contains(key));
+        let named = |name| live().find(|&key| grid.keys()[key].key == name);
+        let split = SPLITS.into_iter().find_map(named).or(live().next()).or(varying().next()).unwrap_or(0);
+        let (best, cheapest) = (results.standings.best, cheapest(results)?);
+        Ok(Findings { results, specification, grid, points, best, split, idle_keys, cheapest })
     }
 
-    fn of(grid: &'a Grid, points: &'a [Summary], depth: i32) -> Findings<'a> {
-        let varies =
-            |name| grid.keys().iter().position(|varied| varied.key == name && varied.values.len() > 1);
-        let first_of_several = || grid.keys().iter().position(|varied| varied.values.len() > 1);
-        let split = SPLITS.into_iter().find_map(varies).or_else(first_of_several).unwrap_or(0);
-        let mut findings = Findings { grid, points, depth, best: 0, split };
-        findings.best = findings.fastest(0..points.len());
-        findings
+    pub fn basis(&self) -> Basis {
+        self.specification.basis()
     }
 
-    /// The keys beside the split that have more than one value.
+    /// The keys beside the split that have more than one value, and change something.
     pub fn other_keys(&self) -> impl Iterator<Item = usize> {
-        (0..self.grid.keys().len()).filter(|&key| key != self.split && self.grid.keys()[key].values.len() > 1)
+        let is_live = |key: usize| self.grid.keys()[key].values.len() > 1 && !self.idle_keys.contains(&key);
+        (0..self.grid.keys().len()).filter(move |&key| key != self.split && is_live(key))
     }
 
-    fn fastest(&self, points: impl Iterator<Item = usize>) -> usize {
-        points.min_by(|&a, &b| self.points[a].seconds.total_cmp(&self.points[b].seconds)).unwrap_or(0)
+    pub fn is_tied(&self, point: usize) -> bool {
+        self.results.standings.tied.binary_search(&point).is_ok()
+    }
+
+    /// How far a point is behind the best, in the unit of the ranking.
+    pub fn behind(&self, point: usize) -> f64 {
+        self.results.standings.gaps[point].value
+    }
+
+    /// Those of some points that fit, and that the best of them does not beat.
+    pub fn leaders(&self, points: impl Iterator<Item = usize>) -> Vec<usize> {
+        let fitting: Vec<_> = points.filter(|&point| self.points[point].fits()).collect();
+        if fitting.contains(&self.best) {
+            return fitting.into_iter().filter(|&point| self.is_tied(point)).collect();
+        }
+        let (evidence, rules) = (&self.results.evidence, self.results.folder.plan.rules());
+        let Some(best) = evidence.best_of(fitting.iter().copied()) else { return fitting };
+        let comparisons = fitting.len() * (fitting.len() - 1) / 2;
+        fitting
+            .into_iter()
+            .filter(|&point| !rules.is_beaten(evidence.gap(point, best, comparisons)))
+            .collect()
+    }
+
+    /// The share that a point takes of the device's fullest resource.
+    pub fn area(&self, point: usize) -> Option<f64> {
+        Some(self.points[point].cost?.share_of(&self.specification.silicon.as_ref()?.device))
+    }
+
+    /// The points that fit and are better than every smaller one, from the smallest.
+    pub fn front(&self) -> Vec<usize> {
+        let fitting = (0..self.points.len()).filter(|&point| self.points[point].fits());
+        let mut by_area: Vec<_> =
+            fitting.filter_map(|point| Some((self.area(point)?, self.behind(point), point))).collect();
+        by_area.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let mut record = f64::INFINITY;
+        by_area.retain(|&(_, behind, _)| {
+            let is_record = behind < record;
+            record = record.min(behind);
+            is_record
+        });
+        by_area.into_iter().map(|(.., point)| point).collect()
     }
 
     pub fn value(&self, point: usize, key: usize) -> &'a str {
@@ -59,113 +115,34 @@ impl<'a> Findings<'a> {
         if settings.is_empty() { String::new() } else { format!(" (at {})", settings.join(", ")) }
     }
 
-    /// The best point and what limits it.
-    pub fn answer(&self) -> String {
-        let best = &self.points[self.best];
-        let noun =
-            if SPLITS.contains(&self.grid.keys()[self.split].key.as_str()) { "split" } else { "setting" };
-        let (limit, busy) = match best.bottleneck.as_str() {
-            "host" => ("the host", best.utilisation.host),
-            "link" => ("the link", best.utilisation.link),
-            _ => ("the chip", best.utilisation.chip),
-        };
-        format!(
-            "The best {noun} is {}{}: it reaches depth {} in {} simulated seconds a position, against {} for the \
-             host alone, and is limited by {limit}, which is busy {} of the time.",
-            self.setting(self.best, self.split),
-            self.held(self.best, None),
-            self.depth,
-            figure(best.seconds),
-            figure(best.reference_seconds),
-            percent(busy),
-        )
+    /// A point by its split and its other keys.
+    pub fn name(&self, point: usize) -> String {
+        self.setting(point, self.split) + &self.held(point, None)
     }
+}
 
-    /// How the best split moves with each other key.
-    pub fn shifts(&self) -> Vec<String> {
-        let split = &self.grid.keys()[self.split].key;
-        let shift = |key: usize| {
-            let starts = thin(self.grid.line(self.best, key).collect(), 8, self.best);
-            let best_of =
-                |&start: &usize| self.value(self.fastest(self.grid.line(start, self.split)), self.split);
-            let bests: Vec<_> = starts.iter().map(best_of).collect();
-            let values: Vec<_> = starts.iter().map(|&start| self.value(start, key)).collect();
-            let course = match bests.iter().all(|best| *best == bests[0]) {
-                true => format!("stays {}", bests[0]),
-                false => format!("goes {}", bests.join(", ")),
-            };
-            let (name, held) = (&self.grid.keys()[key].key, self.held(self.best, Some(key)));
-            format!("As {name} goes {}, the best {split} {course}{held}.", values.join(", "))
-        };
-        self.other_keys().map(shift).collect()
+/// The least area, on the default device if the study has none; then the fewest chips, processors and links.
+/// Of points that cost the same, the best comes first.
+fn cheapest(results: &Results) -> Result<Vec<usize>> {
+    let silicon = &results.folder.plan.specification.silicon;
+    let device =
+        silicon.as_ref().map_or_else(|| Device::load(Device::DEFAULT), |on| Ok(on.device.clone()))?;
+    let price = |&point: &usize| {
+        let machine = machine::from_json(&results.folder.measured(RunId::Point(point))?.run.machine)?;
+        let cost = results.points[point].cost.or_else(|| synthesis::estimate_all(&machine, &device).ok());
+        let chips = if machine.search.handoff == Handoff::None { 0 } else { machine.chip.count };
+        let area = cost.map(|cost| (cost.share_of(&device), cost.luts));
+        Ok(((area, chips, machine.host.processors, machine.link.count), point))
+    };
+    let mut prices: Vec<_> = results.standings.tied.iter().map(price).collect::<Result<_>>()?;
+    if prices.iter().any(|((area, ..), _)| area.is_none()) {
+        prices.iter_mut().for_each(|((area, ..), _)| *area = None);
     }
-
-    /// Where the figures could mislead.
-    pub fn warnings(&self) -> Vec<String> {
-        self.rate_warning().into_iter().chain(self.edge_warning()).collect()
-    }
-
-    /// Looks at the whole grid first, and then at each line of splits for the worst case.
-    fn rate_warning(&self) -> Option<String> {
-        let rate = |point: usize| self.points[point].positions_per_second;
-        let misleading = |points: Vec<usize>| {
-            let busiest = points.iter().copied().max_by(|&a, &b| rate(a).total_cmp(&rate(b)))?;
-            let fastest = self.fastest(points.into_iter());
-            let loss = self.points[busiest].seconds / self.points[fastest].seconds - 1.0;
-            (loss > 0.0 && rate(busiest) > rate(fastest)).then_some((busiest, fastest, loss))
-        };
-        let starts = (0..self.points.len()).filter(|&point| self.grid.value(point, self.split) == 0);
-        let lines = starts.filter_map(|start| misleading(self.grid.line(start, self.split).collect()));
-        let worst_line = || lines.max_by(|a, b| a.2.total_cmp(&b.2));
-        let (busiest, fastest, loss) = misleading((0..self.points.len()).collect()).or_else(worst_line)?;
-        let [held, other] = [busiest, fastest].map(|point| self.held(point, None));
-        let other = if other == held { "" } else { &other };
-        Some(format!(
-            "The highest positions/s is not the shortest time to depth: {}{held} searches {} positions/s against {} for \
-             {}{other}, yet takes {} longer.",
-            self.setting(busiest, self.split),
-            figure(rate(busiest)),
-            figure(rate(fastest)),
-            self.setting(fastest, self.split),
-            percent(loss),
-        ))
-    }
-
-    /// The root's moves are always the host's, so the chip never has more than the depth less one.
-    fn edge_warning(&self) -> Option<String> {
-        let plies: i32 = self.value(self.best, self.split).parse().ok()?;
-        (self.grid.keys()[self.split].key == SPLITS[0] && plies >= self.depth - 1).then(|| {
-            "At the best split the host keeps only the root. A deeper search may have another best split."
-                .to_owned()
-        })
-    }
-
-    /// The fastest points as a table: its header and at most so many rows.
-    pub fn ranking(&self, most: usize) -> (Vec<String>, Vec<Vec<String>>) {
-        let mut order: Vec<usize> = (0..self.points.len()).collect();
-        order.sort_by(|&a, &b| self.points[a].seconds.total_cmp(&self.points[b].seconds));
-        let keys = self.grid.keys().iter().map(|varied| varied.key.as_str());
-        let columns = ["seconds", "positions/s", "extra", "same move", "job size", "link MB", "limit"];
-        let elo = self.points[self.best].games.map(|_| "Elo");
-        let row = |point: usize| {
-            let summary = &self.points[point];
-            let cells = [
-                figure(summary.seconds),
-                figure(summary.positions_per_second),
-                format!("{:+.0}%", 100.0 * summary.extra_positions),
-                format!("{:.0}%", 100.0 * summary.move_agreement),
-                figure(summary.positions_per_job),
-                figure(summary.bytes as f64 / 1e6),
-                summary.bottleneck.clone(),
-            ];
-            let elo = summary.games.map(|games| format!("{:+.0} ± {:.0}", games.elo, games.elo_error));
-            self.grid.values(point).map(str::to_owned).chain(cells).chain(elo).collect()
-        };
-        (
-            keys.chain(columns).chain(elo).map(str::to_owned).collect(),
-            order.into_iter().take(most).map(row).collect(),
-        )
-    }
+    let least = prices.iter().map(|&(price, _)| price).reduce(|a, b| if b < a { b } else { a });
+    let mut cheapest: Vec<_> =
+        prices.into_iter().filter(|&(price, _)| Some(price) == least).map(|(_, point)| point).collect();
+    cheapest.sort_by(|&a, &b| results.standings.gaps[a].value.total_cmp(&results.standings.gaps[b].value));
+    Ok(cheapest)
 }
 
 /// At most so many of some points, evenly spaced, with `keep` in place of its nearest if it is among them.
@@ -183,37 +160,8 @@ pub fn thin(points: Vec<usize>, most: usize, keep: usize) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
-    fn read(points: [(f64, f64); 4], check: impl Fn(Findings)) {
-        let keys = ["link.latency_us=1,100", "chip.plies=2,3"].map(|text| text.parse().unwrap());
-        let summary =
-            |(seconds, positions_per_second)| Summary { seconds, positions_per_second, ..Summary::default() };
-        check(Findings::of(&Grid::try_from(keys.to_vec()).unwrap(), &points.map(summary), 8));
-    }
-
-    #[test]
-    fn the_best_split_is_followed_along_another_key() {
-        read([(1.0, 9.0), (2.0, 8.0), (5.0, 2.0), (3.0, 4.0)], |findings| {
-            assert!(
-                findings.answer().starts_with("The best split is chip.plies = 2 (at link.latency_us = 1)")
-            );
-            assert_eq!(findings.shifts(), ["As link.latency_us goes 1, 100, the best chip.plies goes 2, 3."]);
-            assert!(findings.warnings().is_empty());
-        });
-    }
-
-    #[test]
-    fn a_misleading_rate_is_caught_away_from_the_best_point_too() {
-        read([(1.0, 9.0), (2.0, 8.0), (4.0, 2.0), (5.0, 4.0)], |findings| {
-            let warning = &findings.warnings()[0];
-            assert!(warning.contains("chip.plies = 3 (at link.latency_us = 100) searches 4"), "{warning}");
-            assert!(warning.ends_with("25.0% longer."), "{warning}");
-        });
-    }
-
     #[test]
     fn thinning_keeps_the_best() {
-        assert_eq!(thin((0..101).collect(), 3, 42), [0, 42, 100]);
+        assert_eq!(super::thin((0..101).collect(), 3, 42), [0, 42, 100]);
     }
 }

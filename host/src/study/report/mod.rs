@@ -4,17 +4,20 @@ mod figures;
 mod findings;
 mod json;
 mod page;
+mod ranking;
+mod sentences;
 mod sheets;
+mod strength_figures;
 
 use std::path::Path;
 
 use anyhow::Result;
 use findings::Findings;
-pub use json::Fields;
+use json::Fields;
 
 use super::sweep::{Results, folder};
 use crate::files::{self, OutputFile};
-use crate::output;
+use crate::output::{self, Output};
 
 /// The report's files in a study's folder.
 pub struct ReportFiles {
@@ -41,19 +44,23 @@ impl ReportFiles {
     }
 
     pub fn write(&self, results: &Results) -> Result<()> {
-        self.json.write_json(&Fields::new(results))?;
-        self.points.write_with(|file| sheets::write_points(results, file))?;
+        let findings = Findings::new(results)?;
+        self.json.write_json(&Fields::new(&findings))?;
+        self.points.write_with(|file| sheets::write_points(&findings, file))?;
         self.positions.write_with(|file| sheets::write_positions(results, file))?;
         self.machine.write(format!("{}\n", results.folder.plan.machine_file))?;
-        page::write(results, &self.page)
+        page::write(&findings, &self.page)
     }
 }
 
-/// The fastest points, the answer, and where the report is.
-pub fn text(results: &Results) -> String {
-    let findings = Findings::new(results);
-    let (header, rows) = findings.ranking(12);
-    let report = results.folder.path.join(folder::REPORT);
-    let sentences = [vec![findings.answer()], findings.shifts(), findings.warnings()].concat().join("\n");
-    format!("{}\n\n{sentences}\n\nThe report is {}", output::table(header, rows, 0), report.display())
+/// Prints the results, or as text the best points, the answer, and where the report is.
+pub fn print(results: &Results, output: Output) -> Result<()> {
+    let findings = Findings::new(results)?;
+    output.print(&Fields::new(&findings), || {
+        let (header, rows) = findings.table(findings.order().into_iter().take(12));
+        let report = results.folder.path.join(folder::REPORT);
+        let sentences =
+            [vec![findings.answer()], findings.remarks(), findings.warnings()].concat().join("\n");
+        format!("{}\n\n{sentences}\n\nThe report is {}", output::table(header, rows, 0), report.display())
+    })
 }

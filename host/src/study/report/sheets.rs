@@ -4,13 +4,16 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::findings::Findings;
+use super::json::comparisons;
 use crate::formats::escape;
 use crate::run::ShownScore;
 use crate::study::sweep::{Results, RunId, Summary};
 
 type Cell = fn(&Summary) -> String;
 
-const COLUMNS: [(&str, Cell); 18] = [
+/// Those of version 0.1.0 keep their names and places.
+const COLUMNS: [(&str, Cell); 35] = [
     ("simulated_seconds_to_depth", |point| point.seconds.to_string()),
     ("simulated_seconds_p10", |point| point.spread.0.to_string()),
     ("simulated_seconds_p90", |point| point.spread.1.to_string()),
@@ -29,18 +32,37 @@ const COLUMNS: [(&str, Cell); 18] = [
     ("chip_utilisation", |point| point.utilisation.chip.to_string()),
     ("bottleneck", |point| point.bottleneck.clone()),
     ("games", |point| point.games.map_or(0, |games| games.wins + games.draws + games.losses).to_string()),
+    ("elo", |point| cell(point.games.map(|games| games.elo))),
+    ("elo_error", |point| cell(point.games.map(|games| games.elo_error))),
+    ("elo_low", |point| cell(point.games.map(|games| games.interval().low))),
+    ("elo_high", |point| cell(point.games.map(|games| games.interval().high))),
+    ("mean_loading_seconds", |point| point.loading_seconds.to_string()),
+    ("mean_search_seconds", |point| (point.seconds - point.loading_seconds).to_string()),
+    ("total_busy_cycles", |point| point.busy_cycles.to_string()),
+    ("share_waiting_for_work", |point| point.chip_waiting.work.to_string()),
+    ("share_waiting_for_link", |point| point.chip_waiting.link.to_string()),
+    ("share_waiting_for_host", |point| point.chip_waiting.host.to_string()),
+    ("clock_mhz", |point| point.clock_mhz.to_string()),
+    ("total_luts", |point| cell(point.cost.map(|cost| cost.luts))),
+    ("total_flip_flops", |point| cell(point.cost.map(|cost| cost.flip_flops))),
+    ("total_brams", |point| cell(point.cost.map(|cost| cost.brams))),
+    ("total_dsps", |point| cell(point.cost.map(|cost| cost.dsps))),
+    ("estimated_mhz", |point| cell(point.cost.map(|cost| cost.mhz))),
+    ("fits", |point| cell(point.cost.map(|cost| cost.fits))),
 ];
 
-const MATCH_COLUMNS: [(&str, Cell); 2] = [
-    ("elo", |point| point.games.map(|games| games.elo.to_string()).unwrap_or_default()),
-    ("elo_error", |point| point.games.map(|games| games.elo_error.to_string()).unwrap_or_default()),
-];
+fn cell(figure: Option<impl ToString>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
 
-pub fn write_points(results: &Results, file: &mut dyn Write) -> Result<()> {
-    let columns = || COLUMNS.iter().chain(&MATCH_COLUMNS);
-    let mut sheet = Sheet::new(results, file, columns().map(|&(name, _)| name))?;
-    for (point, summary) in results.points.iter().enumerate() {
-        sheet.row(point, columns().map(|(_, cell)| cell(summary)))?;
+pub fn write_points(findings: &Findings, file: &mut dyn Write) -> Result<()> {
+    let raced = comparisons(findings, 0);
+    let names = COLUMNS.iter().map(|&(name, _)| name).chain(raced.iter().map(|(name, _)| name.as_str()));
+    let mut sheet = Sheet::new(findings.results, file, names)?;
+    for (point, summary) in findings.points.iter().enumerate() {
+        let raced = comparisons(findings, point).into_iter();
+        let raced = raced.map(|(_, value)| cell(Some(value).filter(|value| !value.is_null())));
+        sheet.row(point, COLUMNS.iter().map(|(_, cell)| cell(summary)).chain(raced))?;
     }
     Ok(sheet.writer.flush()?)
 }
@@ -56,6 +78,7 @@ pub fn write_positions(results: &Results, file: &mut dyn Write) -> Result<()> {
         "score_mate",
         "positions",
         "simulated_seconds",
+        "loading_seconds",
     ];
     let mut sheet = Sheet::new(results, file, columns)?;
     for point in 0..results.points.len() {
@@ -68,7 +91,11 @@ pub fn write_positions(results: &Results, file: &mut dyn Write) -> Result<()> {
                 ShownScore::Mate(moves) => [String::new(), moves.to_string()],
             };
             let work = [found.positions.to_string(), found.simulated_seconds.to_string()];
-            sheet.row(point, [[subject.id.clone(), found.fen], moves, scores, work].concat())?;
+            let loading = [cell(found.loading_seconds)];
+            sheet.row(
+                point,
+                [[subject.id.clone(), found.fen], moves, scores, work].concat().into_iter().chain(loading),
+            )?;
         }
     }
     Ok(sheet.writer.flush()?)

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::plan::{Plan, RunId};
 use super::point::Measured;
+use super::sample::{Sample, SampleId};
 use crate::files::OutputFile;
 use crate::files::folder::create;
 use crate::files::resume::{self, Stored};
@@ -87,6 +88,18 @@ impl Folder {
         let is_whole = measured.run.results.len() == self.plan.specification.positions.len();
         ensure!(is_whole, "{} has not one result for each position", self.file(piece).display());
         Ok(measured)
+    }
+
+    pub fn keep_sample(&self, id: SampleId, sample: &Sample) -> Result<()> {
+        OutputFile::unlocked(&self.sample_file(id))?.write_json(sample)
+    }
+
+    pub fn sample(&self, id: SampleId) -> Result<Sample> {
+        read(&self.sample_file(id))
+    }
+
+    fn sample_file(&self, id: SampleId) -> PathBuf {
+        self.path.join(RUNS).join(id.file_stem()).with_extension("json")
     }
 
     fn file(&self, piece: RunId) -> PathBuf {

@@ -1,144 +1,107 @@
-//! A sweep: one run for each point of a grid of machines.
+//! A sweep: a run for each point of a grid of machines, and then a race between the points that can still win.
 
+mod bench;
+mod causes;
+mod draw;
+mod evidence;
 pub mod folder;
+mod forecast;
 mod grid;
+mod judge;
 mod plan;
 mod point;
+mod race;
+mod request;
 mod results;
+mod sample;
+mod shards;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Error, Result};
-use chipsim::{Depth, Simulator};
+use anyhow::{Result, bail};
+use bench::Bench;
+pub use causes::Causes;
+pub use evidence::Basis;
 use folder::Folder;
 pub use grid::{Grid, Varied};
-pub use plan::{Games, Plan, RunId};
-use plan::{Specification, StudyPosition};
+pub use plan::{Games, Plan, Quality, RunId, Silicon, Specification, Stopping};
 pub use point::{Measured, Summary};
+pub use request::Request;
 pub use results::Results;
-use search::{Game, Limits, Machine};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use sample::SampleId;
+pub use shards::ShardRuns;
 
 use super::Resources;
-use crate::files::{self, OutputFile};
-use crate::formats::positions::Named;
-use crate::games::{self, Control, Match, Side};
-use crate::machine::{self, Description};
-use crate::run::Run;
-use crate::shard::Shard;
-use crate::{VERSION, output, workers};
+use crate::files::resume;
+use crate::{VERSION, machine, output, workers};
 
-/// A study that has been checked and can be run.
+/// A study at work in its folder.
 pub struct Sweep {
-    plan: Plan,
-    base: Machine,
-    positions: Vec<Game>,
-}
-
-/// What the user asks of a sweep.
-pub struct Request {
-    pub name: String,
-    pub command: String,
-    pub base: Description,
-    pub grid: Grid,
-    pub depth: Depth,
-    pub positions: Vec<Named>,
-    pub games: Option<Games>,
-}
-
-/// The runs of one shard, with all that `merge` needs.
-#[derive(Serialize, Deserialize)]
-pub struct ShardRuns {
-    pub shard: Shard,
-    pub study: Plan,
-    pub runs: Vec<(RunId, Measured)>,
+    folder: Folder,
+    bench: Bench,
+    workers: usize,
+    /// Why no search can be added here, if none can.
+    obstacle: Option<String>,
 }
 
 impl Sweep {
-    /// Refuses a grid that has a bad key or value, before any work starts.
-    pub fn new(request: Request) -> Result<Sweep> {
-        let Request { name, command, base, grid, depth, positions, games } = request;
-        let specification = Specification {
-            version: VERSION.to_owned(),
-            machine: machine::to_json(&base.machine),
-            weights: plan::check(&base.machine, &grid)?,
-            vary: grid,
-            depth: depth.0,
-            positions: positions
-                .iter()
-                .map(|named| StudyPosition::new(named.id.clone(), &named.game))
-                .collect(),
-            games,
+    /// Makes all that the folder lacks, and gives the answer.
+    pub fn run(plan: Plan, out: &Path, resources: Resources) -> Result<Results> {
+        let pieces: Vec<_> = plan.specification.pieces().collect();
+        Sweep::with_runs(plan, out, &pieces, resources)?.conclude()
+    }
+
+    /// Takes up a study whose runs are in its folder, or soon will be.
+    pub fn open(folder: Folder, resources: Resources) -> Result<Sweep> {
+        let specification = &folder.plan.specification;
+        let bench = Bench::new(specification, resources.simulator)?;
+        let obstacle = match plan::check(&bench.base, &specification.vary) {
+            _ if !resume::can_mix(&specification.version, VERSION) => {
+                Some(format!("Plywire {} began the study", specification.version))
+            }
+            Ok(weights) => {
+                (weights != specification.weights).then(|| "a weights file has changed".to_owned())
+            }
+            Err(error) => Some(format!("{error:#}")),
         };
-        let plan = Plan { name, command, machine_file: machine::to_toml(&base), specification };
-        Ok(Sweep {
-            plan,
-            base: base.machine,
-            positions: positions.into_iter().map(|named| named.game).collect(),
-        })
+        Ok(Sweep { folder, bench, workers: resources.workers, obstacle })
     }
 
-    /// Makes the runs that the folder lacks, and gathers them all.
-    pub fn run(self, out: &Path, resources: Resources) -> Result<Results> {
-        let pieces: Vec<_> = self.plan.specification.pieces().collect();
-        Results::gather(self.complete(out, &pieces, resources)?)
-    }
-
-    /// Makes the runs of one shard, and writes them to the folder as one file too.
-    pub fn run_shard(self, out: &Path, shard: Shard, resources: Resources) -> Result<ShardRuns> {
-        files::folder::create(out)?;
-        let is_shard = |start: &str| start.starts_with('{') && start.contains("\"shard\"");
-        let file = OutputFile::claim(&out.join(shard.file_name()))?.unless_foreign(is_shard)?;
-        let numbered = self.plan.specification.pieces().enumerate();
-        let pieces: Vec<_> =
-            numbered.filter(|&(place, _)| shard.holds(place)).map(|(_, piece)| piece).collect();
-        let folder = self.complete(out, &pieces, resources)?;
-        let runs =
-            pieces.into_iter().map(|piece| Ok((piece, folder.measured(piece)?))).collect::<Result<_>>()?;
-        let part = ShardRuns { shard, study: folder.plan, runs };
-        file.write_json(&part)?;
-        Ok(part)
-    }
-
-    fn complete(mut self, out: &Path, pieces: &[RunId], resources: Resources) -> Result<Folder> {
+    fn with_runs(mut plan: Plan, out: &Path, pieces: &[RunId], resources: Resources) -> Result<Sweep> {
         if let Some(held) = Folder::plan_in(out)? {
-            self.base = machine::as_when_stored(&self.base, &held.specification.machine);
-            self.plan.specification.machine = machine::to_json(&self.base);
+            plan.specification.understand_as(&held.specification)?;
         }
-        let (folder, missing) = Folder::resume(out, self.plan.clone(), pieces)?;
-        let finished = pieces.len() - missing.len();
-        let progress = output::progress(pieces.len() as u64, "sweep").with_position(finished as u64);
-        // A run is kept by the thread that made it, and never waits in memory for a slower one.
-        let work = |piece| {
-            folder.keep(piece, &self.measure(piece, resources.simulator)?)?;
-            progress.inc(1);
-            Ok(())
-        };
+        let (folder, missing) = Folder::resume(out, plan, pieces)?;
+        let sweep = Sweep::open(folder, resources)?;
+        if !missing.is_empty() {
+            workers::check_memory(sweep.workers.min(missing.len()), machine::footprint(&sweep.bench.base))?;
+            output::note(forecast::sentence(&sweep.bench, &sweep.folder.plan, &missing, sweep.workers)?);
+        }
+        sweep.make("first round", missing, |piece| sweep.folder.keep(piece, &sweep.bench.run(piece)?))?;
+        Ok(sweep)
+    }
+
+    fn make_samples(&self, wanted: impl Iterator<Item = SampleId>) -> Result<()> {
+        let missing: Vec<_> = wanted.filter(|&id| self.folder.sample(id).is_err()).collect();
+        if let Some(obstacle) = self.obstacle.as_ref().filter(|_| !missing.is_empty()) {
+            bail!("{} needs more searches, but {obstacle}", self.folder.path.display());
+        }
+        self.make("more positions", missing, |id| self.folder.keep_sample(id, &self.bench.sample(id)?))
+    }
+
+    /// Each piece is kept by the thread that made it, and never waits in memory for a slower one.
+    fn make<T: Send>(
+        &self,
+        title: &str,
+        pieces: Vec<T>,
+        work: impl Fn(T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (progress, threads) =
+            (output::progress(pieces.len() as u64, title), self.workers.min(pieces.len()));
+        let counted = |piece| work(piece).map(|()| progress.inc(1));
         let go_on = |()| Ok(ControlFlow::Continue(()));
-        workers::in_order(missing.into_iter(), resources.workers, &AtomicBool::new(false), || work, go_on)?;
-        Ok(folder)
-    }
-
-    fn measure(&self, piece: RunId, simulator: Simulator) -> Result<Measured> {
-        let specification = &self.plan.specification;
-        let machine = plan::machine_of(&self.base, &specification.vary, piece)?;
-        let limits = Limits::depth(Depth(specification.depth));
-        let run = Run::measure(&mut machine::searcher(&machine, simulator)?, &self.positions, &limits)?;
-        let sizes = &run.statistics.job_sizes;
-        let job_sizes = sizes[..sizes.iter().rposition(|&jobs| jobs > 0).map_or(0, |last| last + 1)].to_vec();
-        let games = specification.games.as_ref().filter(|_| matches!(piece, RunId::Point(_)));
-        let games = games.map(|games| self.play(&machine, games, simulator)).transpose()?;
-        Ok(Measured { run: run.record(), job_sizes, games })
-    }
-
-    fn play(&self, machine: &Machine, games: &Games, simulator: Simulator) -> Result<Value> {
-        let control =
-            Control { time_control: Some(games.tc.parse().map_err(Error::msg)?), ..Control::default() };
-        let side = |name, machine: &Machine| Side::machine(name, machine.clone(), control);
-        let quiet = Match::new(side("point", machine), side("base", &self.base), games.count);
-        Ok(serde_json::to_value(games::play(&Match { seed: games.seed, simulator, ..quiet })?)?)
+        workers::in_order(pieces.into_iter(), threads, &AtomicBool::new(false), || counted, go_on)
     }
 }

@@ -8,10 +8,14 @@ use search::{Game, Handoff, Machine};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::bench::{MOVES_BATCH, TIMES_BATCH};
+use super::evidence::Basis;
 use super::grid::Grid;
-use crate::formats::{digest, fen};
+use super::race::Rules;
+use crate::formats::{digest, fen, moves};
 use crate::study::audit::uci_line;
-use crate::{machine, weights};
+use crate::synthesis::{self, Cost, Device};
+use crate::{machine, run, weights};
 
 /// Keys, or their beginnings, that mean nothing to a host that uses no chip.
 const HARDWARE: [&str; 5] = ["chip.", "link.", "host.job_us", "search.handoff", "search.keep_from_chip"];
@@ -25,11 +29,22 @@ pub struct Plan {
     pub command: String,
     /// The base machine as a file, with the remarks on its figures.
     pub machine_file: String,
+    #[serde(default)]
+    pub stopping: Stopping,
     #[serde(flatten)]
     pub specification: Specification,
 }
 
-/// Two studies with the same specification have the same results.
+/// When the race ends, where the user says so. A folder can be taken up again with other values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stopping {
+    /// In percent of time, or in Elo.
+    pub precision: Option<f64>,
+    /// The most positions for one point.
+    pub budget: Option<u32>,
+}
+
+/// Two studies with the same specification have the same searches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Specification {
     pub version: String,
@@ -38,8 +53,29 @@ pub struct Specification {
     pub weights: BTreeMap<String, String>,
     pub vary: Grid,
     pub depth: i32,
+    /// Those of each run.
     pub positions: Vec<StudyPosition>,
     pub games: Option<Games>,
+    /// What drew them and draws more, unless they are the user's own.
+    pub seed: Option<u64>,
+    pub quality: Option<Quality>,
+    pub silicon: Option<Silicon>,
+}
+
+/// The trial of each point's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quality {
+    /// The simulated time for a move.
+    pub seconds: f64,
+    pub judge_positions: u64,
+}
+
+/// The device that must hold each point's chips.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Silicon {
+    pub device: Device,
+    /// Whether the user has set the clock, which is otherwise each point's estimate.
+    pub keeps_clock: bool,
 }
 
 /// A position, with the moves that led to it.
@@ -56,6 +92,8 @@ pub struct Games {
     pub count: u32,
     pub tc: String,
     pub seed: u64,
+    /// The time for each move, in place of the time control.
+    pub move_seconds: Option<f64>,
 }
 
 /// One run of a study.
@@ -72,9 +110,80 @@ impl StudyPosition {
     pub fn new(id: String, game: &Game) -> StudyPosition {
         StudyPosition { id, fen: fen::write(game.start()), moves: uci_line(game.start(), game.moves()) }
     }
+
+    pub fn game(&self) -> Result<Game> {
+        let mut game = Game::new(fen::parse(&self.fen)?);
+        for played in &self.moves {
+            game.play(moves::parse(game.position(), played)?);
+        }
+        Ok(game)
+    }
+}
+
+impl Plan {
+    /// In percent of time, or in Elo.
+    pub fn precision(&self) -> f64 {
+        self.stopping.precision.unwrap_or(if self.specification.basis() == Basis::Time { 5.0 } else { 30.0 })
+    }
+
+    /// The user's own positions are all one batch.
+    pub fn budget_in_batches(&self) -> usize {
+        let batch = if self.specification.quality.is_some() { MOVES_BATCH } else { TIMES_BATCH };
+        let asked = self.stopping.budget.map_or(32, |positions| (positions as usize).div_ceil(batch));
+        if self.specification.seed.is_some() { asked.max(1) } else { 1 }
+    }
+
+    pub(super) fn batches_of_moves(&self, positions: usize) -> usize {
+        positions.div_ceil(MOVES_BATCH).clamp(1, self.budget_in_batches())
+    }
+
+    pub fn rules(&self) -> Rules {
+        match self.specification.basis() {
+            Basis::Time => Rules::new(self.budget_in_batches(), (self.precision() / 100.0).ln_1p()),
+            Basis::PredictedElo => Rules::new(self.budget_in_batches(), self.precision()),
+            Basis::Elo => Rules::new(1, self.precision()),
+        }
+    }
 }
 
 impl Specification {
+    pub fn basis(&self) -> Basis {
+        match (&self.games, self.quality) {
+            (Some(_), _) => Basis::Elo,
+            (None, Some(_)) => Basis::PredictedElo,
+            (None, None) => Basis::Time,
+        }
+    }
+
+    /// Takes the same flags to mean what they meant to the version that stored a study.
+    pub(super) fn understand_as(&mut self, held: &Specification) -> Result<()> {
+        let base = machine::as_when_stored(&machine::from_json(&self.machine)?, &held.machine);
+        self.machine = machine::to_json(&base);
+        // Version 0.1.0 searched the positions of `bench` where none were given.
+        let of_bench = run::named()?.into_iter().map(|named| StudyPosition::new(named.id, &named.game));
+        if self.seed.is_some() && of_bench.eq(held.positions.iter().cloned()) {
+            (self.seed, self.positions) = (None, held.positions.clone());
+        }
+        Ok(())
+    }
+
+    /// The machine that makes a run, and on a device the cost of all its chips.
+    pub fn machine_of(&self, base: &Machine, piece: RunId) -> Result<(Machine, Option<Cost>)> {
+        let (RunId::Point(point) | RunId::Reference(point)) = piece;
+        let mut changed = base.clone();
+        machine::apply(&mut changed, &self.vary.settings(point))?;
+        if let RunId::Reference(_) = piece {
+            changed.search.handoff = Handoff::None;
+            return Ok((changed, None));
+        }
+        let Some(Silicon { device, keeps_clock }) = &self.silicon else { return Ok((changed, None)) };
+        let cost = synthesis::estimate_all(&changed, device)?;
+        if !keeps_clock && changed.search.handoff != Handoff::None {
+            changed.chip.clock_mhz = cost.mhz;
+        }
+        Ok((changed, Some(cost)))
+    }
+
     /// Every run, the points first.
     pub fn pieces(&self) -> impl Iterator<Item = RunId> + Send {
         let points = 0..self.vary.points();
@@ -96,22 +205,13 @@ impl Specification {
             ("grid", self.vary != other.vary),
             ("weights file", self.weights != other.weights),
             ("depth", self.depth != other.depth),
-            ("set of positions", self.positions != other.positions),
+            ("set of positions", (self.seed, &self.positions) != (other.seed, &other.positions)),
+            ("time for a move, or judge", self.quality != other.quality),
+            ("device", self.silicon != other.silicon),
             ("match", self.games != other.games),
         ];
         parts.into_iter().find(|&(_, differs)| differs).map(|(part, _)| part)
     }
-}
-
-/// The machine that makes a run.
-pub fn machine_of(base: &Machine, grid: &Grid, piece: RunId) -> Result<Machine> {
-    let (RunId::Point(point) | RunId::Reference(point)) = piece;
-    let mut changed = base.clone();
-    machine::apply(&mut changed, &grid.settings(point))?;
-    if let RunId::Reference(_) = piece {
-        changed.search.handoff = Handoff::None;
-    }
-    Ok(changed)
 }
 
 /// Tries every value of the grid, so that none fails later, and gives the checksums of the weights files.
