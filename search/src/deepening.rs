@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use chipsim::{Depth, Score, Window};
+use chipsim::{Bound, Depth, Score, Window};
 use shakmaty::{Move, Position};
 
 use crate::hardware::Halt;
 use crate::tree::{Host, Iteration, Node, Path, SearchTarget, Searched, Strand};
-use crate::{Game, Limits, Line, MAX_DEPTH, Outcome, SearchError};
+use crate::{EvaluationKind, Game, Limits, Line, MAX_DEPTH, Outcome, SearchError, precomputation};
 
 struct Deepening<'a> {
     host: &'a Rc<Host>,
@@ -17,8 +17,10 @@ struct Deepening<'a> {
     root: Node,
     moves: Vec<Move>,
     limits: &'a Limits,
-    /// The best lines so far, best first. There is always one.
+    /// The best lines so far, best first. There is always one. Their scores include the biases.
     lines: Vec<Line>,
+    /// The lines of the last iteration that was finished.
+    finished: Vec<Line>,
 }
 
 pub(crate) fn deepen(
@@ -30,8 +32,11 @@ pub(crate) fn deepen(
     let host = Rc::new(host);
     let mut deepening = Deepening::new(&host, game, limits);
     let ending = deepening.iterate(on_iteration);
-    let Deepening { strand, lines, .. } = deepening;
-    let finished = strand.finish();
+    if ending.is_err() {
+        deepening.tidy_lines();
+    }
+    let lines = deepening.true_lines();
+    let finished = deepening.strand.finish();
     if let Err(Halt::Failed(error)) = ending {
         return Err(*error);
     }
@@ -48,14 +53,22 @@ impl<'a> Deepening<'a> {
             moves.retain(|m| limits.root_moves.contains(m));
         }
         let mut strand = Strand::main(host, Path::new(game));
+        let keys = &host.machine.evaluation;
+        if keys.precompute && keys.kind == EvaluationKind::Linear {
+            strand.charge_evaluations(precomputation::EVALUATIONS);
+        }
         let score = match (moves.is_empty(), root.in_check) {
             (true, true) => -Score::mate_at(0),
             (true, false) => Score::DRAW,
             (false, _) => strand.evaluate(&root),
         };
-        let unsearched =
-            Line { moves: moves.first().copied().into_iter().collect(), score, depth: Depth::ZERO };
-        Deepening { host, strand, root, moves, limits, lines: vec![unsearched] }
+        let unsearched = Line {
+            moves: moves.first().copied().into_iter().collect(),
+            score,
+            bound: Bound::Exact,
+            depth: Depth::ZERO,
+        };
+        Deepening { host, strand, root, moves, limits, lines: vec![unsearched], finished: Vec::new() }
     }
 
     fn iterate(&mut self, on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>) -> Searched<()> {
@@ -63,6 +76,7 @@ impl<'a> Deepening<'a> {
             return Ok(());
         }
         self.strand.enter_root(&self.root)?;
+        let mut positions = 0;
         for depth in (1..=self.last_depth().0).map(Depth) {
             let _span = tracing::debug_span!("iteration", depth = depth.0).entered();
             self.host.iteration.set(Iteration { horizon: depth.0 as usize, root_score: self.lines[0].score });
@@ -70,7 +84,7 @@ impl<'a> Deepening<'a> {
             self.strand.spend_work()?;
             self.host.hardware.borrow_mut().read_counters()?;
             let outcome =
-                Outcome { lines: self.lines.clone(), statistics: self.host.hardware.borrow().statistics() };
+                Outcome { lines: self.true_lines(), statistics: self.host.hardware.borrow().statistics() };
             tracing::debug!(
                 score = outcome.best().score.0,
                 positions = outcome.statistics.positions(),
@@ -80,8 +94,42 @@ impl<'a> Deepening<'a> {
             if on_iteration(&outcome).is_break() || has_mate || self.limits.interrupt.is_due() {
                 break;
             }
+            self.host.hardware.borrow_mut().meter.impose_limits();
+            if self.host.machine.search.retrograde && depth < self.last_depth() {
+                let earlier = std::mem::replace(&mut positions, outcome.statistics.positions());
+                self.strand.analyse_ending(&self.root.position, positions - earlier);
+            }
         }
         Ok(())
+    }
+
+    fn true_lines(&self) -> Vec<Line> {
+        self.lines.iter().map(|line| self.unbiased(line.clone())).collect()
+    }
+
+    fn unbiased(&self, line: Line) -> Line {
+        let bias = line.moves.first().filter(|_| line.depth > Depth::ZERO).map(|&m| self.host.biases.of(m));
+        Line { score: bias.unwrap_or_default().take_from(line.score), ..line }
+    }
+
+    /// Puts the lines of a search that was cut short in order, and gives the best one a reply to ponder on.
+    fn tidy_lines(&mut self) {
+        self.lines.sort_by_key(|line| Reverse((line.depth, line.score)));
+        // Scores of different depths do not compare, so they are mixed only for the sake of a new best move.
+        if self.finished.len() > 1 && self.finished[0].moves[0] == self.lines[0].moves[0] {
+            self.lines = std::mem::take(&mut self.finished);
+        }
+        for line in self.lines.iter_mut().filter(|line| line.depth > Depth::ZERO) {
+            let plies = if line.bound == Bound::Exact { 2 } else { line.depth.0 as usize };
+            self.strand.lengthen(&self.root, &mut line.moves, plies);
+        }
+    }
+
+    /// Tells the watcher that a line's score has left its window.
+    fn report_bound(&self, rank: usize, depth: Depth, score: Score, bound: Bound) {
+        let (Some(watcher), Some(line)) = (&self.host.watcher, self.lines.get(rank)) else { return };
+        let score = score.clamp(-Score::EVALUATION_LIMIT, Score::EVALUATION_LIMIT);
+        watcher.bound(rank, &self.unbiased(Line { moves: line.moves.clone(), score, bound, depth }));
     }
 
     /// The least score that ends a search for mate.
@@ -110,6 +158,7 @@ impl<'a> Deepening<'a> {
         }
         self.lines.truncate(wanted);
         self.lines.sort_by_key(|line| Reverse(line.score));
+        self.finished.clone_from(&self.lines);
         Ok(())
     }
 
@@ -138,15 +187,17 @@ impl<'a> Deepening<'a> {
             );
             // A move that has raised alpha is the best so far, even if the search was stopped after it.
             if let Some((score, moves)) = self.strand.root_best.take() {
-                self.adopt(rank, Line { moves, score, depth }, window);
+                self.adopt(rank, Line { moves, score, bound: window.bound(score), depth }, window);
             }
             let score = searched?;
             margin *= 2;
             let is_hopeless =
                 margin > keys.aspiration_widest as i32 || score.0.abs() >= Score::EVALUATION_LIMIT.0;
             if score >= window.beta {
+                self.report_bound(rank, depth, window.beta, Bound::Lower);
                 window.beta = if is_hopeless { Score::INFINITE } else { score + margin };
             } else if score <= window.alpha && floor.is_none() {
+                self.report_bound(rank, depth, window.alpha, Bound::Upper);
                 window.alpha = if is_hopeless { -Score::INFINITE } else { score - margin };
             } else {
                 return Ok(());
@@ -161,7 +212,15 @@ impl<'a> Deepening<'a> {
             line.score = line.score.clamp(-Score::EVALUATION_LIMIT, Score::EVALUATION_LIMIT);
         }
         match self.lines.iter().position(|old| old.moves[0] == line.moves[0] || old.depth == Depth::ZERO) {
-            Some(index) => drop(self.lines.remove(index)),
+            Some(index) => {
+                let old = self.lines.remove(index);
+                if line.bound == Bound::Lower
+                    && line.mate_in().is_none()
+                    && old.moves.starts_with(&line.moves)
+                {
+                    line.moves = old.moves;
+                }
+            }
             None if self.lines.len() >= self.limits.lines.max(1) => drop(self.lines.pop()),
             None => {}
         }

@@ -6,11 +6,13 @@
 
 mod audit;
 mod deepening;
+mod endings;
 mod game;
 mod hardware;
 mod limits;
 mod machine;
 mod outcome;
+mod precomputation;
 mod searcher;
 mod statistics;
 mod table;
@@ -19,6 +21,7 @@ mod time;
 mod trace;
 mod translate;
 mod tree;
+mod watcher;
 
 pub use audit::{Audit, Cause, Finding};
 pub use game::Game;
@@ -34,3 +37,4 @@ pub use tablebase::{Tablebase, Verdict};
 pub use time::SimTime;
 pub use trace::{Span, Trace, TracedJob, Track};
 pub use translate::chip_board;
+pub use watcher::Watcher;

@@ -26,6 +26,11 @@ pub struct Limits {
     pub root_moves: Vec<Move>,
     /// How many best lines to find. Zero means one.
     pub lines: usize,
+    /// The limits on positions and simulated time wait for the end of the first iteration, or for a million positions.
+    pub finishes_first_iteration: bool,
+    /// Centipawns by which the search misjudges some root moves, to play as a weaker player would. A mate is never
+    /// misjudged, and the lines have their true scores. A bias counts as at most 2,000 either way.
+    pub biases: Vec<(Move, i32)>,
     /// Ends the search from another thread, or at a wall-clock deadline.
     pub interrupt: Interrupt,
 }

@@ -1,6 +1,6 @@
 //! What a search found.
 
-use chipsim::{Depth, LinkError, Score};
+use chipsim::{Bound, Depth, LinkError, Score};
 use shakmaty::Move;
 
 use crate::{KeyError, Statistics};
@@ -13,6 +13,8 @@ pub struct Line {
     pub moves: Vec<Move>,
     /// The value to the side to move at the root.
     pub score: Score,
+    /// Whether the score is exact. It is a bound if the search was stopped before it could widen its window.
+    pub bound: Bound,
     /// The iteration that found it, or zero if the search was stopped before any move had been searched.
     pub depth: Depth,
 }

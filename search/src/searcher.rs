@@ -4,15 +4,18 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use chipsim::evaluation::Evaluation;
-use chipsim::{LinkError, Simulator};
-use shakmaty::Chess;
+use chipsim::{LinkError, Score, Simulator};
+use shakmaty::{Chess, Position};
 
 use crate::audit::{self, Auditor};
 use crate::deepening::deepen;
 use crate::hardware::{Chips, Hardware, chips_in_use};
 use crate::table::Table;
 use crate::tree::{Host, HostMemory};
-use crate::{Audit, EvaluationKind, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace};
+use crate::{
+    Audit, EvaluationKind, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace, Watcher, endings,
+    precomputation,
+};
 
 /// The stack that a thread needs to run any search.
 pub const STACK_BYTES: usize = 16 << 20;
@@ -24,6 +27,7 @@ pub struct Searcher {
     simulator: Simulator,
     table: Arc<Table>,
     tablebase: Option<Arc<dyn Tablebase>>,
+    watcher: Option<Arc<dyn Watcher>>,
     /// Absent only during a search, or after one that failed.
     parts: Option<(Box<HostMemory>, Chips)>,
     /// Twins share the table, so only the first of them ages it.
@@ -56,17 +60,30 @@ impl Searcher {
         let chips = chips_in_use(&machine);
         simulator.prepare(chips, &machine.chip_settings(), &evaluation).map_err(LinkError::from)?;
         let table = Arc::new(Table::new(machine.host.hash_mb)?);
-        Ok(Searcher { machine, evaluation, simulator, table, tablebase: None, parts: None, is_twin: false })
+        Ok(Searcher {
+            machine,
+            evaluation,
+            simulator,
+            table,
+            tablebase: None,
+            watcher: None,
+            parts: None,
+            is_twin: false,
+        })
     }
 
     /// Another copy of this machine on the same hash table, to search the same position on another thread.
     pub fn twin(&self) -> Searcher {
+        let mut machine = self.machine.clone();
+        // The first copy's analysis is exact, and another would only take memory.
+        machine.search.retrograde = false;
         Searcher {
-            machine: self.machine.clone(),
+            machine,
             evaluation: self.evaluation.clone(),
             simulator: self.simulator,
             table: Arc::clone(&self.table),
             tablebase: self.tablebase.clone(),
+            watcher: None,
             parts: None,
             is_twin: true,
         }
@@ -79,17 +96,26 @@ impl Searcher {
 
     /// What the chips are loaded with for a search of `root`.
     pub fn evaluation_for(&self, root: &Chess) -> Evaluation {
-        match &self.evaluation {
-            Evaluation::Linear(tables) if !self.machine.evaluation.taper => {
-                tables.fixed_at(&crate::chip_board(root)).into()
-            }
-            evaluation => evaluation.clone(),
-        }
+        let Evaluation::Linear(weights) = &self.evaluation else { return self.evaluation.clone() };
+        let keys = &self.machine.evaluation;
+        let tables = precomputation::tables_for(weights, root, keys).unwrap_or_else(|| weights.clone());
+        if keys.taper { tables } else { tables.fixed_at(&crate::chip_board(root)) }.into()
+    }
+
+    /// What the host makes of a position's evaluation, if it is an ending and the machine has `search.endings`.
+    pub fn judge_ending(&self, position: &Chess, evaluation: Score) -> Option<Score> {
+        (self.machine.search.endings && endings::is_ending(position.board()))
+            .then(|| endings::judge(position, evaluation))
     }
 
     /// Gives the host endgame tables, or takes them away.
     pub fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
         self.tablebase = tablebase;
+    }
+
+    /// Has someone told how each search is getting on, or nobody. Twins tell nobody.
+    pub fn set_watcher(&mut self, watcher: Option<Arc<dyn Watcher>>) {
+        self.watcher = watcher;
     }
 
     /// Forgets all earlier searches, so that the next is that of a new machine.
@@ -183,6 +209,7 @@ impl Searcher {
         hardware.takes_turns &= !instruments.queues_events;
         let host = Host::new(&self.machine, limits, memory, hardware)
             .with_tables(Arc::clone(&self.table), self.tablebase.clone())
+            .with_watcher(self.watcher.clone())
             .with_auditor(instruments.auditor.take());
         let (outcome, host) = deepen(host, game, limits, on_iteration)?;
         let (memory, hardware, auditor) = host.into_parts();

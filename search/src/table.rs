@@ -150,6 +150,25 @@ impl Table {
         Some(Entry::unpack(data)?.shifted(-(ply as i32)))
     }
 
+    /// As [`Table::probe`], for an evaluation that changes with the root: of an earlier search's entry only the
+    /// move holds, unless it is a mate.
+    #[inline]
+    pub fn probe_this_search(&self, key: u64, ply: usize) -> Option<Entry> {
+        let data = self.bucket(key).iter().find_map(|slot| slot.read(key))?;
+        let entry = Entry::unpack(data)?.shifted(-(ply as i32));
+        Some(match entry {
+            _ if age_of(data) == self.age.load(Relaxed) => entry,
+            _ if entry.score.is_decisive() => Entry { evaluation: None, ..entry },
+            _ => Entry {
+                score: -Score::INFINITE,
+                bound: Bound::Lower,
+                depth: Depth::ZERO,
+                evaluation: None,
+                ..entry
+            },
+        })
+    }
+
     #[inline]
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
         let (bucket, age) = (self.bucket(key), self.age.load(Relaxed));

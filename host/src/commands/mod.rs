@@ -4,6 +4,8 @@ mod agree;
 mod analyse;
 mod audit;
 mod bench;
+mod book;
+mod chances;
 mod completions;
 mod contest;
 mod extract;
@@ -58,6 +60,8 @@ enum Command {
     Selfplay(selfplay::Args),
     Extract(extract::Args),
     Tune(tune::Args),
+    Book(book::Args),
+    Chances(chances::Args),
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
     Audit(audit::Args),
@@ -91,6 +95,8 @@ impl CommandLine {
             Command::Selfplay(args) => selfplay::run(args, output),
             Command::Extract(args) => extract::run(args, output),
             Command::Tune(args) => tune::run(args, output),
+            Command::Book(args) => book::run(args, output),
+            Command::Chances(args) => chances::run(args, output),
             Command::Sweep(args) => sweep::run(*args, output),
             Command::Merge(args) => merge::run(args, output),
             Command::Audit(args) => audit::run(args, output),

@@ -7,10 +7,10 @@
 
 use std::cmp::Reverse;
 
-use chipsim::Score;
+use chipsim::{Bound, Score};
 use search::{Game, Outcome, Verdict};
 use shakmaty::{Chess, Move, Position};
-use shakmaty_syzygy::Dtz;
+use shakmaty_syzygy::{Dtz, MaybeRounded};
 
 use super::Syzygy;
 
@@ -46,7 +46,8 @@ impl Ranking {
         if !tables.covers(game.position()) {
             return None;
         }
-        let result = |position: &Chess| tables.result(position).map(Dtz::before_zeroing);
+        let result =
+            |position: &Chess| tables.result(position).map(Dtz::before_zeroing).map(MaybeRounded::Precise);
         let distance = |position: &Chess| Some(tables.distance(position)?.add_plies_saturating(1));
         let with_distances = |position: &Chess| match position.halfmoves() {
             0 => result(position),
@@ -57,7 +58,11 @@ impl Ranking {
     }
 
     /// `probe` gives the opponent's distance after a move, counting that move.
-    fn by(probe: impl Fn(&Chess) -> Option<Dtz>, game: &Game, candidates: &[Move]) -> Option<Ranking> {
+    fn by(
+        probe: impl Fn(&Chess) -> Option<MaybeRounded<Dtz>>,
+        game: &Game,
+        candidates: &[Move],
+    ) -> Option<Ranking> {
         let is_free = game.position().halfmoves() < FREE_PLIES && !has_repeated(game);
         let mut ranked: Vec<Ranked> = candidates
             .iter()
@@ -86,8 +91,9 @@ impl Ranking {
                 Some(Verdict::Win) => KNOWN_WIN,
                 Some(Verdict::Draw) => Score::DRAW,
                 Some(Verdict::Loss) => -KNOWN_WIN,
-                None => line.score,
+                None => continue,
             };
+            line.bound = Bound::Exact;
         }
         outcome.lines.sort_by_key(|line| Reverse(entry(&line.moves).map(|entry| entry.merit)));
     }
@@ -103,7 +109,7 @@ fn has_repeated(game: &Game) -> bool {
 }
 
 fn rank(
-    probe: impl Fn(&Chess) -> Option<Dtz>,
+    probe: impl Fn(&Chess) -> Option<MaybeRounded<Dtz>>,
     game: &Game,
     candidate: Move,
     is_free: bool,
@@ -115,8 +121,12 @@ fn rank(
         return Some(Ranked { candidate, verdict: Verdict::Win, merit: MATE_MERIT });
     }
     let is_drawn = after.occurrences() >= 3 || position.halfmoves() >= FIFTY_MOVES;
-    let distance = if is_drawn { 0 } else { -probe(position)?.0 };
-    let plies = distance.unsigned_abs() + position.halfmoves().saturating_sub(1);
+    let probed = if is_drawn { MaybeRounded::Precise(Dtz(0)) } else { probe(position)? };
+    let distance = -probed.ignore_rounding().0;
+    // A rounded distance may be a ply too short, so no result is claimed that hangs on that ply.
+    let plies = distance.unsigned_abs()
+        + u32::from(probed.precise().is_none())
+        + position.halfmoves().saturating_sub(1);
     let is_in_time = plies <= FIFTY_MOVES;
     let verdict = match distance.signum() {
         1 if is_in_time => Verdict::Win,
@@ -138,11 +148,21 @@ mod tests {
 
     /// Ranks a rook's moves by made-up distances, which depend on the square that it reaches.
     fn ranked(halfmoves: u32, played: &[&str], distances: &[(Square, i32)]) -> Ranking {
+        ranked_as(MaybeRounded::Precise, halfmoves, played, distances)
+    }
+
+    fn ranked_as(
+        precision: fn(Dtz) -> MaybeRounded<Dtz>,
+        halfmoves: u32,
+        played: &[&str],
+        distances: &[(Square, i32)],
+    ) -> Ranking {
         let mut game = Game::new(fen::parse(&format!("6k1/8/6K1/8/8/8/8/R7 w - - {halfmoves} 90")).unwrap());
         for text in played {
             game.play(moves::parse(game.position(), text).unwrap());
         }
-        let distance = |square| distances.iter().find(|entry| entry.0 == square).map(|entry| Dtz(-entry.1));
+        let distance =
+            |square| distances.iter().find(|entry| entry.0 == square).map(|entry| precision(Dtz(-entry.1)));
         let mut candidates = game.position().legal_moves();
         candidates.retain(|candidate| distance(candidate.to()).is_some());
         Ranking::by(|after| distance(after.board().rooks().first()?), &game, &candidates).unwrap()
@@ -167,6 +187,12 @@ mod tests {
             order,
             [(A2, Verdict::Win), (A3, Verdict::Draw), (A4, Verdict::Draw), (A5, Verdict::Loss)]
         );
+    }
+
+    #[test]
+    fn a_rounded_distance_wins_only_with_a_ply_to_spare() {
+        let order = verdicts(ranked_as(MaybeRounded::Rounded, 90, &[], &[(Square::A2, 10), (Square::A3, 9)]));
+        assert_eq!(order, [(Square::A3, Verdict::Win), (Square::A2, Verdict::Draw)]);
     }
 
     #[test]

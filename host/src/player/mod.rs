@@ -1,32 +1,34 @@
 //! A machine that plays: time control, book, endgame tables and threads around a [`Searcher`].
 
 pub mod book;
+pub mod chances;
 mod copies;
+mod dice;
 mod ending;
 mod pace;
 mod request;
 mod shadow;
 mod signals;
+mod sparring;
 mod syzygy;
 mod time_budget;
 mod timer;
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-use search::{Game, Outcome, Searcher};
+use search::{Game, Outcome, Searcher, Watcher};
 use shakmaty::{Chess, Move, Position};
 
 pub use book::Book;
+pub use dice::{Dice, LARGEST_SEED};
 use ending::Ranking;
 pub use request::{Decision, Request, SearchReport};
 use shadow::ShadowClock;
 pub use signals::{Release, Signals};
+pub use sparring::Rating;
 pub use syzygy::Syzygy;
 pub use time_budget::GameClock;
 use time_budget::TimeBudget;
@@ -57,6 +59,9 @@ pub struct Player {
     pub threads: usize,
     pub book: Option<Book>,
     pub syzygy: Option<Arc<Syzygy>>,
+    /// The strength that it keeps to, if not its full one.
+    pub rating: Option<Rating>,
+    pub dice: Dice,
     searcher: Searcher,
     twins: Vec<Searcher>,
     shadow: ShadowClock,
@@ -71,6 +76,8 @@ impl Player {
             overhead: DEFAULT_OVERHEAD,
             threads: 1,
             book: None,
+            rating: None,
+            dice: Dice::default(),
             searcher,
             twins: Vec::new(),
             syzygy: None,
@@ -94,6 +101,11 @@ impl Player {
         self.twins.clear();
     }
 
+    /// Has someone told how the searches are getting on.
+    pub fn set_watcher(&mut self, watcher: Arc<dyn Watcher>) {
+        self.searcher.set_watcher(Some(watcher));
+    }
+
     /// Forgets all earlier searches.
     pub fn clear_hash(&mut self) {
         self.searcher.clear();
@@ -103,6 +115,7 @@ impl Player {
     /// Makes the next move that of a new player.
     pub fn new_game(&mut self) {
         self.clear_hash();
+        self.dice.new_game();
         self.shadow = ShadowClock::default();
     }
 
@@ -122,21 +135,30 @@ impl Player {
         signals: &Signals,
         on_iteration: &mut dyn FnMut(&SearchReport),
     ) -> Result<Decision> {
+        if let (Some(seed), Some(_)) = (self.dice.begin_move(game), self.rating) {
+            self.notices.push(format!("the Seed of this game is {seed}"));
+        }
         let wants_a_search = request.is_analysis() || signals.release() == Release::AfterStop;
-        if !wants_a_search && let Some(found) = self.book_move(game.position()) {
+        if !wants_a_search && let Some(found) = self.book_move(game) {
             signals.wait_for_release();
             return Ok(Decision::Book(found));
         }
         self.search(game, request, signals, on_iteration).map(|thought| Decision::Search(Box::new(thought)))
     }
 
-    fn book_move(&mut self, position: &Chess) -> Option<Move> {
-        let mut random = ChaCha8Rng::seed_from_u64(RandomState::new().hash_one(()));
-        self.book.as_mut()?.choose(position, &mut random).unwrap_or_else(|error| {
+    /// A book knows nothing of repetition, so a move of its that repeats a position is left to the search.
+    fn book_move(&mut self, game: &Game) -> Option<Move> {
+        let position = game.position();
+        let book =
+            self.book.as_mut().filter(|_| self.rating.is_none_or(|rating| rating.knows_opening(position)))?;
+        let found = book.choose(position, &mut self.dice.roll(game)).unwrap_or_else(|error| {
             self.notices.push(format!("the book is closed, since it cannot be read: {error}"));
             self.book = None;
             None
-        })
+        })?;
+        let mut after = game.clone();
+        after.play(found);
+        (after.occurrences() == 1).then_some(found)
     }
 
     fn search(
@@ -158,6 +180,13 @@ impl Player {
             limits.root_moves = ranking.best(request.lines);
         }
         let allotments = self.allot(position, request);
+        // However little of its own time a machine has, it looks at every move.
+        limits.finishes_first_iteration = allotments[1].is_some() && request.positions.is_none();
+        if let Some(rating) =
+            self.rating.filter(|_| request.mate.is_none() && signals.release() != Release::AfterStop)
+        {
+            rating.weaken(position, &mut limits, &mut self.dice.roll(game));
+        }
         let mut timer = Timer::start(allotments, limits.root_moves.len() == 1, &mut limits, signals);
         // The searcher is busy while it reports, so a twin reads how full their table is.
         let gauge = self.searcher.twin();

@@ -20,16 +20,22 @@ struct Account {
     uncharged: Duration,
     /// The move number of the last entry.
     move_number: u32,
+    /// The GUI's clock at the last reading.
+    shown: Option<GameClock>,
 }
 
 impl ShadowClock {
     /// The mover's clock less the uncharged time.
     pub fn read(&mut self, position: &Chess, shown: GameClock) -> GameClock {
         let account = &mut self.sides[position.turn()];
-        // Either shows another game, or a clock that was set by hand.
-        if position.fullmoves().get() <= account.move_number || account.uncharged >= shown.remaining {
+        // These show another game, a clock that does not run, and one that was set by hand.
+        if position.fullmoves().get() <= account.move_number
+            || account.shown == Some(shown)
+            || account.uncharged >= shown.remaining
+        {
             *account = Account::default();
         }
+        account.shown = Some(shown);
         GameClock { remaining: shown.remaining - account.uncharged, ..shown }
     }
 
@@ -65,6 +71,15 @@ mod tests {
         let mut shadow = after_a_move_of(10, 1);
         assert_eq!(seconds_left(&mut shadow, &position('b', 5), 60), 60);
         assert_eq!(seconds_left(&mut shadow, &position('w', 6), 59), 50);
+    }
+
+    #[test]
+    fn a_clock_that_does_not_run_is_not_run_down() {
+        let mut shadow = ShadowClock::default();
+        for number in 1..50 {
+            assert_eq!(seconds_left(&mut shadow, &position('w', number), 60), 60);
+            shadow.enter(&position('w', number), Duration::from_secs(3), Duration::ZERO);
+        }
     }
 
     #[test]

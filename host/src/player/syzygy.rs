@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use parking_lot::Mutex;
 use search::Verdict;
 use shakmaty::{Chess, Position};
-use shakmaty_syzygy::{Dtz, ProbeError, SyzygyError, Wdl};
+use shakmaty_syzygy::{Dtz, MaybeRounded, ProbeError, SyzygyError, Wdl};
 
 /// The tables of some folders. A file is first read when a position needs it.
 #[derive(Default)]
@@ -51,10 +51,10 @@ impl Syzygy {
         self.tables.probe_wdl_after_zeroing(position).map_err(|error| self.note_failure(error)).ok()
     }
 
-    /// The plies to the next capture, pawn move or mate with best play; negative if the mover loses.
-    pub(super) fn distance(&self, position: &Chess) -> Option<Dtz> {
-        let distance = self.tables.probe_dtz(position).map_err(|error| self.note_failure(error));
-        distance.ok().map(|distance| distance.ignore_rounding())
+    /// The plies to the next capture, pawn move or mate with best play; negative if the mover loses. Where
+    /// the table has rounded them, they may be one more.
+    pub(super) fn distance(&self, position: &Chess) -> Option<MaybeRounded<Dtz>> {
+        self.tables.probe_dtz(position).map_err(|error| self.note_failure(error)).ok()
     }
 
     pub(super) fn covers(&self, position: &Chess) -> bool {

@@ -1,5 +1,6 @@
 //! Making evaluation weights: the data, and the tuners that learn from it.
 
+pub mod chances;
 pub mod climb;
 pub mod data;
 mod destination;

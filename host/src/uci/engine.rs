@@ -26,6 +26,8 @@ pub struct Engine {
     pub lines: usize,
     /// `UCI_Chess960`.
     pub castling: CastlingMode,
+    /// `UCI_ShowWDL`.
+    pub shows_chances: bool,
     pub uses_book: bool,
     pub book_file: Option<String>,
     threads: usize,
@@ -42,6 +44,7 @@ impl Engine {
             game: Some(Game::default()),
             lines: 1,
             castling: CastlingMode::Standard,
+            shows_chances: false,
             uses_book: false,
             book_file: None,
             threads: 1,
@@ -59,22 +62,24 @@ impl Engine {
             self.player.set_searcher(ready_searcher(&machine, self.simulator)?);
             self.player.timekeeping = timekeeping(&machine);
         }
+        self.player.rating = recipe.strength();
         self.recipe = recipe;
         self.set_threads(self.threads);
         Ok(())
     }
 
-    /// Copies think on the wall clock, which would undo a limit on the strength. So that has only one.
+    /// Copies would make a limited strength vary with the computer. So that has only one.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = threads;
         self.player.threads = if self.recipe.limits_strength { 1 } else { threads };
     }
 
-    /// Opens the book file, and gives it to the player if a book is wanted.
+    /// Opens the book file or the built-in book, and gives it to the player if a book is wanted.
     pub fn open_book(&mut self) -> Result<()> {
         self.player.book = None;
-        let book = self.book_file.as_deref().map(|file| Book::open(Path::new(file))).transpose()?;
-        self.player.book = book.filter(|_| self.uses_book);
+        let book =
+            self.book_file.as_deref().map_or_else(Book::built_in, |file| Book::open(Path::new(file)))?;
+        self.player.book = self.uses_book.then_some(book);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use crossbeam::channel::{self, Receiver, select};
@@ -15,6 +15,8 @@ use crate::player::{Release, Signals};
 
 /// A longer line is read in pieces, so that endless input cannot fill the memory.
 const LONGEST_LINE: usize = 1 << 24;
+/// How often running work is asked for a sign of life.
+const HEARTBEAT: Duration = Duration::from_secs(4);
 
 /// A command, and when it came.
 pub type Arrival = (Command, Instant);
@@ -59,11 +61,13 @@ impl Input {
         arrival.unwrap_or_else(|| (Command::EndOfInput, Instant::now()))
     }
 
-    /// Runs `job` on a thread of its own, and meanwhile obeys the commands that cannot wait.
+    /// Runs `job` on a thread of its own, and meanwhile obeys the commands that cannot wait. It calls
+    /// `on_heartbeat` every few seconds.
     pub fn attend<T: Send>(
         &mut self,
         work: Work,
         signals: &Signals,
+        on_heartbeat: impl Fn(),
         job: impl FnOnce() -> T + Send,
     ) -> Result<T> {
         let (running, finished) = channel::bounded::<()>(0);
@@ -77,11 +81,17 @@ impl Input {
             for arrival in std::mem::take(&mut self.waiting) {
                 self.overtake(arrival, work, signals);
             }
-            while let Some(arrival) = select! {
-                recv(finished) -> _ => None,
-                recv(self.arrivals) -> arrival => arrival.ok(),
-            } {
-                self.overtake(arrival, work, signals);
+            let (heartbeat, mut arrivals) = (channel::tick(HEARTBEAT), self.arrivals.clone());
+            loop {
+                select! {
+                    recv(finished) -> _ => break,
+                    recv(heartbeat) -> _ => on_heartbeat(),
+                    recv(arrivals) -> arrival => match arrival {
+                        Ok(arrival) => self.overtake(arrival, work, signals),
+                        // The input has ended, and the work runs on.
+                        Err(_) => arrivals = channel::never(),
+                    },
+                }
             }
             worker.join().map_err(|_| anyhow!("the search thread died"))
         })

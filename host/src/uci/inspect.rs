@@ -35,7 +35,11 @@ pub fn display(engine: &Engine) -> Result<()> {
 pub fn evaluate(engine: &Engine) -> Result<()> {
     let (position, searcher) = (engine.game()?.position(), engine.player.searcher());
     let evaluation = searcher.evaluation_for(position);
-    engine.console.say(weights::explain(position, searcher.machine().chip_settings().units, &evaluation));
+    let (table, total) = weights::explain(position, searcher.machine().chip_settings().units, &evaluation);
+    engine.console.say(table);
+    if let Some(score) = searcher.judge_ending(position, total) {
+        engine.console.say(format_args!("the host scores this ending {}", score.0));
+    }
     Ok(())
 }
 
@@ -50,8 +54,12 @@ pub fn perft(engine: &Engine, input: &mut Input, depth: u32) -> Result<()> {
         console.say(format_args!("{}: {lines}", first.to_uci(notation)));
         (!console.is_closed()).then_some(lines)
     };
-    let total: Option<u64> =
-        input.attend(Work::Perft, &signals, || position.legal_moves().into_iter().map(divide).sum())?;
+    let total: Option<u64> = input.attend(
+        Work::Perft,
+        &signals,
+        || (),
+        || position.legal_moves().into_iter().map(divide).sum(),
+    )?;
     match total {
         Some(total) => console.say(format_args!("\nNodes searched: {total}")),
         None => console.tell("perft was stopped before its end"),

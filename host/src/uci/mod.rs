@@ -3,6 +3,7 @@
 //! One thread reads commands, this one obeys them in order, and a third runs each search.
 
 pub mod command;
+mod commentary;
 mod console;
 mod engine;
 mod go;
@@ -11,7 +12,6 @@ mod inspect;
 mod options;
 pub mod position;
 pub mod recipe;
-mod strength;
 mod think;
 
 use std::time::Instant;

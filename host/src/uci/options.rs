@@ -11,9 +11,8 @@ use shakmaty::CastlingMode;
 
 use super::engine::Engine;
 use super::recipe::{presets, split_settings};
-use super::strength::{RATINGS, USUAL_RATING};
 use crate::formats::text::excerpt;
-use crate::player::DEFAULT_OVERHEAD;
+use crate::player::{DEFAULT_OVERHEAD, Dice, LARGEST_SEED, Rating};
 
 /// The protocol's way of writing an empty string.
 const EMPTY: &str = "<empty>";
@@ -45,7 +44,7 @@ pub fn declare(engine: &Engine) -> Vec<UciOption> {
 fn machine_options(engine: &Engine) -> [(&'static str, Kind); 8] {
     let (recipe, machine) = (&engine.recipe, engine.player.searcher().machine());
     let settings = (!recipe.settings.is_empty()).then(|| recipe.settings.join("; "));
-    let ratings = i64::from(*RATINGS.start())..=i64::from(*RATINGS.end());
+    let ratings = i64::from(*Rating::RANGE.start())..=i64::from(*Rating::RANGE.end());
     [
         ("Machine", Kind::Combo(recipe.preset.clone(), presets(), |engine, name| {
             if let Some(file) = &engine.recipe.file {
@@ -76,14 +75,15 @@ fn machine_options(engine: &Engine) -> [(&'static str, Kind); 8] {
         ("UCI_LimitStrength", Kind::Check(|engine, is_on| {
             engine.change_machine(|recipe| recipe.limits_strength = is_on)
         })),
-        ("UCI_Elo", Kind::Spin(USUAL_RATING.into(), ratings, |engine, rating| {
-            engine.change_machine(|recipe| recipe.rating = rating.try_into().ok())
+        ("UCI_Elo", Kind::Spin(Rating::default().0.into(), ratings, |engine, rating| {
+            let rating = Rating(rating.try_into()?);
+            engine.change_machine(|recipe| recipe.rating = rating)
         })),
     ]
 }
 
 #[rustfmt::skip]
-fn play_options() -> [(&'static str, Kind); 6] {
+fn play_options() -> [(&'static str, Kind); 8] {
     [
         ("Clear Hash", Kind::Button(|engine| engine.player.clear_hash())),
         ("Threads", Kind::Spin(1, 1..=256, |engine, threads| {
@@ -102,6 +102,14 @@ fn play_options() -> [(&'static str, Kind); 6] {
         })),
         ("UCI_Chess960", Kind::Check(|engine, is_on| {
             engine.castling = CastlingMode::from_chess960(is_on);
+            Ok(())
+        })),
+        ("UCI_ShowWDL", Kind::Check(|engine, is_on| {
+            engine.shows_chances = is_on;
+            Ok(())
+        })),
+        ("Seed", Kind::Spin(0, 0..=LARGEST_SEED.into(), |engine, seed| {
+            engine.player.dice = Dice::new(seed.try_into()?);
             Ok(())
         })),
     ]

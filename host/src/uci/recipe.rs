@@ -3,8 +3,8 @@
 use anyhow::Result;
 use search::{Machine, ThinkingClock};
 
-use super::strength;
 use crate::machine;
+use crate::player::Rating;
 
 /// The choices that make up a machine. Each field overrides those above it.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,7 @@ pub struct Recipe {
     pub clock: Option<ThinkingClock>,
     pub limits_strength: bool,
     /// Counts only while the strength is limited.
-    pub rating: Option<u32>,
+    pub rating: Rating,
 }
 
 impl Recipe {
@@ -38,10 +38,12 @@ impl Recipe {
         machine.chip.plies = self.chip_plies.unwrap_or(machine.chip.plies);
         machine.host.hash_mb = self.hash_mb.unwrap_or(machine.host.hash_mb);
         machine.search.clock = self.clock.unwrap_or(machine.search.clock);
-        if self.limits_strength {
-            strength::limit(&mut machine, self.rating.unwrap_or(strength::USUAL_RATING));
-        }
         Ok(machine)
+    }
+
+    /// The rating to play at, if the strength is limited.
+    pub fn strength(&self) -> Option<Rating> {
+        self.limits_strength.then_some(self.rating)
     }
 }
 

@@ -17,10 +17,11 @@ pub use file::parse;
 pub use kind::{load, reconcile};
 
 /// The weights that need no file.
-pub const BUILT_IN: [(&str, &str); 4] = [
+pub const BUILT_IN: [(&str, &str); 5] = [
     ("material", include_str!("../../weights/material.toml")),
     ("starting", include_str!("../../weights/starting.toml")),
     ("masters", include_str!("../../weights/masters.toml")),
+    ("placement", include_str!("../../weights/placement.toml")),
     ("outcomes", include_str!("../../weights/outcomes.toml")),
 ];
 /// What an empty name stands for.

@@ -1,6 +1,8 @@
 //! The program, run as a user runs it. These tests share one binary, since each binary costs a link.
 
 mod audit;
+mod book;
+mod chances;
 mod command_line;
 mod common;
 mod full_disk;

@@ -25,6 +25,7 @@ struct Writer {
 fn writers() -> Vec<Writer> {
     let table = [
         ("extract IN --out OUT".to_owned(), "match.pgn", None),
+        ("book IN --out OUT".into(), "match.pgn", None),
         (format!("{SELFPLAY} --games 1 --openings IN --out OUT"), "suite.epd", None),
         (format!("{MATCH} --games 1 --openings IN --pgn OUT"), "suite.epd", None),
         (

@@ -7,6 +7,8 @@ use crate::{Limits, Machine, SimTime, Statistics, Trace, Track};
 
 /// The positions between two looks at the wall clock.
 const POLL_INTERVAL: u64 = 512;
+/// The limits wait for the first iteration only so long, since a capture search can be all but endless.
+const GRACE_POSITIONS: u64 = 1_000_000;
 
 /// The costs of a machine's host and chips, as simulated times.
 #[derive(Clone, Copy)]
@@ -40,28 +42,53 @@ pub(crate) struct Meter {
     pub deadline: Option<SimTime>,
     pub interrupt: Interrupt,
     most_positions: u64,
+    /// The deadline and the most positions, while they wait for the first iteration.
+    postponed: Option<(Option<SimTime>, Option<u64>)>,
     next_poll: u64,
 }
 
 impl Meter {
     pub fn new(machine: &Machine, limits: &Limits, trace: Option<Trace>) -> Meter {
-        Meter {
+        let mut meter = Meter {
             now: SimTime::ZERO,
             costs: Costs::new(machine),
             statistics: Statistics::default(),
             trace,
             positions: 0,
-            deadline: limits.simulated,
+            deadline: None,
             interrupt: limits.interrupt.clone(),
-            most_positions: limits.positions.unwrap_or(u64::MAX),
+            most_positions: GRACE_POSITIONS,
+            postponed: Some((limits.simulated, limits.positions)),
             next_poll: POLL_INTERVAL,
+        };
+        if !limits.finishes_first_iteration {
+            meter.impose_limits();
         }
+        meter
+    }
+
+    /// Holds the search to its limits on positions and simulated time, from now on.
+    #[cold]
+    pub fn impose_limits(&mut self) {
+        if let Some((deadline, positions)) = self.postponed.take() {
+            self.deadline = deadline.map(|deadline| deadline.max(self.now));
+            self.most_positions = positions.unwrap_or(u64::MAX);
+        }
+    }
+
+    #[inline]
+    fn has_used_its_positions(&mut self) -> bool {
+        if self.positions < self.most_positions {
+            return false;
+        }
+        self.impose_limits();
+        self.positions >= self.most_positions
     }
 
     /// Counts a position of the host's, if the limits leave room. `work` is the host time not yet spent.
     #[inline]
     pub fn count_position(&mut self, ply: usize, work: SimTime) -> Result<(), Halt> {
-        if self.positions >= self.most_positions || self.deadline.is_some_and(|end| self.now + work > end) {
+        if self.has_used_its_positions() || self.deadline.is_some_and(|end| self.now + work > end) {
             return Err(Halt::Stopped);
         }
         if self.positions >= self.next_poll {
@@ -78,10 +105,13 @@ impl Meter {
     /// Counts a job as sent, and keeps it within the positions that the search has left.
     #[inline]
     pub fn admit(&mut self, job: &mut Job) -> Result<(), Halt> {
-        match u32::try_from(self.most_positions.saturating_sub(self.positions)) {
-            Ok(0) => return Err(Halt::Stopped),
-            Ok(left) if job.budget == 0 || job.budget > left => job.budget = left,
-            _ => {}
+        if self.has_used_its_positions() {
+            return Err(Halt::Stopped);
+        }
+        if let Ok(left) = u32::try_from(self.most_positions - self.positions)
+            && (job.budget == 0 || job.budget > left)
+        {
+            job.budget = left;
         }
         self.statistics.jobs += 1;
         Ok(())

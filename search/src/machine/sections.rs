@@ -124,6 +124,8 @@ section! {
         aspiration_widest: u32 = 600, 1..=10_000, "centipawns";
         /// The host tries a null move.
         null_move: bool = false;
+        /// With two pieces or fewer, a null move's cutoff must be confirmed by a real move, in case of zugzwang.
+        null_move_verification: bool = false;
         /// The host prunes where the evaluation is far from the window.
         futility: bool = false;
         /// The host skips the latest quiet moves.
@@ -142,6 +144,12 @@ section! {
         exchange_ordering: bool = false;
         /// The host skips moves that lose a static exchange.
         exchange_pruning: bool = false;
+        /// The host recognises won and drawn endings, and keeps endings from the chips.
+        endings: bool = false;
+        /// The host solves a root of up to four men without pawns, by retrograde analysis.
+        retrograde: bool = false;
+        /// The host keeps from the chips, and does not prune, a position in which castling may give check.
+        castling_checks: bool = false;
     }
 }
 
@@ -154,6 +162,10 @@ section! {
         weights: String = String::new();
         /// Blend middlegame and endgame at every position, and not once at the root.
         taper: bool = false;
+        /// Before each search, the host fits the placement tables to the root's pawns and kings.
+        precompute: bool = false;
+        /// Against a king without pawns, the host loads tables that drive it to a corner.
+        mop_up: bool = false;
         /// The piece placement unit, which also counts material.
         placement: bool = true;
         /// The pawn structure unit.
@@ -164,5 +176,12 @@ section! {
         files: bool = false;
         /// The unit for mobility and threats, which no historic machine had.
         mobility: bool = false;
+    }
+}
+
+impl EvaluationKeys {
+    /// Whether the tables change so much from root to root that the scores of one search mislead the next.
+    pub(crate) fn follows_root(&self) -> bool {
+        self.kind == EvaluationKind::Linear && (self.precompute || self.mop_up && !self.pawn_structure)
     }
 }

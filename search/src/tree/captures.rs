@@ -22,6 +22,9 @@ impl Strand<'_> {
             return Ok(standing);
         }
         let keys = &self.host.machine.search;
+        // In an ending a capture can gain far more than its victim, and a sacrifice can force a draw.
+        let is_ending = self.host.knows_ending(node);
+        let prunes_by_margin = keys.futility && !is_ending;
         let target = SearchTarget { depth: Depth::ZERO, window, expects_cutoff: false };
         let context = NodeContext::new(
             node,
@@ -35,7 +38,7 @@ impl Strand<'_> {
         while !tally.is_cut_off()
             && let Some(m) = picker.next(self, &context)?
         {
-            if keys.futility
+            if prunes_by_margin
                 && !m.is_promotion()
                 && let Some(captured) = m.capture()
             {
@@ -45,7 +48,7 @@ impl Strand<'_> {
                     continue;
                 }
             }
-            if keys.exchange_pruning && !exchange_gains(&node.board, move_code(m), 0) {
+            if keys.exchange_pruning && !is_ending && !exchange_gains(&node.board, move_code(m), 0) {
                 continue;
             }
             let child = self.make(node, m)?;

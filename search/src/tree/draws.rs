@@ -37,11 +37,16 @@ impl Strand<'_> {
         if ply == MAX_PLY - 1 {
             return Some(self.evaluate(node));
         }
+        if self.host.has_analysis.get()
+            && let Some(score) = self.analysed_result(node, window)
+        {
+            return Some(score);
+        }
         self.probe_tablebase(node)
     }
 
     #[inline]
-    fn is_drawn(&self, node: &Node) -> bool {
+    pub(super) fn is_drawn(&self, node: &Node) -> bool {
         let (rules, position) = (self.host.rules.get(), &node.position);
         let board = position.board();
         rules.repetition && self.path.repeats(node.reversible_plies)

@@ -23,6 +23,7 @@ impl Strand<'_> {
         let is_the_chips = machine.search.handoff == Handoff::Plies
             && target.depth <= Depth(machine.chip.plies as i32)
             && !(machine.chip.null_window_only && target.window.is_open())
+            && !self.host.keeps(node)
             && !self.keeps_from_chip(node, target.depth);
         if !is_the_chips {
             // With no jobs to wait for, strands keep in step here, so that none reads another's future.

@@ -4,11 +4,13 @@
 //! strand. With more, a node hands its later moves to new strands, which wait for their chips and processors
 //! in mid-tree, each on a stack of its own.
 
+mod bias;
 mod blind_spots;
 mod captures;
 mod draws;
 mod handover;
 mod history;
+mod keeping;
 mod moves;
 mod node;
 mod ordering;
@@ -23,6 +25,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use bias::Biases;
 use chipsim::evaluation::{Evaluation, Evaluator};
 use chipsim::{Depth, Score};
 use corosensei::Yielder;
@@ -34,9 +37,10 @@ use scheduler::{MAIN, Scheduler};
 use shakmaty::Move;
 
 use crate::audit::Auditor;
+use crate::endings::{self, Retrograde};
 use crate::hardware::{Costs, Halt, Hardware, StrandId, parallel_lines};
 use crate::table::Table;
-use crate::{Limits, Machine, SimTime, Tablebase};
+use crate::{Limits, Machine, SimTime, Tablebase, Watcher};
 
 /// `go mate` up to this many moves prunes nothing. Beyond it, a search without pruning would not finish.
 const LONGEST_EXHAUSTIVE_MATE: u32 = 5;
@@ -47,12 +51,18 @@ pub(crate) type Searched<T> = Result<T, Halt>;
 pub(crate) struct HostMemory {
     evaluator: RefCell<Evaluator>,
     history: History,
+    /// The ending that was last analysed.
+    retrograde: RefCell<Option<Retrograde>>,
 }
 
 impl HostMemory {
     pub fn new(machine: &Machine) -> Box<HostMemory> {
         let evaluator = RefCell::new(Evaluator::new(machine.chip_settings().units));
-        Box::new(HostMemory { evaluator, history: History::new(machine.search.history) })
+        Box::new(HostMemory {
+            evaluator,
+            history: History::new(machine.search.history),
+            retrograde: RefCell::default(),
+        })
     }
 
     pub fn load(&self, evaluation: &Evaluation) {
@@ -62,6 +72,7 @@ impl HostMemory {
 
     pub fn forget(&mut self) {
         self.history.forget();
+        self.retrograde.take();
     }
 }
 
@@ -81,6 +92,10 @@ pub(crate) struct Host {
     pub iteration: Cell<Iteration>,
     pub rules: Cell<Rules>,
     pub is_exhaustive: bool,
+    pub biases: Biases,
+    pub watcher: Option<Arc<dyn Watcher>>,
+    /// Whether the memory holds an analysis of the root's ending.
+    has_analysis: Cell<bool>,
     table: Option<Arc<Table>>,
     tablebase: Option<Arc<dyn Tablebase>>,
     memory: Box<HostMemory>,
@@ -109,6 +124,9 @@ impl Host {
             hardware: RefCell::new(hardware),
             iteration: Cell::default(),
             rules: Cell::new(Rules::ALL),
+            biases: Biases::new(&limits.biases),
+            watcher: None,
+            has_analysis: Cell::new(false),
             table: None,
             tablebase: None,
             auditor: None,
@@ -120,6 +138,10 @@ impl Host {
 
     pub fn with_tables(self, table: Arc<Table>, tablebase: Option<Arc<dyn Tablebase>>) -> Host {
         Host { table: Some(table), tablebase, ..self }
+    }
+
+    pub fn with_watcher(self, watcher: Option<Arc<dyn Watcher>>) -> Host {
+        Host { watcher, ..self }
     }
 
     pub fn with_auditor(self, auditor: Option<Auditor>) -> Host {
@@ -164,17 +186,28 @@ impl<'a> Strand<'a> {
         self.variation.iter().rev().copied().collect()
     }
 
-    /// Runs the chip's evaluator in software.
+    /// Runs the chip's evaluator in software, and corrects it in an ending.
     pub fn evaluate(&mut self, node: &Node) -> Score {
         self.work += self.host.costs.evaluation;
         self.host.hardware.borrow_mut().meter.statistics.host_evaluations += 1;
-        self.host.memory.evaluator.borrow_mut().evaluate(&node.board)
+        let evaluation = self.host.memory.evaluator.borrow_mut().evaluate(&node.board);
+        if self.host.knows_ending(node) { endings::judge(&node.position, evaluation) } else { evaluation }
+    }
+
+    /// Pays for other work that is reckoned in evaluations.
+    pub fn charge_evaluations(&mut self, count: u64) {
+        self.work += self.host.costs.evaluation * count;
+        self.host.hardware.borrow_mut().meter.statistics.host_evaluations += count;
     }
 
     fn count_position(&mut self) -> Searched<()> {
         let work = self.work + self.host.costs.position;
-        self.host.hardware.borrow_mut().meter.count_position(self.path.ply() + 1, work)?;
+        let meter = &mut self.host.hardware.borrow_mut().meter;
+        meter.count_position(self.path.ply() + 1, work)?;
         self.work = work;
+        if let Some(watcher) = &self.host.watcher {
+            watcher.positions(meter.positions);
+        }
         Ok(())
     }
 }

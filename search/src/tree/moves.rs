@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use chipsim::{Depth, MoveCode, Score, Window};
 use shakmaty::Move;
 
+use super::bias::Bias;
 use super::ordering::Picker;
 use super::pruning::StaticEvaluation;
 use super::reductions::{LateMove, reduction};
@@ -93,6 +94,8 @@ pub(super) struct MadeMove {
     pub expects_cutoff: bool,
     /// Whether a reduced search that beats alpha is repeated with the whole window before the whole depth.
     pub widens_first: bool,
+    /// Only a root move has one.
+    pub bias: Bias,
 }
 
 impl Strand<'_> {
@@ -141,6 +144,11 @@ impl Strand<'_> {
         let mut child = self.make(context.node, m)?;
         tally.moves_begun += 1;
         let (keys, target) = (&self.host.machine.search, context.target);
+        let bias = if context.only.is_some() {
+            self.begin_root_move(m, target.depth, tally.moves_begun)
+        } else {
+            Bias::default()
+        };
         let is_singular = move_code(m) == context.singular;
         child.singular_plies += usize::from(is_singular);
         let is_extended = is_singular || target.depth > Depth::ZERO && self.extends(&child, -tally.window);
@@ -166,8 +174,17 @@ impl Strand<'_> {
             alpha: tally.window.alpha,
             expects_cutoff: tally.moves_begun > 1 || !target.expects_cutoff,
             widens_first: keys.lmr_research == Research::WindowFirst && tally.window.is_open(),
+            bias,
             child,
         }))
+    }
+
+    #[cold]
+    fn begin_root_move(&self, m: Move, depth: Depth, number: usize) -> Bias {
+        if let Some(watcher) = &self.host.watcher {
+            watcher.root_move(depth, number, m);
+        }
+        self.host.biases.of(m)
     }
 
     #[inline]
@@ -199,6 +216,12 @@ impl Strand<'_> {
     #[inline]
     fn search_child(&mut self, made: &MadeMove, depth: Depth, window: Window) -> Searched<Score> {
         let expects_cutoff = made.expects_cutoff && !window.is_open();
+        if made.bias != Bias::default() {
+            let window = -made.bias.take_from_window(window);
+            return Ok(made
+                .bias
+                .add_to(-self.search(&made.child, SearchTarget { depth, window, expects_cutoff })?));
+        }
         Ok(-self.search(&made.child, SearchTarget { depth, window: -window, expects_cutoff })?)
     }
 

@@ -7,7 +7,7 @@ use super::draws::FIFTY_MOVES;
 use super::moves::{NodeContext, Tally};
 use super::{Searched, Strand};
 use crate::table::Entry;
-use crate::translate::{chip_board, chip_square, hash_key, move_code, play};
+use crate::translate::{chip_board, chip_square, hash_key, legal_move, move_code, play};
 
 /// Hash keys ignore the move counter, so scores are not taken from the table this near a fifty-move draw.
 const FIFTY_MOVE_CAUTION: u32 = 10;
@@ -127,8 +127,8 @@ impl Strand<'_> {
         context.hash_move = first.map_or(context.hash_move, move_code);
         context.only = Some(moves);
         let tally = self.search_moves(&context)?;
-        // A score for some of the moves is no score for the position.
-        let is_whole = moves.len() == root.position.legal_moves().len();
+        // A score for some of the moves, or a biased one, is no score for the position.
+        let is_whole = moves.len() == root.position.legal_moves().len() && self.host.biases.is_empty();
         Ok(if is_whole { self.store_result(&context, tally) } else { tally.best })
     }
 
@@ -147,7 +147,27 @@ impl Strand<'_> {
 
     #[inline]
     fn probe(&self, node: &Node) -> Option<Entry> {
-        self.host.table.as_ref()?.probe(node.key, self.path.ply())
+        let table = self.host.table.as_ref()?;
+        if self.host.machine.evaluation.follows_root() {
+            table.probe_this_search(node.key, self.path.ply())
+        } else {
+            table.probe(node.key, self.path.ply())
+        }
+    }
+
+    /// Lengthens a line from the root with the hash table's moves, to at most `plies`. It stops at a draw.
+    pub fn lengthen(&mut self, root: &Node, line: &mut Vec<Move>, plies: usize) {
+        let mut node = root.clone();
+        self.path.rewind();
+        for ply in 0..plies {
+            let stored =
+                || legal_move(&node.position, self.probe(&node)?.best).filter(|_| !self.is_drawn(&node));
+            let Some(m) = line.get(ply).copied().or_else(stored) else { break };
+            line.extend((ply == line.len()).then_some(m));
+            node = node.after(m, |_| ());
+            self.path.push(Some(m), node.key);
+        }
+        self.path.rewind();
     }
 
     #[inline]

@@ -46,6 +46,11 @@ impl Path {
         self.keys.pop();
     }
 
+    /// Goes back to the root, from wherever a search was stopped.
+    pub fn rewind(&mut self) {
+        (0..self.ply()).for_each(|_| self.pop());
+    }
+
     #[inline]
     fn step(&self, plies_back: usize) -> Option<&Step> {
         self.steps.iter().nth_back(plies_back)

@@ -13,6 +13,9 @@ use crate::EvaluationKind;
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
 
+/// A side with no more pieces than this, beside king and pawns, has its null moves verified.
+const FEW_PIECES: usize = 2;
+
 /// The evaluation of a node that may prune.
 #[derive(Clone, Copy)]
 pub(super) struct StaticEvaluation {
@@ -29,7 +32,9 @@ impl Strand<'_> {
         entry: Option<Entry>,
     ) -> Option<StaticEvaluation> {
         let keys = &self.host.machine.search;
-        if node.in_check || !(keys.futility || keys.null_move || keys.late_move_pruning || keys.lmr_improving)
+        if node.in_check
+            || !(keys.futility || keys.null_move || keys.late_move_pruning || keys.lmr_improving)
+            || self.host.distrusts_evaluation(node)
         {
             return None;
         }
@@ -80,8 +85,8 @@ impl Strand<'_> {
     /// If a pass keeps the score above beta, a move surely would. With only pawns to move that is untrue.
     fn try_null_move(&mut self, context: &NodeContext, estimate: Score) -> Searched<Option<Score>> {
         let (position, SearchTarget { depth, window, .. }) = (&context.node.position, context.target);
-        let has_pieces = (position.us() & !position.board().pawns()).more_than_one();
-        if !has_pieces || self.path.played(0).is_none() {
+        let pieces = position.us() & !position.board().pawns() & !position.board().kings();
+        if pieces.is_empty() || self.path.played(0).is_none() {
             return Ok(None);
         }
         let Some(child) = context.node.after_pass() else { return Ok(None) };
@@ -90,7 +95,20 @@ impl Strand<'_> {
         let depth = self.host.machine.margins.depth_after_null_move(depth, estimate, window.beta);
         let score = -self.search(&child, SearchTarget { depth, window: -window, expects_cutoff: false })?;
         self.leave()?;
-        Ok((score >= window.beta).then_some(if score.is_win() { window.beta } else { score }))
+        if score < window.beta {
+            return Ok(None);
+        }
+        // With few pieces the mover may be in zugzwang, so a real move must do as well at the same depth.
+        if self.host.machine.search.null_move_verification
+            && depth > Depth::ZERO
+            && pieces.count() <= FEW_PIECES
+        {
+            let target = SearchTarget { depth, ..context.target };
+            if !self.search_moves(&NodeContext { target, ..*context })?.is_cut_off() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(if score.is_win() { window.beta } else { score }))
     }
 
     /// Whether to pass over a move without making it. It may also call off all further quiet moves.
@@ -117,6 +135,7 @@ impl Strand<'_> {
         }
         keys.exchange_pruning
             && depth <= Depth(margins.pruning_depth)
+            && !self.host.knows_ending(context.node)
             && !exchange_gains(&context.node.board, move_code(m), margins.least_exchange(depth, is_quiet(m)))
     }
 }

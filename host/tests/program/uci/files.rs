@@ -39,6 +39,22 @@ fn the_book_plays_only_when_asked_and_never_in_analysis() {
 }
 
 #[test]
+fn the_built_in_book_opens_as_masters_do_and_a_seed_repeats_it() {
+    let mut gui = Gui::with(&["--machine", "chiptest"]);
+    gui.set("OwnBook", "true");
+    let mut first_moves = || -> Vec<String> {
+        let answers = (1..=12).map(|seed| gui.set("Seed", &seed.to_string()).go("depth 1"));
+        answers
+            .inspect(|answer| assert_eq!(answer.messages(), "book move"))
+            .map(|answer| answer.best)
+            .collect()
+    };
+    let moves = first_moves();
+    assert_eq!(first_moves(), moves);
+    assert!(["e2e4", "d2d4"].iter().all(|usual| moves.iter().any(|m| m == usual)), "{moves:?}");
+}
+
+#[test]
 fn a_missing_or_damaged_book_gets_a_message_and_play_goes_on() {
     let folder = Folder::new();
     let mut gui = Gui::new();

@@ -1,5 +1,6 @@
 //! The engine as a GUI sees it.
 
+mod analysis;
 mod clocks;
 mod files;
 mod gui;
@@ -8,3 +9,4 @@ mod positions;
 mod protocol;
 mod rules;
 mod searches;
+mod sparring;

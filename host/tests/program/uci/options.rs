@@ -21,8 +21,8 @@ fn every_option_is_announced_and_takes_its_own_default() {
     assert_eq!(
         names.join(", "),
         "Machine, Machine File, Machine Settings, Chip Plies, Clock, Hash, UCI_LimitStrength, UCI_Elo, \
-         Clear Hash, Threads, MultiPV, Ponder, Move Overhead, UCI_Chess960, SyzygyPath, OwnBook, Book File, \
-         Debug Log File"
+         Clear Hash, Threads, MultiPV, Ponder, Move Overhead, UCI_Chess960, UCI_ShowWDL, Seed, SyzygyPath, \
+         OwnBook, Book File, Debug Log File"
     );
     assert_eq!(signature(&mut gui), before);
 }
@@ -49,26 +49,6 @@ fn a_search_takes_the_same_simulated_time_as_in_analyse() {
             signature(Gui::new().set("Machine", machine)) - run["simulated_seconds"].as_f64().unwrap();
         assert!(difference.abs() < 1e-6, "{machine}: {difference}");
     }
-}
-
-#[test]
-fn a_rating_slows_the_machine_only_while_the_strength_is_limited() {
-    let mut gui = Gui::new();
-    let full = signature(&mut gui);
-    assert_eq!(signature(gui.set("UCI_Elo", "1500")), full);
-    assert!(signature(gui.set("UCI_LimitStrength", "true")) > 100.0 * full);
-    assert_eq!(signature(gui.set("UCI_LimitStrength", "false")), full);
-}
-
-#[test]
-fn a_lower_rating_sees_less_on_the_same_clock_whatever_the_threads() {
-    let mut gui = Gui::new();
-    gui.set("UCI_LimitStrength", "true").set("Threads", "2");
-    let positions = ["1000", "1500", "1500", "2000"].map(|rating| {
-        gui.set("UCI_Elo", rating).send("ucinewgame").go("wtime 180000 btime 180000").last("nodes")
-    });
-    assert!(positions[0] < positions[1] && positions[2] < positions[3], "{positions:?}");
-    assert_eq!(positions[1], positions[2]);
 }
 
 #[test]

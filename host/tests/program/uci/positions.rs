@@ -45,6 +45,15 @@ fn a_refused_position_is_explained_and_the_one_before_is_not_searched() {
 }
 
 #[test]
+fn a_null_move_passes_the_turn_unless_in_check() {
+    let mut gui = Gui::new();
+    let shown = shown_fen(&mut gui, "startpos moves e2e4 0000 d2d4");
+    assert!(shown.starts_with("rnbqkbnr/pppppppp/8/8/3PP3/8/PPP2PPP/RNBQKBNR b KQkq -"), "{shown}");
+    let message = gui.ask("position startpos moves e2e4 f7f5 d1h5 0000");
+    assert!(message.contains("move 4") && message.contains("cannot pass"), "{message}");
+}
+
+#[test]
 fn castling_is_written_as_the_gui_expects() {
     const FEN: &str = "r3k3/8/8/8/8/8/8/6K1 b q - 0 1";
     let mut gui = Gui::new();

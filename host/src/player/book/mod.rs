@@ -3,11 +3,14 @@
 //! A book is a run of 16-byte big-endian entries in order of key: position key (8 bytes), move (2),
 //! weight (2) and learning data (4). Books run to gigabytes, so they are bisected on disk.
 
+mod making;
+
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+pub use making::{Scope, make};
 use rand::{Rng, RngExt};
 use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
@@ -16,9 +19,18 @@ use shakmaty::{Chess, EnPassantMode, Move, Position, Role, Square};
 const ENTRY_BYTES: u64 = 16;
 /// The format has no signature, so another kind of file is known by this many keys being out of order.
 const SAMPLED_KEYS: u64 = 256;
+/// Made by `plywire book` from the games of thirteen masters. `docs/uci.md` has the command and the credit.
+const BUILT_IN: &[u8] = include_bytes!("../../../weights/masters.bin");
+/// By their number in a move's code.
+const PROMOTIONS: [Option<Role>; 5] =
+    [None, Some(Role::Knight), Some(Role::Bishop), Some(Role::Rook), Some(Role::Queen)];
+
+/// Where a player's book is kept: in a file, or in the program.
+pub trait Store: Read + Seek + Send {}
+impl<R: Read + Seek + Send> Store for R {}
 
 /// An opened book.
-pub struct Book<R = File> {
+pub struct Book<R = Box<dyn Store>> {
     source: R,
     entries: u64,
 }
@@ -29,12 +41,24 @@ struct Entry {
     weight: u16,
 }
 
+impl Entry {
+    fn to_bytes(&self) -> [u8; ENTRY_BYTES as usize] {
+        (u128::from(self.key) << 64 | u128::from(self.code) << 48 | u128::from(self.weight) << 32)
+            .to_be_bytes()
+    }
+}
+
 impl Book {
+    /// The book that needs no file.
+    pub fn built_in() -> Result<Book> {
+        Book::from_source(Box::new(Cursor::new(BUILT_IN)) as Box<dyn Store>)
+    }
+
     /// Opens the book at `path`, and refuses a file that cannot be one.
     pub fn open(path: &Path) -> Result<Book> {
         let open = || {
             ensure!(path.metadata()?.is_file(), "it is not a file");
-            Book::from_source(File::open(path)?)
+            Book::from_source(Box::new(File::open(path)?) as Box<dyn Store>)
         };
         open().with_context(|| format!("cannot use the book {}", path.display()))
     }
@@ -115,17 +139,18 @@ pub fn key(position: &Chess) -> u64 {
 
 /// Six bits of target, six of origin and three of promotion. Castling is written as king takes rook.
 fn decode(code: u16, position: &Chess) -> Option<Move> {
-    const PROMOTIONS: [Option<Role>; 5] =
-        [None, Some(Role::Knight), Some(Role::Bishop), Some(Role::Rook), Some(Role::Queen)];
     let square = |shift: u16| Square::new(u32::from(code >> shift & 63));
     let promotion = *PROMOTIONS.get(usize::from(code >> 12))?;
     UciMove::Normal { from: square(6), to: square(0), promotion }.to_move(position).ok()
 }
 
+fn encode(m: Move) -> u16 {
+    let promotion = PROMOTIONS.iter().position(|&role| role == m.promotion()).unwrap_or(0);
+    (promotion as u16) << 12 | (m.from().unwrap_or(m.to()) as u16) << 6 | m.to() as u16
+}
+
 #[cfg(test)]
 mod tests {
-    use std::io::Cursor;
-
     use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
     use rand::SeedableRng;
     use rand_chacha::ChaCha8Rng;
@@ -140,9 +165,7 @@ mod tests {
     const G1F3: u16 = 0o0625;
 
     fn book(entries: &[(u64, u16, u16)]) -> Result<Book<Cursor<Vec<u8>>>> {
-        let pack = |&(key, code, weight): &(u64, u16, u16)| {
-            (u128::from(key) << 64 | u128::from(code) << 48 | u128::from(weight) << 32).to_be_bytes()
-        };
+        let pack = |&(key, code, weight): &(u64, u16, u16)| Entry { key, code, weight }.to_bytes();
         Book::from_source(Cursor::new(entries.iter().flat_map(pack).collect()))
     }
 
@@ -171,6 +194,7 @@ mod tests {
         let position = position("7k/1P6/8/8/8/8/8/R3K3 w Q - 0 1");
         let entries = [(key(&position), 0o0400, 1), (key(&position), 0o36171, 2)];
         assert_eq!(listed(&entries, &position), ["e1c1 1", "b7b8r 2"]);
+        assert!(position.legal_moves().into_iter().all(|m| decode(encode(m), &position) == Some(m)));
     }
 
     #[test]
