@@ -111,7 +111,19 @@ impl Board {
         [self.side(Color::Black), pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings]
     }
 
-    pub(crate) fn passing_file(&self) -> Option<usize> {
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// What stands on a square.
+    pub fn piece_at(&self, square: Square) -> Option<(Color, Role)> {
+        let color = if self.mine & square.bit() != 0 { self.turn } else { !self.turn };
+        self.role_at(square).map(|role| (color, role))
+    }
+
+    /// The file of a pawn that has just made a double step.
+    pub fn passing_file(&self) -> Option<usize> {
         (self.passing != 0).then(|| Square::lowest(self.passing).file())
     }
 

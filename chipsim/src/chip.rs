@@ -1,14 +1,14 @@
 //! One chip, as its pins see it.
 
-use crate::array::{Array, Portable, with_array};
+use crate::array::{Array, Cells, Portable, with_array};
 use crate::clock::Clock;
 use crate::engine::{Engine, Parts, Supervisor};
 use crate::evaluation::{Accumulators, Evaluator, Network, Pieces, Tables};
-use crate::probe::{Probe, Unwatched, Watched};
+use crate::probe::{Limited, Probe, Unwatched, Watched};
 use crate::tester::Tester;
 use crate::{
-    Board, Counters, Cycles, Depth, Frame, FrameError, Job, Ledger, MAX_PLY, Memory, Model, Reply, Request,
-    Settings, Signals, State, Window,
+    Board, Counters, Cycles, Depth, Frame, FrameError, Job, Ledger, MAX_PLY, Memory, Model, MoveCode, Reply,
+    Request, Settings, Signals, State, Window,
 };
 
 /// A move generator with its search engine and evaluation units.
@@ -89,7 +89,33 @@ impl Chip {
     pub fn watch(&mut self, job: &Job, record: &mut dyn FnMut(&Signals, Cycles)) -> Reply {
         let job = Job { ply: job.ply.min(MAX_PLY - 1), ..*job };
         self.parts.memory.begin_job(&Request::Job(job).encode());
-        self.run::<_, false>(&job, Watched::new(Some(record)), &mut |_| true)
+        let (parts, probe) = (&mut *self.parts, Watched::new(record));
+        // Speed does not matter here, so the engine is not compiled once more for vector instructions.
+        match self.model {
+            Model::Cells => Engine::<Cells, _, false>::new(parts, &job, probe, &mut |_| true).run(&job),
+            Model::Fast => Engine::<Portable, _, false>::new(parts, &job, probe, &mut |_| true).run(&job),
+        }
+    }
+
+    /// Serves a [`Request::NextMove`] as if the chip held `board`, and tells `record` as [`Chip::watch`] does.
+    ///
+    /// # Errors
+    /// If `after` is no move on that board.
+    pub fn watch_next_move(
+        &mut self,
+        board: &Board,
+        after: MoveCode,
+        captures_only: bool,
+        record: &mut dyn FnMut(&Signals, Cycles),
+    ) -> Result<MoveCode, FrameError> {
+        let Settings { cycles, masking, .. } = self.parts.settings;
+        let mut clock = Clock::new(cycles, Watched::new(record));
+        clock.probe.show(|signals| signals.board = Some(*board));
+        clock.enter(State::Word);
+        let (mut tester, request) = (Tester::holding(*board), Request::NextMove { after, captures_only });
+        let answer = with_array!(self.model, A => tester.obey::<A>(request, masking, &mut clock))?;
+        self.parts.counters.ledger += &clock.ledger;
+        Ok(answer.ok_or(FrameError::Kind)?.to_move()?.0)
     }
 
     /// Counts the legal lines of `depth` plies, making every move. Cycles are charged as in a search.
@@ -137,7 +163,7 @@ impl Chip {
         match job.cycle_limit {
             None if self.parts.is_plain() => self.run::<_, true>(job, Unwatched, supervisor),
             None => self.run::<_, false>(job, Unwatched, supervisor),
-            Some(_) => self.run::<_, false>(job, Watched::new(None), supervisor),
+            Some(_) => self.run::<_, false>(job, Limited::new(), supervisor),
         }
     }
 

@@ -43,7 +43,7 @@ pub use link::{Interrupt, LinkError, Progress, Rack, Simulator};
 pub use memory::Memory;
 pub use moves::MoveCode;
 pub use piece::{Color, Role};
-pub use probe::Signals;
+pub use probe::{LookUp, Reason, Signals};
 pub use recapture::{CaptureTrail, Recapture, RecaptureRule, RecaptureTest};
 pub use score::{Bound, Score, Window};
 pub use settings::{Masking, Model, Settings, Switches};

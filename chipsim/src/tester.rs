@@ -3,10 +3,10 @@
 
 use crate::array::Array;
 use crate::clock::Clock;
-use crate::generator::{Captures, Quiets, Reach, recall};
+use crate::generator::{Captures, Quiets, Reach, first_victim, recall};
 use crate::moves::Move;
-use crate::probe::Unwatched;
-use crate::{Board, Frame, FrameError, MAX_PLY, Masking, MoveCode, Request, State};
+use crate::probe::Probe;
+use crate::{Board, Frame, FrameError, MAX_PLY, Masking, MoveCode, Reason, Request, State};
 
 #[derive(Default)]
 pub(crate) struct Tester {
@@ -14,12 +14,16 @@ pub(crate) struct Tester {
 }
 
 impl Tester {
+    pub fn holding(board: Board) -> Tester {
+        Tester { line: vec![board] }
+    }
+
     /// Obeys a frame that has been read, and returns the answer if its kind has one.
     pub fn obey<A: Array>(
         &mut self,
         request: Request,
         masking: Masking,
-        clock: &mut Clock<Unwatched>,
+        clock: &mut Clock<impl Probe>,
     ) -> Result<Option<Frame>, FrameError> {
         match request {
             Request::SetPosition { board, is_root } => {
@@ -42,6 +46,7 @@ impl Tester {
             Request::NextMove { after, captures_only } => {
                 let code = self.next_move::<A>(after, captures_only, masking, clock)?;
                 clock.enter(State::Word);
+                clock.probe.name(code);
                 return Ok(Some(Frame::of_move(code, clock.ledger.total())));
             }
             _ => return Err(FrameError::Kind),
@@ -50,7 +55,7 @@ impl Tester {
     }
 
     /// The king flag tests the board.
-    fn push<A: Array>(&mut self, board: Board, clock: &mut Clock<Unwatched>) -> Result<(), FrameError> {
+    fn push<A: Array>(&mut self, board: Board, clock: &mut Clock<impl Probe>) -> Result<(), FrameError> {
         clock.enter(State::FindVictim);
         if self.line.len() > MAX_PLY || A::king_flag(&board) {
             return Err(FrameError::Sequence);
@@ -65,7 +70,7 @@ impl Tester {
         after: MoveCode,
         captures_only: bool,
         masking: Masking,
-        clock: &mut Clock<Unwatched>,
+        clock: &mut Clock<impl Probe>,
     ) -> Result<MoveCode, FrameError> {
         let board = self.line.last().ok_or(FrameError::Sequence)?;
         let reach = Reach::all::<A>(board);
@@ -73,8 +78,12 @@ impl Tester {
         let mut quiets = (!captures_only).then(|| Quiets::new::<A>(board, reach, masking));
         if after == MoveCode::NONE {
             clock.enter(State::FindVictim);
+            clock
+                .probe
+                .look(|| reach.look_up::<A>(board, u64::MAX, if captures_only { 0 } else { u64::MAX }));
         } else {
             clock.enter(State::Recall);
+            clock.probe.name(after);
             let last = recall::<A>(board, after).ok_or(FrameError::Sequence)?;
             if last.is_quiet() {
                 captures = None;
@@ -97,11 +106,19 @@ impl Tester {
     }
 }
 
-fn is_legal<A: Array>(board: &Board, m: Move, clock: &mut Clock<Unwatched>) -> bool {
+fn is_legal<A: Array>(board: &Board, m: Move, clock: &mut Clock<impl Probe>) -> bool {
     let mut after = *board;
     after.make(m);
-    for state in [State::Make, State::FindVictim, State::Unmake] {
-        clock.enter(state);
+    clock.probe.show(|signals| signals.board = Some(after));
+    clock.enter(State::Make);
+    clock.probe.name(m.code());
+    first_victim::<A>(&after, clock);
+    clock.probe.show(|signals| signals.board = Some(*board));
+    clock.enter(State::Unmake);
+    clock.probe.name(m.code());
+    let is_flagged = A::king_flag(&after);
+    if is_flagged {
+        clock.probe.explain(Reason::Illegal);
     }
-    !A::king_flag(&after)
+    !is_flagged
 }

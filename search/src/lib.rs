@@ -35,6 +35,6 @@ pub use searcher::{STACK_BYTES, Searcher};
 pub use statistics::{Part, Statistics};
 pub use tablebase::{Tablebase, Verdict};
 pub use time::SimTime;
-pub use trace::{Span, Trace, TracedJob, Track};
+pub use trace::{Branch, Extension, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track};
 pub use translate::chip_board;
 pub use watcher::Watcher;

@@ -4,7 +4,8 @@ mod common;
 
 use chipsim::{Depth, Ending};
 use common::*;
-use search::{Limits, Part, SimTime, Span, Statistics, Track};
+use search::{Limits, Part, Settled, SimTime, Span, Statistics, Trace, Track, chip_board};
+use shakmaty::{Chess, Position};
 
 fn statistics(settings: &str) -> Statistics {
     search(settings, &game(MIDDLEGAME), 4).statistics
@@ -187,6 +188,48 @@ fn a_replayed_job_takes_the_cycles_that_it_took() {
     for index in (0..trace.jobs.len()).filter(|&index| index % 17 == 0 || is_cut(index)) {
         let ledger = trace.replay(index, chipsim::Model::Fast, &mut |_, _| {}).unwrap();
         assert_eq!(ledger.total(), trace.jobs[index].reply.cycles);
+    }
+}
+
+fn position_of(trace: &Trace, node: usize) -> Chess {
+    trace.line(node).into_iter().fold(game(MIDDLEGAME).position().clone(), |position, played| match played {
+        Some(m) => position.play(m).unwrap(),
+        None => position.swap_turn().unwrap(),
+    })
+}
+
+#[test]
+fn each_traced_job_belongs_to_its_node() {
+    for keys in ["chip.count=1", "chip.count=4 chip.queue_depth=2 host.processors=8"] {
+        let mut searcher = searcher(&format!("{SELECTIVE} chip.plies=2 {keys}"));
+        let (outcome, trace) = searcher.trace(&game(MIDDLEGAME), &Limits::depth(Depth(7)), 1 << 20).unwrap();
+        assert_eq!(
+            trace.jobs.len(),
+            trace.spans.iter().filter(|span| span.activity.ends_with("job")).count()
+        );
+        for traced in &trace.jobs {
+            let node = &trace.nodes[traced.node];
+            assert_eq!(chip_board(&position_of(&trace, traced.node)), traced.job.board);
+            assert_eq!((node.ply, node.window), (traced.job.ply, traced.job.window));
+            if node.settled == Settled::Chip && !traced.reply.score.is_decisive() {
+                assert_eq!(node.score, Some(traced.reply.score));
+            }
+        }
+        let last_root = trace.nodes.iter().rfind(|node| node.parent.is_none()).unwrap();
+        assert_eq!(last_root.score, Some(outcome.best().score));
+    }
+}
+
+#[test]
+fn a_replayed_request_gives_the_move_that_it_gave_in_as_many_cycles() {
+    let mut searcher = searcher("search.handoff=moves");
+    let (_, trace) = searcher.trace(&game(MIDDLEGAME), &Limits::depth(Depth(2)), 3000).unwrap();
+    assert!(trace.requests.len() > 100);
+    for request in &trace.requests {
+        let (board, mut last) = (chip_board(&position_of(&trace, request.node)), None);
+        let record = &mut |signals: &chipsim::Signals, _| last = Some(signals.subject);
+        let ledger = trace.replay_request(request, &board, chipsim::Model::Fast, record).unwrap();
+        assert_eq!((ledger.total(), last), (request.cycles, Some(request.answer)));
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Engine, Node, Searched};
 use crate::array::Array;
 use crate::generator::{Captures, Reach};
 use crate::probe::Probe;
-use crate::{CaptureTrail, Depth, Score, State, Window};
+use crate::{CaptureTrail, Depth, Reason, Score, Window};
 
 impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     /// Searches a position that is not in check, and whose evaluation is below beta.
@@ -18,9 +18,10 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
                 && !m.is_promotion()
                 && let Some(captured) = m.captured
             {
-                self.clock.enter(State::Select);
+                self.select(Reason::CaptureMargin, m.code());
                 let hope = self.margins().best_after_capture(standing, captured);
                 if hope <= window.alpha {
+                    self.clock.probe.conclude(Reason::Pruned);
                     best = best.max(hope);
                     continue;
                 }

@@ -3,11 +3,11 @@
 use super::learning::TriedQuiets;
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::generator::{Generator, Reach};
+use crate::generator::{Generator, Reach, first_victim};
 use crate::memory::Entry;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::{Board, Bound, CaptureTrail, Depth, MoveCode, Score, State, Window};
+use crate::{Board, Bound, CaptureTrail, Depth, MoveCode, Reason, Score, State, Window};
 
 impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
@@ -15,6 +15,8 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         let key = self.key(node);
         let entry = key.and_then(|key| self.probe(key));
         if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, entry)) {
+            self.clock.probe.explain(Reason::TableCutoff);
+            self.clock.probe.amend(|signals| signals.score = score);
             return Ok(score);
         }
         let standing = self.static_evaluation(node);
@@ -51,6 +53,9 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
                 let _ = tried.try_push(m);
             }
         }
+        if searched == 0 {
+            self.clock.probe.conclude(if node.in_check { Reason::Mate } else { Reason::Stalemate });
+        }
         let (score, bound) = match searched {
             0 if node.in_check => (-Score::mate_at(self.ply), Bound::Exact),
             0 => (Score::DRAW, Bound::Exact),
@@ -69,7 +74,10 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         if in_check && self.parts.settings.check_evasion {
             // The ply's first victim was found before the check test had lit the lines.
             self.clock.enter(State::FindVictim);
-            (Reach::evasions::<A>(&self.board), self.board)
+            let reach = Reach::evasions::<A>(&self.board);
+            self.clock.probe.explain(Reason::Evasions);
+            self.clock.probe.look(|| reach.look_up::<A>(&self.board, u64::MAX, u64::MAX));
+            (reach, self.board)
         } else {
             (Reach::all::<A>(&self.board), self.board)
         }
@@ -89,16 +97,19 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             && let Some(number) = late_number
             && let reduction @ 1.. = self.margins().late_move_reduction(node.depth, number)
         {
-            self.clock.enter(State::Select);
+            self.select(Reason::Reduced, m.code());
             let reduced =
                 Node { depth: child.depth - reduction, window: -Window::above(node.window.alpha), ..child };
             let score = -self.search_aside(reduced)?;
-            self.clock.enter(State::Decide);
+            self.decide_aside(Reason::AfterReduction, score);
             if score <= node.window.alpha {
+                self.clock.probe.conclude(Reason::NoBetter);
                 return Ok(score);
             }
             // The second visit begins the ply again.
-            self.clock.enter(State::FindVictim);
+            self.clock.probe.aim(child.depth, child.window);
+            first_victim::<A>(&self.board, &mut self.clock);
+            self.clock.probe.explain(Reason::SecondVisit);
         }
         Ok(-self.search(child)?)
     }
@@ -115,7 +126,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
     fn extends(&mut self, child: Node) -> bool {
         if self.switches().check_extension && child.in_check {
-            self.clock.enter(State::Select);
+            self.select(Reason::CheckExtension, MoveCode::NONE);
             return true;
         }
         !PLAIN && self.extends_recaptures && child.trail.is_pair() && self.extends_recapture(child)
@@ -123,11 +134,17 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
 
     #[cold]
     fn extends_recapture(&mut self, child: Node) -> bool {
-        self.clock.enter(State::Select);
+        self.select(Reason::RecaptureTest, MoveCode::NONE);
         let job = self.job;
         let root_score = if self.board.turn == job.board.turn { job.root_score } else { -job.root_score };
         let recapture = self.parts.settings.recapture;
-        recapture
-            .extends(child.trail, self.ply <= job.horizon, (child.window, root_score), || self.evaluate())
+        let extends =
+            recapture.extends(child.trail, self.ply <= job.horizon, (child.window, root_score), || {
+                self.evaluate()
+            });
+        if extends {
+            self.clock.probe.conclude(Reason::Extended);
+        }
+        extends
     }
 }

@@ -7,7 +7,7 @@ use crate::array::Array;
 use crate::generator::Ordering;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::{Depth, MoveCode, State};
+use crate::{Depth, MoveCode, Reason, State};
 
 /// The quiet moves that have failed to cut off at this ply.
 pub(super) type TriedQuiets = ArrayVec<Move, 8>;
@@ -35,12 +35,17 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             return;
         }
         if self.switches().killers && self.clock.completes(State::Learn) {
+            self.clock.probe.name(cutoff.code());
+            self.clock.probe.explain(Reason::Killer);
             self.parts.memory.ordering_mut().add_killer(self.ply, cutoff.code());
         }
         if self.switches().history {
             for &m in tried.iter().chain([&cutoff]) {
                 self.clock.enter(State::Fetch);
+                self.clock.probe.name(m.code());
                 if self.clock.completes(State::Learn) {
+                    self.clock.probe.name(m.code());
+                    self.clock.probe.explain(if m == cutoff { Reason::Rewarded } else { Reason::Punished });
                     self.parts.memory.ordering_mut().update_history(self.board.turn, m, depth, m == cutoff);
                 }
             }

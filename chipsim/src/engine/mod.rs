@@ -15,12 +15,13 @@ use std::marker::PhantomData;
 use crate::array::Array;
 use crate::clock::Clock;
 use crate::evaluation::{Evaluator, Placement};
+use crate::generator::first_victim;
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::selective::Margins;
 use crate::{
-    Board, CaptureTrail, Counters, CycleTable, Cycles, Depth, Ending, Job, MAX_PLY, Masking, Memory,
-    MoveCode, RecaptureRule, Reply, Score, Settings, State, Switches, Window,
+    Board, CaptureTrail, Counters, CycleTable, Cycles, Depth, Ending, Job, LookUp, MAX_PLY, Masking, Memory,
+    MoveCode, Reason, RecaptureRule, Reply, Score, Settings, State, Switches, Window,
 };
 
 /// The positions between two calls of the supervisor.
@@ -118,13 +119,14 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     pub fn run(mut self, job: &Job) -> Reply {
         self.parts.evaluations[job.ply..][..2].copy_from_slice(&job.earlier);
         self.clock.probe.show(|signals| (signals.ply, signals.board) = (job.ply, Some(job.board)));
+        self.clock.probe.aim(job.depth, job.window);
         self.clock.enter(State::Load);
         self.accumulate_root();
         if let Some(limit) = job.cycle_limit {
             // The job fills the pins while it is loaded, so a cancel cannot come before the next cycle.
             self.clock.probe.allow(Cycles(limit.0.saturating_sub(self.clock.ledger.total().0).max(1)));
         }
-        self.clock.enter(State::FindVictim);
+        first_victim::<A>(&self.board, &mut self.clock);
         let searched = if A::king_flag(&self.board) {
             Ok(Score::mate_at(job.ply))
         } else {
@@ -163,6 +165,7 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     /// Most positions are leaves that stand pat, so that much is inlined into the ply above.
     #[inline(always)]
     fn search(&mut self, node: Node) -> Searched<Score> {
+        self.clock.probe.aim(node.depth, node.window);
         let is_last_ply = self.ply == MAX_PLY - 1;
         if (node.depth > Depth::ZERO || node.in_check) && !is_last_ply {
             return A::call(
@@ -172,8 +175,11 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
         }
         let standing = self.evaluate();
         if standing >= node.window.beta || is_last_ply {
+            self.clock.probe.explain(Reason::StandsPat);
             return Ok(standing);
         }
+        self.clock.probe.explain(Reason::SeeksCaptures);
+        self.clock.probe.raise(standing);
         A::call(
             #[inline(always)]
             || self.captures(node.window, standing),
@@ -185,11 +191,14 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     fn make_if_legal(&mut self, m: Move, evades: bool) -> Searched<Option<u64>> {
         let passing = self.board.make(m);
         self.change_board(State::Make);
-        self.clock.enter(State::FindVictim);
+        self.clock.probe.name(m.code());
+        first_victim::<A>(&self.board, &mut self.clock);
         let is_flagged = if evades { A::king_flag(&self.board) } else { A::king_flag_after(&self.board, m) };
         if is_flagged {
             self.board.unmake(m, passing);
             self.change_board(State::Unmake);
+            self.clock.probe.name(m.code());
+            self.clock.probe.explain(Reason::Illegal);
             return Ok(None);
         }
         self.enter_position()?;
@@ -201,6 +210,7 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
         self.board.unmake(m, passing);
         self.leave_position();
         self.change_board(State::Unmake);
+        self.clock.probe.name(m.code());
     }
 
     /// Enters a state that has changed the board.
@@ -244,17 +254,15 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
         }
         self.positions += 1;
         self.ply += 1;
-        let ply = self.ply;
-        self.parts.counters.by_ply[ply % MAX_PLY] += 1;
-        self.clock.probe.show(|signals| signals.ply = ply);
+        self.parts.counters.by_ply[self.ply % MAX_PLY] += 1;
+        self.clock.probe.descend();
         Ok(())
     }
 
     #[inline(always)]
     fn leave_position(&mut self) {
         self.ply -= 1;
-        let ply = self.ply;
-        self.clock.probe.show(|signals| signals.ply = ply);
+        self.clock.probe.ascend();
     }
 
     #[cold]
@@ -268,14 +276,20 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
 
     #[inline(always)]
     fn check_test(&mut self) -> bool {
-        self.clock.enter(State::CheckTest);
+        self.radiate_from_king();
         A::in_check(&self.board)
     }
 
     #[inline(always)]
     fn check_test_after(&mut self, m: Move) -> bool {
-        self.clock.enter(State::CheckTest);
+        self.radiate_from_king();
         A::in_check_after(&self.board, m)
+    }
+
+    #[inline(always)]
+    fn radiate_from_king(&mut self) {
+        self.clock.enter(State::CheckTest);
+        self.clock.probe.look(|| LookUp::for_check::<A>(&self.board));
     }
 
     #[inline(always)]
@@ -291,15 +305,35 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
         score
     }
 
+    /// Enters a comparison that may prune, reduce or extend.
+    #[inline(always)]
+    fn select(&mut self, reason: Reason, subject: MoveCode) {
+        self.clock.enter(State::Select);
+        self.clock.probe.explain(reason);
+        self.clock.probe.name(subject);
+    }
+
+    /// Compares the score of a pass or of a reduced search with the window.
+    #[inline(always)]
+    fn decide_aside(&mut self, reason: Reason, score: Score) {
+        self.clock.probe.show(|signals| signals.score = score);
+        self.clock.enter(State::Decide);
+        self.clock.probe.explain(reason);
+    }
+
     /// Backs a move's score up, and returns whether it cuts off.
     #[inline(always)]
     fn decide(&mut self, m: Move, score: Score, best: &mut Score, window: &mut Window) -> bool {
         self.clock.probe.show(|signals| signals.score = score);
         self.clock.enter(State::Decide);
+        self.clock.probe.name(m.code());
         *best = score.max(*best);
         if score <= window.alpha {
+            self.clock.probe.explain(Reason::NoBetter);
             return false;
         }
+        self.clock.probe.explain(if score >= window.beta { Reason::CutsOff } else { Reason::RaisesAlpha });
+        self.clock.probe.raise(score);
         if self.ply == self.job.ply {
             self.best = m.code();
         }

@@ -2,10 +2,10 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::generator::Generator;
+use crate::generator::{Generator, first_victim};
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::{CaptureTrail, Depth, Role, Score, State, Window, exchange};
+use crate::{CaptureTrail, Depth, LookUp, MoveCode, Reason, Role, Score, State, Window, exchange};
 
 /// The evaluation of a node that may prune.
 #[derive(Clone, Copy)]
@@ -46,8 +46,9 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             return Ok(None);
         }
         if self.switches().futility {
-            self.clock.enter(State::Select);
+            self.select(Reason::BetaMargin, MoveCode::NONE);
             if self.margins().is_safely_above(evaluation, beta, node.depth, improving) {
+                self.clock.probe.conclude(Reason::Pruned);
                 return Ok(Some(evaluation));
             }
         }
@@ -69,18 +70,20 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     fn pass(&mut self, depth: Depth, window: Window) -> Searched<Score> {
         let passing = self.board.pass(0);
         self.change_board(State::NullMove);
-        self.clock.enter(State::FindVictim);
+        self.clock.probe.explain(Reason::Pass);
+        first_victim::<A>(&self.board, &mut self.clock);
         self.enter_position()?;
         self.accumulate_pass();
         // It finds no check, but the evaluation's pipeline counts on its cycle.
-        self.clock.enter(State::CheckTest);
+        self.radiate_from_king();
         let child =
             Node { depth, window: -window, in_check: false, may_pass: false, trail: CaptureTrail::default() };
         let score = -self.search_aside(child)?;
         self.board.pass(passing);
         self.leave_position();
         self.change_board(State::NullMove);
-        self.clock.enter(State::Decide);
+        self.decide_aside(Reason::AfterPass, score);
+        self.clock.probe.conclude(if score >= window.beta { Reason::CutsOff } else { Reason::NoBetter });
         Ok(score)
     }
 
@@ -98,7 +101,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
 
         if m.is_quiet() && !generator.gives_only_checks() && (switches.futility || switches.late_move_pruning)
         {
-            self.clock.enter(State::Select);
+            self.select(Reason::QuietMargin, m.code());
             let is_done = match standing {
                 Some(StaticEvaluation { evaluation, improving }) => {
                     switches.futility
@@ -109,6 +112,9 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
                 // In the capture search, one escape from check is enough.
                 None => switches.late_move_pruning && node.depth == Depth::ZERO,
             };
+            if is_done {
+                self.clock.probe.conclude(Reason::Pruned);
+            }
             if is_done && !self.call_off_quiets(m, standing.is_some(), generator) {
                 return true;
             }
@@ -125,12 +131,15 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             return false;
         }
         self.clock.enter(State::CheckTest);
+        self.clock.probe.explain(Reason::QuietChecks);
+        self.clock.probe.look(|| LookUp::for_quiet_checks::<A>(&self.board));
         let was_ranked = generator.is_ranked();
         generator.keep_only_checks::<A>(&self.board, &self.parts.memory, A::checking_squares(&self.board));
         let is_spared = self.gives_check(m);
         if is_spared && self.switches().history && !was_ranked {
             // The priorities go to the stack now, before the search of this killer changes them.
             self.clock.enter(State::Rank);
+            self.clock.probe.explain(Reason::Priorities);
         }
         is_spared
     }
@@ -142,7 +151,14 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
 
     #[inline(always)]
     pub(super) fn exchange_gains(&mut self, m: Move, least: i32) -> bool {
-        self.clock.enter(State::Select);
-        exchange::gains::<A>(&self.board, m, least, || self.clock.enter(State::Exchange))
+        self.select(Reason::ExchangeTest, m.code());
+        let gains = exchange::gains::<A>(&self.board, m, least, || {
+            self.clock.enter(State::Exchange);
+            self.clock.probe.name(m.code());
+        });
+        if !gains {
+            self.clock.probe.conclude(Reason::Pruned);
+        }
+        gains
     }
 }

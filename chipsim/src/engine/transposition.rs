@@ -4,7 +4,7 @@ use super::{Engine, Node};
 use crate::array::Array;
 use crate::memory::{Entry, Key};
 use crate::probe::Probe;
-use crate::{Bound, Depth, Score, State};
+use crate::{Bound, Depth, Reason, Score, State};
 
 impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     /// The position's key, if it has a place in the table.
@@ -16,7 +16,11 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
     #[inline(always)]
     pub(super) fn probe(&mut self, key: Key) -> Option<Entry> {
         self.clock.enter(State::Probe);
-        self.parts.memory.table.probe(key, self.ply)
+        let entry = self.parts.memory.table.probe(key, self.ply);
+        if entry.is_some() {
+            self.clock.probe.explain(Reason::TableHit);
+        }
+        entry
     }
 
     /// A job's root is always searched, so that the reply's move is one that the chip has made.

@@ -6,7 +6,7 @@ use crate::clock::Clock;
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::square::BACK_RANKS;
-use crate::{Board, Masking, MoveCode, Role, Square, State};
+use crate::{Board, LookUp, Masking, MoveCode, Role, Square, State};
 
 /// The look-ups for one victim.
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ impl Aggressors {
         let last = Move::join(board, A::cheapest(board, answers), victim);
         clock.probe.show(|signals| (signals.aggressor, signals.mask) = (last.from, 0));
         clock.enter(State::FindAggressor);
+        clock.probe.name(last.code());
+        clock.probe.look(|| LookUp::for_aggressor::<A>(board, last.victim, answers));
         Aggressors { answers, enabled: !last.from.bit(), last }
     }
 
@@ -54,6 +56,7 @@ impl Aggressors {
         clock.probe.show(|signals| signals.mask = answers & !left);
         if left == 0 {
             clock.enter(State::FindAggressor);
+            clock.probe.look(|| LookUp::for_aggressor::<A>(board, self.last.victim, left));
             return None;
         }
         self.last = Move::join(board, A::cheapest(board, left), (self.last.victim, self.last.captured));
@@ -61,6 +64,8 @@ impl Aggressors {
         let from = self.last.from;
         clock.probe.show(|signals| signals.aggressor = from);
         clock.enter(State::FindAggressor);
+        clock.probe.name(self.last.code());
+        clock.probe.look(|| LookUp::for_aggressor::<A>(board, self.last.victim, left));
         Some(self.last)
     }
 }

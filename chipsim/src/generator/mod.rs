@@ -13,13 +13,13 @@ mod victim;
 
 pub(crate) use aggressor::recall;
 use ranked::RankedQuiets;
-pub(crate) use victim::{Captures, Quiets, Reach};
+pub(crate) use victim::{Captures, Quiets, Reach, first_victim};
 
 use crate::array::Array;
 use crate::clock::Clock;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::{Board, Masking, Memory, MoveCode, State};
+use crate::{Board, Masking, Memory, MoveCode, Reason, State};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -149,6 +149,7 @@ impl Generator {
             if !self.has_recalled || !self.was_recalled(found) {
                 return Some(found);
             }
+            clock.probe.conclude(Reason::AlreadyTried);
         }
     }
 
@@ -187,7 +188,12 @@ impl Generator {
             }
         };
         clock.enter(State::Recall);
-        let found = recall::<A>(board, code).filter(|m| m.is_quiet() || !must_be_quiet)?;
+        clock.probe.name(code);
+        clock.probe.explain(if must_be_quiet { Reason::Killer } else { Reason::Hint });
+        let Some(found) = recall::<A>(board, code).filter(|m| m.is_quiet() || !must_be_quiet) else {
+            clock.probe.conclude(Reason::Unplayable);
+            return None;
+        };
         self.has_recalled = true;
         Some(found)
     }

@@ -9,7 +9,7 @@ use crate::clock::Clock;
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::square::BACK_RANKS;
-use crate::{Board, Masking, Role, State};
+use crate::{Board, LookUp, Masking, Role, State};
 
 pub(super) struct RankedQuiets {
     /// Copied to the stack by the first ranking, since the search below this ply goes on changing the table.
@@ -57,7 +57,11 @@ impl RankedQuiets {
         }
         clock.enter(State::Rank);
         let left: [u64; 6] = std::array::from_fn(|role| self.reach[role] & self.enabled[role]);
-        if left.iter().fold(0, |any, plane| any | plane) == 0 {
+        let any = left.iter().fold(0, |any, plane| any | plane);
+        clock.probe.look(|| {
+            LookUp::for_victim::<A>(board, any, (any != 0).then(|| A::highest(&left, &self.priorities).0))
+        });
+        if any == 0 {
             return None;
         }
         let (square, role) = A::highest(&left, &self.priorities);

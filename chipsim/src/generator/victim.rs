@@ -7,7 +7,7 @@ use crate::clock::Clock;
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::square::{BACK_RANKS, squares};
-use crate::{Board, Masking, Role, State};
+use crate::{Board, LookUp, Masking, Reason, Role, Square, State};
 
 /// The squares that find-victim can choose from.
 #[derive(Clone, Copy)]
@@ -28,8 +28,38 @@ impl Reach {
     pub fn evasions<A: Array>(board: &Board) -> Reach {
         let lines = A::check_lines(board);
         let remedies = lines | (!board.turn).advance(lines) & board.passing;
+        Reach::within::<A>(board, remedies)
+    }
+
+    #[inline(always)]
+    fn within<A: Array>(board: &Board, remedies: u64) -> Reach {
         Reach { squares: A::radiate(board) & remedies | A::radiate_role(board, Role::King), remedies }
     }
+
+    /// For a probe: the find-victim in which so many of the captures and of the quiet moves are enabled. The
+    /// model puts off work whose result may not be needed, but the array does it all in its one cycle.
+    pub fn look_up<A: Array>(self, board: &Board, captures: u64, quiets: u64) -> LookUp {
+        let king = self.squares & board.theirs & board.plane(Role::King);
+        let captures = captures & Captures::new(board, self, Masking::Stack, false).reach;
+        let quiets = quiets & Quiets::new::<A>(board, self, Masking::Stack).reach;
+        let choice = match (king, captures, quiets) {
+            (0, 0, 0) => None,
+            (0, 0, _) => Some(A::first(quiets)),
+            (0, _, _) => Some(A::dearest(board, captures).0),
+            _ => Some(Square::lowest(king)),
+        };
+        LookUp::for_victim::<A>(board, king | captures | quiets, choice)
+    }
+}
+
+/// A position's first find-victim, whose king flag is the test of legality.
+#[inline(always)]
+pub(crate) fn first_victim<A: Array>(board: &Board, clock: &mut Clock<impl Probe>) {
+    clock.enter(State::FindVictim);
+    clock.probe.amend(|signals| {
+        signals.look_up = Some(Reach::all::<A>(board).look_up::<A>(board, u64::MAX, u64::MAX));
+        signals.reason = Some(if A::king_flag(board) { Reason::KingFlag } else { Reason::FirstVictim });
+    });
 }
 
 /// Captures, then promotions on empty squares.
@@ -127,6 +157,9 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
                 && let Some(lesser) = aggressors.last.next_promotion()
             {
                 clock.enter(State::FindAggressor);
+                clock.probe.explain(Reason::LesserPromotion);
+                clock.probe.name(lesser.code());
+                clock.probe.look(|| LookUp::for_aggressor::<A>(board, lesser.victim, lesser.from.bit()));
                 aggressors.last = lesser;
                 return Some(lesser);
             }
@@ -143,7 +176,7 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
         clock.probe.show(|signals| signals.mask = reach & !left);
         if left == 0 {
             if !is_paid_for {
-                clock.enter(State::FindVictim);
+                self.find_victim::<A>(board, left, clock);
             }
             return None;
         }
@@ -156,8 +189,20 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
 
         clock.probe.show(|signals| signals.victim = victim.0);
         if !is_paid_for {
-            clock.enter(State::FindVictim);
+            self.find_victim::<A>(board, left, clock);
         }
         Some(self.aggressors.insert(Aggressors::first::<A>(board, victim, answers, clock)).last)
+    }
+
+    #[inline(always)]
+    fn find_victim<A: Array>(&self, board: &Board, left: u64, clock: &mut Clock<impl Probe>) {
+        clock.enter(State::FindVictim);
+        clock.probe.explain(if TACTICAL && left == 0 { Reason::NoCaptureLeft } else { Reason::NextVictim });
+        clock.probe.look(|| {
+            // Only a ply at full width underpromotes, and only there do quiet moves follow.
+            let following = if self.underpromotes { u64::MAX } else { 0 };
+            let (captures, quiets) = if TACTICAL { (left, following) } else { (0, left) };
+            Reach::within::<A>(board, self.remedies).look_up::<A>(board, captures, quiets)
+        });
     }
 }

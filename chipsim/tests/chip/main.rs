@@ -13,6 +13,7 @@ mod link;
 mod move_order;
 mod network;
 mod perft;
+mod probe;
 mod same_work;
 mod stopping;
 mod switch_costs;

@@ -43,6 +43,7 @@ fn a_file_that_is_replaced_stays_as_it_was() {
         &["extract", &games, "--per-game", "99", "--out", &out][..],
         &["trace", "--machine", "chiptest", "--depth", "5", "--timeline", &out],
         &["trace", "--machine", "chiptest", "--depth", "3", "--vcd", &out],
+        &["trace", "--machine", "chiptest", "--depth", "2", "--html", &out],
     ] {
         run_out_of_room(args);
         assert_eq!(folder.read("out"), "earlier");

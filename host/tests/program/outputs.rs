@@ -35,6 +35,7 @@ fn writers() -> Vec<Writer> {
         ),
         ("trace --depth 3 --machine IN --timeline OUT".into(), "short-machine.toml", None),
         ("trace --depth 3 --machine IN --vcd OUT".into(), "short-machine.toml", None),
+        ("trace --depth 3 --machine IN --html OUT".into(), "short-machine.toml", None),
         (format!("tune masters IN {TUNE} --machine chiptest --out OUT"), "selfplay.pgn", None),
         (
             format!("tune climb IN {TUNE} --machine chiptest --depth 1 --weight tempo --out OUT"),

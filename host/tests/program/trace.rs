@@ -94,3 +94,36 @@ fn a_waveform_needs_a_job() {
         &["no job"],
     );
 }
+
+#[test]
+fn a_job_has_its_line_and_its_position() {
+    let folder = Folder::new();
+    let (vcd, timeline) = (folder.path("job.vcd"), folder.path("search.json"));
+    let run = json(&command("trace", "deep-thought", &["--vcd", &vcd, "--timeline", &timeline]));
+    let timeline: Value = serde_json::from_str(&folder.read("search.json")).unwrap();
+    let job =
+        &slices(&timeline).find(|slice| slice["args"]["job"] == run["waveform"]["job"]).unwrap()["args"];
+    let (fen, line) = (job["fen"].as_str().unwrap(), job["line"].as_str().unwrap());
+    assert_eq!(job["ply"], line.split(' ').count());
+    folder.write("line.pgn", format!("[FEN \"{MIDDLEGAME}\"]\n\n{line} *\n"));
+    assert_eq!(json(&["inspect", &folder.path("line.pgn")])["games"][0]["final_fen"], fen);
+    assert!(folder.read("job.vcd").contains(&format!("FEN: {fen}")));
+}
+
+/// What the page shows is tested in a browser, by `host/page/test`.
+#[test]
+fn the_page_is_the_same_with_either_model_and_carries_the_job_that_is_named() {
+    let folder = Folder::new();
+    let html = folder.path("page.html");
+    let page = |model| {
+        let flags = ["--html", &html, "--job", "5", "--max-cycles", "300", "--model", model];
+        let run = json(&[&["trace", "--machine", "chiptest", "--depth", "3"][..], &flags].concat());
+        assert_eq!(run["page"]["jobs"][0], 5);
+        folder.read("page.html")
+    };
+    assert!(page("fast") == page("cells"));
+    assert_refused(
+        &command("trace", "chiptest", &["--html", &html, "--job", "99999999"]),
+        &["no job 99999999"],
+    );
+}

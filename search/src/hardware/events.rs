@@ -8,7 +8,7 @@ use crate::{SimTime, Track};
 /// A job in flight, by its chip and the tag in its frames.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ticket {
-    pub(super) chip: u32,
+    pub chip: u32,
     pub(super) tag: u16,
 }
 

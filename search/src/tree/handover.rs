@@ -82,6 +82,7 @@ impl Strand<'_> {
         if self.host.scheduler.is_some() {
             self.wait_for_job(job)
         } else {
+            self.record_job(0);
             self.host.hardware.borrow_mut().run_job(job)
         }
     }
@@ -117,7 +118,9 @@ impl Strand<'_> {
 
     pub(super) fn ask_for_move(&mut self, after: MoveCode, captures_only: bool) -> Searched<MoveCode> {
         self.spend_work()?;
-        self.host.hardware.borrow_mut().next_move(after, captures_only)
+        let answer = self.host.hardware.borrow_mut().next_move(after, captures_only)?;
+        self.record_request((after, captures_only), answer);
+        Ok(answer)
     }
 }
 

@@ -16,6 +16,7 @@ mod node;
 mod ordering;
 mod path;
 mod pruning;
+mod recording;
 mod reductions;
 mod scheduler;
 mod singular;
@@ -33,6 +34,7 @@ pub(crate) use draws::Rules;
 use history::History;
 pub(crate) use node::{Node, SearchTarget};
 pub(crate) use path::Path;
+use recording::Recording;
 use scheduler::{MAIN, Scheduler};
 use shakmaty::Move;
 
@@ -166,6 +168,7 @@ pub(crate) struct Strand<'a> {
     variation: Vec<Move>,
     /// The root's best line so far in this search of the root, first move first.
     pub root_best: Option<(Score, Vec<Move>)>,
+    recording: Recording,
 }
 
 impl<'a> Strand<'a> {
@@ -178,6 +181,7 @@ impl<'a> Strand<'a> {
             work: SimTime::ZERO,
             variation: Vec::new(),
             root_best: None,
+            recording: Recording::default(),
         }
     }
 

@@ -12,7 +12,7 @@ use super::reductions::{LateMove, reduction};
 use super::{Node, SearchTarget, Searched, Strand};
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
-use crate::{Handoff, Research};
+use crate::{Extension, Handoff, Research};
 
 /// What is known of a node before its moves are searched.
 #[derive(Clone, Copy)]
@@ -88,6 +88,7 @@ pub(super) struct MadeMove {
     pub m: Move,
     pub child: Node,
     pub depth: Depth,
+    pub extension: Option<Extension>,
     pub reduction: i32,
     /// Alpha when the move was made.
     pub alpha: Score,
@@ -151,7 +152,12 @@ impl Strand<'_> {
         };
         let is_singular = move_code(m) == context.singular;
         child.singular_plies += usize::from(is_singular);
-        let is_extended = is_singular || target.depth > Depth::ZERO && self.extends(&child, -tally.window);
+        let extension = match is_singular {
+            true => Some(Extension::Singular),
+            false if target.depth > Depth::ZERO => self.extension(&child, -tally.window),
+            false => None,
+        };
+        let is_extended = extension.is_some();
         let late_move = || LateMove {
             depth: target.depth,
             number: tally.moves_begun,
@@ -170,6 +176,7 @@ impl Strand<'_> {
         Ok(Some(MadeMove {
             m,
             depth: if is_extended { target.depth } else { target.depth - 1 },
+            extension,
             reduction: if keys.lmr && !is_extended { reduction(&late_move(), &self.host.machine) } else { 0 },
             alpha: tally.window.alpha,
             expects_cutoff: tally.moves_begun > 1 || !target.expects_cutoff,
@@ -198,14 +205,15 @@ impl Strand<'_> {
     }
 
     /// A check forces the reply, so it is not counted as a ply; nor, by its rule, is a recapture.
-    fn extends(&mut self, child: &Node, window: Window) -> bool {
+    fn extension(&mut self, child: &Node, window: Window) -> Option<Extension> {
         if self.host.machine.search.check_extension && child.in_check {
-            return true;
+            return Some(Extension::Check);
         }
         let (ply, recapture) = (self.path.ply() + 1, self.host.machine.recapture());
         let within_horizon = ply <= self.host.iteration.get().horizon;
         recapture
             .extends(child.trail, within_horizon, (window, self.root_score_at(ply)), || self.evaluate(child))
+            .then_some(Extension::Recapture)
     }
 
     pub(super) fn root_score_at(&self, ply: usize) -> Score {
@@ -216,11 +224,11 @@ impl Strand<'_> {
     #[inline]
     fn search_child(&mut self, made: &MadeMove, depth: Depth, window: Window) -> Searched<Score> {
         let expects_cutoff = made.expects_cutoff && !window.is_open();
+        self.recording.lean = (made.extension, made.depth.0 - depth.0);
         if made.bias != Bias::default() {
             let window = -made.bias.take_from_window(window);
-            return Ok(made
-                .bias
-                .add_to(-self.search(&made.child, SearchTarget { depth, window, expects_cutoff })?));
+            let score = -self.search(&made.child, SearchTarget { depth, window, expects_cutoff })?;
+            return Ok(made.bias.add_to(score));
         }
         Ok(-self.search(&made.child, SearchTarget { depth, window: -window, expects_cutoff })?)
     }

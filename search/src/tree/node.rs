@@ -8,6 +8,7 @@ use super::moves::{NodeContext, Tally};
 use super::{Searched, Strand};
 use crate::table::Entry;
 use crate::translate::{chip_board, chip_square, hash_key, legal_move, move_code, play};
+use crate::{Branch, Settled};
 
 /// Hash keys ignore the move counter, so scores are not taken from the table this near a fifty-move draw.
 const FIFTY_MOVE_CAUTION: u32 = 10;
@@ -78,14 +79,20 @@ pub(crate) struct SearchTarget {
 
 impl Strand<'_> {
     /// Searches the node at the end of the path.
-    pub fn search(&mut self, node: &Node, mut target: SearchTarget) -> Searched<Score> {
+    pub fn search(&mut self, node: &Node, target: SearchTarget) -> Searched<Score> {
+        let branch = |strand: &Self| strand.path.played(0).map_or(Branch::Pass, Branch::Move);
+        self.visit(node, target, branch, |strand| strand.search_node(node, target))
+    }
+
+    #[inline(always)]
+    fn search_node(&mut self, node: &Node, mut target: SearchTarget) -> Searched<Score> {
         self.variation.clear();
         if let Some(score) = self.known_result(node, target.window) {
-            return Ok(score);
+            return self.settle(Settled::Known, score);
         }
         let entry = self.probe(node);
         if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, target, entry)) {
-            return Ok(score);
+            return self.settle(Settled::Table, score);
         }
         let hash_move = entry.map_or(MoveCode::NONE, |entry| entry.best);
         if self.host.machine.search.internal_reduction
@@ -96,17 +103,18 @@ impl Strand<'_> {
             target.depth = target.depth - 1;
         }
         if let Some(score) = self.hand_over(node, target, hash_move)? {
-            return Ok(score);
+            return self.settle(Settled::Chip, score);
         }
         if target.depth == Depth::ZERO && !node.in_check {
-            return self.search_captures(node, target.window, entry);
+            let score = self.search_captures(node, target.window, entry)?;
+            return self.settle(Settled::Captures, score);
         }
         let mut context = NodeContext::new(node, target, entry, self.evaluate_inner_node(node, entry));
         if let Some(score) = self.cut_early(&context)? {
-            return Ok(score);
+            return self.settle(Settled::Pruned, score);
         }
         if let Some(score) = self.test_hash_move(&mut context)? {
-            return Ok(score);
+            return self.settle(Settled::MultiCut, score);
         }
         let tally = self.search_moves(&context)?;
         let tally = self.test_best_move(&mut context, tally)?;
@@ -126,7 +134,9 @@ impl Strand<'_> {
         let mut context = NodeContext::new(root, target, entry, self.evaluate_inner_node(root, entry));
         context.hash_move = first.map_or(context.hash_move, move_code);
         context.only = Some(moves);
-        let tally = self.search_moves(&context)?;
+        self.open_node(target, Branch::Root);
+        let searched = self.search_moves(&context);
+        let tally = self.close_root(root, searched)?;
         // A score for some of the moves, or a biased one, is no score for the position.
         let is_whole = moves.len() == root.position.legal_moves().len() && self.host.biases.is_empty();
         Ok(if is_whole { self.store_result(&context, tally) } else { tally.best })

@@ -161,6 +161,7 @@ impl Strand<'_> {
 
     pub(super) fn wait_for_job(&mut self, job: Job) -> Searched<Reply> {
         let ticket = self.host.hardware.borrow_mut().send_job(self.id, job)?;
+        self.record_job(ticket.chip as usize);
         self.host.scheduler().tasks[self.id.0].waiting = Waiting::ForJob(ticket);
         self.wait()?;
         self.host.scheduler().tasks[self.id.0].reply.take().ok_or(Halt::Cancelled)
@@ -204,8 +205,9 @@ impl Strand<'_> {
             StrandId(scheduler.tasks.len() - 1)
         });
         let (host, work) = (Rc::clone(self.host), std::mem::take(&mut self.work));
+        let recording = self.recording;
         let coroutine = Coroutine::with_stack(stack, move |yielder, ()| {
-            body(&mut Strand { id, yielder: Some(yielder), work, ..Strand::main(&host, path) });
+            body(&mut Strand { id, yielder: Some(yielder), work, recording, ..Strand::main(&host, path) });
         });
         scheduler.tasks[id.0] = Task { coroutine: Some(coroutine), ..Task::default() };
         scheduler.held += 1;

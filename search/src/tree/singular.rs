@@ -7,8 +7,8 @@ use chipsim::{Bound, Depth, MoveCode, Score, Window};
 
 use super::moves::{NodeContext, Tally};
 use super::{SearchTarget, Searched, Strand};
-use crate::Singular;
 use crate::translate::move_code;
+use crate::{Branch, Singular};
 
 impl Strand<'_> {
     /// Today's form: before the hash move is searched, test it at half depth against its stored score. If
@@ -80,6 +80,8 @@ impl Strand<'_> {
             window: Window::above(bar - 1),
             expects_cutoff: context.target.expects_cutoff,
         };
-        Ok(self.search_moves(&NodeContext { target, excluded, entry: None, ..*context })?.best < bar)
+        let others = NodeContext { target, excluded, entry: None, ..*context };
+        let search = |strand: &mut Self| Ok(strand.search_moves(&others)?.best);
+        Ok(self.visit(context.node, target, |_| Branch::Without(excluded), search)? < bar)
     }
 }

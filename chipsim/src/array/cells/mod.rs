@@ -51,6 +51,22 @@ fn reached(board: &Board, wires: &Wires) -> u64 {
     respond(board, |cell| cell.is_reached(wires, board.turn))
 }
 
+impl Cells {
+    /// The cells at which one cell's signals arrive, whether or not they answer.
+    pub fn hearers(board: &Board, sender: Square, as_every_piece: bool) -> u64 {
+        let mut wires = Wires::default();
+        match board.role_at(sender) {
+            Some(role) if !as_every_piece => wires.transmit(sender, role, board.turn),
+            _ => wires.transmit_everything(sender),
+        }
+        let wires = wires.settle(&signal(board.occupied()));
+        let lines = [wires.diagonal, wires.straight].concat().into_iter().chain([wires.knight, wires.king]);
+        let pawns = [wires.pawn_capture, wires.pawn_step, wires.pawn_double_step].concat();
+        // A pawn's signal to its sides means something only to a pawn that can be taken en passant.
+        lines.chain(pawns).fold(plane(wires.pawn_beside) & board.passing, |all, wire| all | plane(wire))
+    }
+}
+
 impl Array for Cells {
     type Arithmetic = ScalarArithmetic;
 

@@ -6,9 +6,12 @@ use anyhow::Result;
 use chipsim::{Cycles, Signals, State};
 use search::Trace;
 use serde::Serialize;
+use shakmaty::Chess;
 use vcd::{IdCode, TimescaleUnit, VarType, Writer};
 
 use super::Request;
+use super::notation::{chip_fen, locate};
+use crate::formats::fen;
 use crate::output::FORMAT;
 
 /// What a waveform holds.
@@ -26,13 +29,15 @@ pub struct Waveform {
 /// A register's name, type and width, and how to read it.
 type Register = (&'static str, VarType, u32, fn(&Signals) -> u64);
 
-const REGISTERS: [Register; 6] = [
+const REGISTERS: [Register; 8] = [
     ("state", VarType::Reg, 8, |signals| signals.state as u64),
     ("victim", VarType::Reg, 6, |signals| signals.victim.index() as u64),
     ("aggressor", VarType::Reg, 6, |signals| signals.aggressor.index() as u64),
     ("mask", VarType::Reg, 64, |signals| signals.mask),
     ("ply", VarType::Reg, 8, |signals| signals.ply as u64),
     ("score", VarType::Integer, 32, |signals| signals.score.0 as u64),
+    ("alpha", VarType::Integer, 32, |signals| signals.alpha.0 as u64),
+    ("beta", VarType::Integer, 32, |signals| signals.beta.0 as u64),
 ];
 
 /// The first registers again, in words.
@@ -47,6 +52,7 @@ const CAPTIONS: [Caption; 3] = [
 pub fn write(
     file: &mut dyn Write,
     trace: &Trace,
+    root: &Chess,
     job: usize,
     clock_mhz: f64,
     request: &Request,
@@ -58,7 +64,8 @@ pub fn write(
     if cut_short {
         about += &format!(", cut short after {}", request.max_cycles);
     }
-    let mut dump = Dump::start(file, &about, clock_mhz)?;
+    let job_fen = fen::write(&locate(trace, root, traced.node).0);
+    let mut dump = Dump::start(file, &format!("{about}. FEN: {job_fen}"), job_fen, clock_mhz)?;
     let mut written = Ok(());
     let ledger = trace.replay(job, request.model, &mut |signals, Cycles(cycles)| {
         if written.is_ok() {
@@ -77,12 +84,14 @@ struct Dump<'a> {
     clock: IdCode,
     registers: Vec<IdCode>,
     captions: Vec<IdCode>,
+    board: IdCode,
+    job_fen: (IdCode, String),
     shown: Option<Signals>,
     clocks: u64,
 }
 
 impl<'a> Dump<'a> {
-    fn start(file: &'a mut dyn Write, about: &str, clock_mhz: f64) -> io::Result<Dump<'a>> {
+    fn start(file: &'a mut dyn Write, about: &str, job_fen: String, clock_mhz: f64) -> io::Result<Dump<'a>> {
         let mut writer = Writer::new(file);
         let states: Vec<_> =
             State::ALL.iter().map(|&state| format!("{}={}", state as u8, state.name())).collect();
@@ -95,6 +104,8 @@ impl<'a> Dump<'a> {
         let registers = registers.collect::<io::Result<_>>()?;
         let captions = CAPTIONS.iter().map(|(name, _)| writer.add_var(VarType::String, 1, name, None));
         let captions = captions.collect::<io::Result<_>>()?;
+        let board = writer.add_var(VarType::String, 1, "board", None)?;
+        let job_fen = (writer.add_var(VarType::String, 1, "job_fen", None)?, job_fen);
         writer.upscope()?;
         writer.enddefinitions()?;
         Ok(Dump {
@@ -103,6 +114,8 @@ impl<'a> Dump<'a> {
             clock,
             registers,
             captions,
+            board,
+            job_fen,
             shown: None,
             clocks: 0,
         })
@@ -140,6 +153,15 @@ impl<'a> Dump<'a> {
             if let Some((_, caption)) = CAPTIONS.get(index) {
                 self.writer.change_string(self.captions[index], &caption(signals))?;
             }
+        }
+        // A space would end the value.
+        if self.shown.is_none() {
+            self.writer.change_string(self.job_fen.0, &self.job_fen.1.replace(' ', "_"))?;
+        }
+        if let Some(board) =
+            signals.board.filter(|_| self.shown.and_then(|shown| shown.board) != signals.board)
+        {
+            self.writer.change_string(self.board, &chip_fen(&board).replace(' ', "_"))?;
         }
         self.shown = Some(*signals);
         Ok(())

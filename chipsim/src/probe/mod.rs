@@ -1,0 +1,259 @@
+//! Probes that watch the controller from state to state.
+
+mod look_up;
+mod reason;
+
+pub use look_up::LookUp;
+pub use reason::Reason;
+
+use crate::{Board, Cycles, Depth, MoveCode, Score, Square, State, Window};
+
+/// The chip's visible registers while the controller is in one state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Signals {
+    /// The controller's state.
+    pub state: State,
+    /// The square that find-victim last chose.
+    pub victim: Square,
+    /// The square that find-aggressor last chose.
+    pub aggressor: Square,
+    /// The squares masked out of the last look-up.
+    pub mask: u64,
+    /// The distance from the host's root.
+    pub ply: usize,
+    /// The score last evaluated or backed up.
+    pub score: Score,
+    /// The board, as the state leaves it.
+    pub board: Option<Board>,
+    /// This ply's alpha, as the state leaves it.
+    pub alpha: Score,
+    /// This ply's beta.
+    pub beta: Score,
+    /// The depth left at this ply.
+    pub depth: Depth,
+    /// The move that the state deals with, if any.
+    pub subject: MoveCode,
+    /// What the array does in the state.
+    pub look_up: Option<LookUp>,
+    /// Why the state was entered, or what it found, where its name leaves that open.
+    pub reason: Option<Reason>,
+    /// What the controller concludes as it leaves the state.
+    pub consequence: Option<Reason>,
+}
+
+/// What a probe that records keeps up to date.
+#[derive(Default)]
+pub(crate) struct Registers {
+    live: Signals,
+    /// The last state entered. It is held back until the next, since what it finds is told afterwards.
+    entered: Option<(Signals, Cycles)>,
+    /// Alpha, beta and depth of the plies above.
+    stack: Vec<(Score, Score, Depth)>,
+}
+
+pub(crate) trait Probe {
+    /// Sees the controller enter a state, and says how many of the state's cycles run.
+    fn admit(&mut self, state: State, cost: Cycles) -> Cycles;
+    /// Stops the search after so many more cycles.
+    fn allow(&mut self, cycles: Cycles);
+    /// Lets the clock run on, and returns whether the search had been stopped.
+    fn release(&mut self) -> bool;
+    /// Whether the search has been stopped.
+    fn expired(&self) -> bool;
+
+    /// All that follows goes through here, so a probe that does not record compiles it to nothing.
+    #[inline(always)]
+    fn record(&mut self, _: impl FnOnce(&mut Registers)) {}
+
+    /// Sees registers change, for the next state.
+    #[inline(always)]
+    fn show(&mut self, change: impl FnOnce(&mut Signals)) {
+        self.record(|registers| change(&mut registers.live));
+    }
+
+    /// Adds to the state last entered.
+    #[inline(always)]
+    fn amend(&mut self, change: impl FnOnce(&mut Signals)) {
+        self.record(|registers| {
+            if let Some((signals, _)) = &mut registers.entered {
+                change(signals);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn explain(&mut self, reason: Reason) {
+        self.amend(|signals| signals.reason = Some(reason));
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, consequence: Reason) {
+        self.amend(|signals| signals.consequence = Some(consequence));
+    }
+
+    #[inline(always)]
+    fn name(&mut self, subject: MoveCode) {
+        self.amend(|signals| signals.subject = subject);
+    }
+
+    #[inline(always)]
+    fn look(&mut self, look_up: impl FnOnce() -> LookUp) {
+        self.amend(|signals| signals.look_up = Some(look_up()));
+    }
+
+    /// Sees what the present ply is asked.
+    #[inline(always)]
+    fn aim(&mut self, depth: Depth, window: Window) {
+        self.show(|signals| {
+            (signals.depth, signals.alpha, signals.beta) = (depth, window.alpha, window.beta)
+        });
+    }
+
+    /// Sees the state last entered raise alpha to a score, unless it is higher already.
+    #[inline(always)]
+    fn raise(&mut self, score: Score) {
+        self.show(|signals| signals.alpha = signals.alpha.max(score));
+        self.amend(|signals| signals.alpha = signals.alpha.max(score));
+    }
+
+    #[inline(always)]
+    fn descend(&mut self) {
+        self.record(|Registers { live, stack, .. }| {
+            stack.push((live.alpha, live.beta, live.depth));
+            (live.alpha, live.beta, live.depth) = (-live.beta, -live.alpha, live.depth - 1);
+            live.ply += 1;
+        });
+    }
+
+    #[inline(always)]
+    fn ascend(&mut self) {
+        self.record(|Registers { live, stack, .. }| {
+            (live.alpha, live.beta, live.depth) = stack.pop().unwrap_or_default();
+            live.ply -= 1;
+        });
+    }
+}
+
+/// Nobody watches, and the compiler leaves no trace of the probe.
+pub(crate) struct Unwatched;
+
+impl Probe for Unwatched {
+    #[inline(always)]
+    fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
+        cost
+    }
+
+    #[inline(always)]
+    fn allow(&mut self, _: Cycles) {}
+
+    #[inline(always)]
+    fn release(&mut self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn expired(&self) -> bool {
+        false
+    }
+}
+
+/// Stops the search after exactly so many cycles.
+pub(crate) struct Limited {
+    left: u64,
+    expired: bool,
+}
+
+impl Limited {
+    pub fn new() -> Limited {
+        Limited { left: u64::MAX, expired: false }
+    }
+
+    #[cold]
+    fn expire(&mut self) -> Cycles {
+        self.expired = true;
+        Cycles(std::mem::take(&mut self.left))
+    }
+}
+
+impl Probe for Limited {
+    #[inline(always)]
+    fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
+        if cost.0 > self.left {
+            return self.expire();
+        }
+        self.left -= cost.0;
+        cost
+    }
+
+    fn allow(&mut self, cycles: Cycles) {
+        self.left = cycles.0;
+    }
+
+    fn release(&mut self) -> bool {
+        self.left = u64::MAX;
+        std::mem::take(&mut self.expired)
+    }
+
+    #[inline(always)]
+    fn expired(&self) -> bool {
+        self.expired
+    }
+}
+
+/// Is told the registers in each state, and for how many cycles they hold.
+pub(crate) type Recorder<'a> = &'a mut dyn FnMut(&Signals, Cycles);
+
+/// Records every state. The last is told when the probe is dropped.
+pub(crate) struct Watched<'a> {
+    limit: Limited,
+    registers: Registers,
+    recorder: Recorder<'a>,
+}
+
+impl<'a> Watched<'a> {
+    pub fn new(recorder: Recorder<'a>) -> Watched<'a> {
+        Watched { limit: Limited::new(), registers: Registers::default(), recorder }
+    }
+
+    fn tell(&mut self) {
+        if let Some((signals, cycles)) = self.registers.entered.take() {
+            (self.recorder)(&signals, cycles);
+        }
+    }
+}
+
+impl Drop for Watched<'_> {
+    fn drop(&mut self) {
+        self.tell();
+    }
+}
+
+impl Probe for Watched<'_> {
+    #[inline(never)]
+    fn admit(&mut self, state: State, cost: Cycles) -> Cycles {
+        self.tell();
+        let run = self.limit.admit(state, cost);
+        if !self.limit.expired || run > Cycles(0) {
+            self.registers.entered = Some((Signals { state, ..self.registers.live }, run));
+        }
+        run
+    }
+
+    fn allow(&mut self, cycles: Cycles) {
+        self.limit.allow(cycles);
+    }
+
+    fn release(&mut self) -> bool {
+        self.limit.release()
+    }
+
+    fn expired(&self) -> bool {
+        self.limit.expired
+    }
+
+    #[inline(never)]
+    fn record(&mut self, change: impl FnOnce(&mut Registers)) {
+        change(&mut self.registers);
+    }
+}
