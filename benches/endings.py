@@ -53,7 +53,7 @@ def positions(ending: str, seed: int) -> Iterator[chess.Board]:
     pieces = [chess.Piece.from_symbol(symbol) for symbol in white + black.lower()]
     while True:
         board = chess.Board.empty()
-        board.set_piece_map(dict(zip(dice.sample(chess.SQUARES, len(pieces)), pieces)))
+        board.set_piece_map(dict(zip(dice.sample(chess.SQUARES, len(pieces)), pieces, strict=True)))
         board.turn = dice.choice(chess.COLORS)
         if board.is_valid() and any(board.legal_moves):
             yield board

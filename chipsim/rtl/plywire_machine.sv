@@ -24,7 +24,7 @@ package plywire_machine;
   localparam bit EXCHANGE_PRUNING = 1'b0;
   localparam int NETWORK_WIDTH = 0;
   localparam int MULTIPLIERS = 1;
-  localparam int TABLE_ENTRIES = 752;
+  localparam int TABLE_ENTRIES = 753;
   localparam int HASH_ROWS = 0;
   localparam int ROWS_TO_CLEAR = 0;
   localparam int PRUNING_DEPTH = 7;

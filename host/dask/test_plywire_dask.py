@@ -123,6 +123,7 @@ def test_an_abandoned_shard_stops(cluster: LocalCluster, tmp_path: Path, ending:
 @needs_shell
 def test_a_lost_scheduler_gives_a_message_and_stops_its_shards(cluster: LocalCluster, tmp_path: Path) -> None:
     client, shard = start_endless(cluster, tmp_path)
+    assert cluster.scheduler is not None
     cluster.sync(cluster.scheduler.close)
     message = client.communicate(timeout=120)[1]
     assert client.returncode == 1
@@ -136,8 +137,10 @@ def test_the_scheduler_holds_no_copy_of_a_sent_file_for_each_shard(cluster: Loca
     size = 1_000_000
     (tmp_path / "p.epd").write_text(POSITIONS + "#" * size)
     client, _ = start_endless(cluster, tmp_path, shards=8)
-    await_that(lambda: len(cluster.scheduler.tasks) == 9)
-    tasks = list(cluster.scheduler.tasks.values())
+    assert cluster.scheduler is not None
+    known = cluster.scheduler.tasks
+    await_that(lambda: len(known) == 9)
+    tasks = list(known.values())
     recipes = sum(len(cloudpickle.dumps(task.run_spec)) for task in tasks)
     sizes = [task.nbytes for task in tasks if task.run_spec is None]
     client.terminate()
@@ -172,7 +175,8 @@ def test_a_sweep_that_loses_a_worker_equals_a_local_one(cluster: LocalCluster, t
     assert (tmp_path / "far/report.html").read_text() == (tmp_path / "near/report.html").read_text()
 
     again = run(command, tmp_path)
-    assert (again.stdout, again.stderr) == (far.stdout, ""), "finished shards are not run again"
+    assert again.stdout == far.stdout
+    assert "is done" not in again.stderr, "finished shards are not run again"
 
 
 def test_a_match_equals_a_local_one(cluster: LocalCluster, tmp_path: Path) -> None:

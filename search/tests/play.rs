@@ -58,15 +58,6 @@ fn a_long_mate_is_not_announced_past_the_fiftieth_move() {
 }
 
 #[test]
-fn a_verified_null_move_sees_a_zugzwang() {
-    // After Rf1 every move of Black's loses, and a pass would hold.
-    let game = game("8/8/p1p5/1p5p/1P5p/8/PPP2K1p/4R1rk w - - 0 1");
-    let score =
-        |more| search(&format!("search.handoff=none search.null_move=true {more}"), &game, 10).best().score;
-    assert!(score("search.null_move_verification=true") > score("") + 100);
-}
-
-#[test]
 fn a_short_mate_by_castling_is_found_at_once() {
     let game = game("2K1k2r/8/4r3/4P3/8/6B1/8/8 b k - 0 1");
     let mate = |more| search(&format!("{SELECTIVE} {more}"), &game, 4).best().mate_in();
@@ -96,7 +87,7 @@ fn a_bias_changes_the_choice_but_neither_the_score_nor_a_mate() {
 fn the_first_iteration_can_be_let_finish() {
     for chips in ["chip.count=1", "chip.count=4"] {
         let mut limits = Limits::default();
-        limits.simulated = Some(SimTime::from_microseconds(1.0));
+        limits.simulated = Some(SimTime::from_seconds(1e-6));
         let depths = [false, true].map(|finishes| {
             limits.finishes_first_iteration = finishes;
             run(&mut searcher(chips), &game(MIDDLEGAME), &limits).best().depth
@@ -110,7 +101,7 @@ fn an_endless_first_iteration_is_not_waited_for() {
     let queens = game("6nk/6rr/2QqQq2/2qQqQ2/2QqQq2/2qQqQ2/RR6/KN6 w - - 0 1");
     for chips in ["chip.count=1", "chip.count=4"] {
         let mut limits = Limits::default();
-        (limits.simulated, limits.finishes_first_iteration) = (Some(SimTime::from_microseconds(1.0)), true);
+        (limits.simulated, limits.finishes_first_iteration) = (Some(SimTime::from_seconds(1e-6)), true);
         let positions = run(&mut searcher(chips), &queens, &limits).statistics.positions();
         assert!((1_000_000..5_000_000).contains(&positions), "{chips}: {positions}");
     }

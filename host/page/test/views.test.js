@@ -103,7 +103,7 @@ for (const [width, colorScheme] of /** @type {const} */ ([
 }
 
 test("it finds the castling and the repetition that only the host sees", async () => {
-  const flags = "--machine chiptest --set chip.plies=1 --depth 3 --moves Nf3 Nf6 Ng1 --fen";
+  const flags = "--machine chiptest --set chip.plies=1 --depth 3 --moves Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 --fen";
   await visit(trace(flags, "r3k1n1/8/8/8/8/8/8/R3K1N1 w Qq - 0 1").file, {}, async (page) => {
     await page.click("#find-repetition");
     assert.match(await selectedRow(page), /Ng8.*repetition: host only/s);

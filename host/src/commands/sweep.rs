@@ -22,7 +22,7 @@ const STANDARD: [&str; 3] = ["chip.plies=0..5", "link.latency_us=0.5,50,5000", "
 /// Its budget, which keeps it short.
 const STANDARD_BUDGET: u32 = 96;
 const TIME_CONTROL: &str = "2+0.02";
-const JUDGE_POSITIONS: u64 = 100_000;
+const JUDGE_POSITIONS: u64 = 50_000;
 const CLOCK: &str = "chip.clock_mhz";
 
 /// Measure a grid of machines, and write a report on the best split between host and chip

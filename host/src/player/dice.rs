@@ -18,12 +18,14 @@ pub struct Dice {
     /// The user's seed, for all games.
     fixed: Option<u32>,
     drawn: Option<u32>,
+    /// Whether the last move asked for was White's first.
+    has_opened: bool,
 }
 
 impl Dice {
     /// With a seed of 0, each game draws its own.
     pub fn new(seed: u32) -> Dice {
-        Dice { fixed: (seed != 0).then_some(seed), drawn: None }
+        Dice { fixed: (seed != 0).then_some(seed), ..Dice::default() }
     }
 
     pub fn new_game(&mut self) {
@@ -32,7 +34,10 @@ impl Dice {
 
     /// Draws a seed if the game has none, and returns it. Not every GUI announces a game, so its first move counts too.
     pub fn begin_move(&mut self, game: &Game) -> Option<u32> {
-        let is_first_move = game.position().fullmoves().get() == 1;
+        let (is_move_one, is_white) =
+            (game.position().fullmoves().get() == 1, game.position().turn().is_white());
+        let is_first_move = is_move_one && (is_white || !self.has_opened);
+        self.has_opened = is_move_one && is_white;
         if self.fixed.is_some() || self.drawn.is_some() && !is_first_move {
             return None;
         }

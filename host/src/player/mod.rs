@@ -180,8 +180,10 @@ impl Player {
             limits.root_moves = ranking.best(request.lines);
         }
         let allotments = self.allot(position, request);
-        // However little of its own time a machine has, it looks at every move.
-        limits.finishes_first_iteration = allotments[1].is_some() && request.positions.is_none();
+        // However little of its own time a machine has, it looks at every move, unless that time can forfeit the game.
+        limits.finishes_first_iteration = self.timekeeping == Timekeeping::Shadowed
+            && allotments[1].is_some()
+            && request.positions.is_none();
         if let Some(rating) =
             self.rating.filter(|_| request.mate.is_none() && signals.release() != Release::AfterStop)
         {

@@ -60,14 +60,25 @@ fn the_best_split_moves_deeper_as_the_link_slows() {
     let desk = Desk::new();
     let study = desk.sweep(
         "out",
-        &["--set", "chip.count=6", "--vary", "link.latency_us=0,100000", "--vary", "chip.plies=0..3"],
+        &[
+            "--set",
+            "chip.clock_mhz=0.01",
+            "--set",
+            "chip.cycles.load=0",
+            "--set",
+            "chip.cycles.reply=0",
+            "--vary",
+            "link.latency_us=0,1000000",
+            "--vary",
+            "chip.plies=0..3",
+        ],
     );
     let seconds = |point: &usize| study["points"][point]["typical_search_seconds"].as_f64().unwrap();
     let best =
         |first: usize| (first..first + 4).min_by(|a, b| seconds(a).total_cmp(&seconds(b))).unwrap() - first;
     assert!(best(0) < best(4), "{} and {}", best(0), best(4));
     assert_eq!(study["best"], best(0));
-    assert!(study["warnings"][0].as_str().unwrap().contains("cannot be compared by one position"));
+    assert!(study["warnings"][0].as_str().unwrap().contains("More --positions"));
 }
 
 #[test]

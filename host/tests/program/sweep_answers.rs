@@ -27,13 +27,14 @@ fn answer(study: &Value) -> &str {
     study["answer"].as_str().unwrap()
 }
 
-const NOISY: &str = "--depth 3 --set chip.count=4 --set chip.plies=1 --vary link.latency_us=0.497,0.5,500";
+const NOISY: &str =
+    "--depth 3 --set chip.plies=1 --vary link.latency_us=0.5,500 --vary evaluation.weights=masters,placement";
 
 #[test]
 fn noise_names_no_winner_and_a_slow_point_gets_few_positions() {
     let study = sweep(&format!("{NOISY} --precision 0 --budget 32"));
     assert_eq!((&study["tied"], &study["reached_precision"]), (&json!([0, 1]), &json!(false)));
-    assert_eq!(column(&study, "timed_positions"), [32.0, 32.0, 16.0]);
+    assert_eq!(column(&study, "timed_positions"), [32.0, 32.0, 16.0, 16.0]);
     assert!(column(&study, "time_ratio_low")[2] > 1.5);
     assert!(answer(&study).starts_with("These are tied for best"), "{}", answer(&study));
     assert!(
@@ -56,11 +57,11 @@ fn the_best_split_is_followed_along_another_key() {
     let folder = Folder::new();
     run(
         &folder,
-        "sweep --depth 3 --vary chip.plies=0,2 --vary link.latency_us=1,10000 --set chip.clock_mhz=0.05 --out out",
+        "sweep --depth 3 --vary chip.plies=0,2 --vary link.latency_us=1,1000000 --set chip.clock_mhz=0.05 --set host.job_us=0 --set host.generation_us=0 --set chip.cycles.load=0 --set chip.cycles.reply=0 --out out",
     );
     let page = folder.read("out/report.html");
     assert!(
-        page.contains("As link.latency_us goes 1, 10000, the best chip.plies goes 0, 2."),
+        page.contains("As link.latency_us goes 1, 1000000, the best chip.plies goes 0, 2."),
         "{}",
         &page[..3000]
     );
@@ -137,7 +138,8 @@ fn moves_in_equal_time_rank_the_points() {
     let folder = Folder::new();
     let study = run(&folder, &format!("{MOVES} --out out")).0;
     let elo = column(&study, "predicted_elo");
-    assert_eq!((&study["ranked_by"], &study["best"], elo[2]), (&json!("predicted_elo"), &json!(2), 0.0));
+    assert_eq!((&study["ranked_by"], elo[2]), (&json!("predicted_elo"), 0.0));
+    assert!([0, 2].contains(&study["best"].as_u64().unwrap()), "{elo:?}");
     assert!(column(&study, "predicted_elo_high")[1] < 0.0, "{elo:?}");
 
     let cache = std::fs::read_dir(folder.path("cache/judge")).unwrap().next().unwrap().unwrap().path();

@@ -25,21 +25,19 @@ impl Strand<'_> {
     /// Any quiet line could repeat if both sides wished. The host looks only where one side can bring it about:
     /// by its next move, or by checks.
     fn may_repeat(&mut self, node: &Node, plies: usize) -> bool {
-        if node.in_check
-            && node.reversible_plies > 0
-            && node.reversible_plies + plies.max(1) >= SHORTEST_CYCLE
-        {
-            return true;
-        }
-        if plies == 0 || node.reversible_plies + 1 < SHORTEST_CYCLE {
+        // A check is answered even beyond the last ply.
+        if node.reversible_plies == 0 || node.reversible_plies + plies + 1 < SHORTEST_CYCLE {
             return false;
+        }
+        if node.in_check || plies == 0 {
+            return node.in_check;
         }
         node.position.legal_moves().into_iter().filter(|m| !m.is_zeroing()).any(|m| {
             let child = node.after(m, |_| {});
             self.path.push(Some(m), child.key);
             let repeats = self.path.repeats(child.reversible_plies);
             self.path.pop();
-            repeats
+            repeats || child.in_check && node.reversible_plies + 2 >= SHORTEST_CYCLE
         })
     }
 }

@@ -98,7 +98,7 @@ impl Findings<'_> {
     /// What is shown apart from the answer: how the best split moves, and the loading of tables.
     pub fn remarks(&self) -> Vec<String> {
         let best = &self.points[self.best];
-        let loading = (best.loading_share() >= 0.005).then(|| {
+        let loading = (best.loading_share() >= 0.01).then(|| {
             format!(
                 "Loading the chips' tables takes the best point {} simulated seconds before a first search. \
                  That is {} of its run, and is left out of every comparison.",
@@ -148,6 +148,9 @@ impl Findings<'_> {
             standings.tied.iter().map(|&point| standings.gaps[point].half_width()).fold(0.0, f64::max);
         let reach = match self.basis() {
             _ if widest.is_infinite() => "cannot be compared by one position".to_owned(),
+            Basis::Time if widest.exp() >= 2.0 => {
+                format!("are compared only to within a factor of {}", figure(widest.exp()))
+            }
             Basis::Time => format!("are compared only to within {:.0}%", 100.0 * widest.exp_m1()),
             _ => format!("are compared only to within {widest:.0} Elo"),
         };
@@ -229,8 +232,11 @@ fn limit(causes: &Causes) -> String {
     )
 }
 
-/// A ratio as a change in percent, with its interval.
+/// A ratio as a change in percent, or a large one as a factor, with its interval.
 pub fn change(ratio: Interval) -> String {
+    if let Some([low, high]) = ratio.ends().filter(|_| ratio.value >= 3.0) {
+        return format!("{}x ({} to {})", figure(ratio.value), figure(low), figure(high));
+    }
     let Interval { value, low, high } = ratio.map(|ratio| (100.0 * (ratio - 1.0)).round() + 0.0);
     let ends = ratio.ends().filter(|_| low != high).map(|_| format!(" ({low:+} to {high:+})"));
     format!("{value:+}%{}", ends.unwrap_or_default())

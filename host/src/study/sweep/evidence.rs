@@ -6,6 +6,10 @@ use super::judge;
 use super::point::Strength;
 use crate::interval::{Interval, mean};
 
+const HANDFUL: usize = 4;
+/// Of the logarithm of a ratio of times: twice that of two equal parallel machines.
+const WIDE_DEVIATION: f64 = 0.5;
+
 /// What ranks a study's points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,7 +35,7 @@ impl Evidence {
     pub fn gap(&self, point: usize, rival: usize, comparisons: usize) -> Interval {
         match self {
             _ if point == rival => Interval::default(),
-            Evidence::Times(times) => paired(&times[point], &times[rival], comparisons),
+            Evidence::Times(times) => time_gap(&times[point], &times[rival], comparisons),
             Evidence::Losses(losses) => elo_gap(&losses[point], &losses[rival], comparisons),
             Evidence::Matches(matches) => {
                 let (ours, theirs) = (matches[point], matches[rival]);
@@ -58,6 +62,13 @@ impl Evidence {
 pub fn paired(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
     let differences: Vec<f64> = ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs).collect();
     Interval::of_mean(&differences, comparisons)
+}
+
+/// A handful of positions says next to nothing of their own scatter, so it is taken to be at most a wide one.
+fn time_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
+    let (gap, count) = (paired(ours, theirs, comparisons), ours.len().min(theirs.len()));
+    let assumed = Interval::among(gap.value, 1.96 * WIDE_DEVIATION / (count as f64).sqrt(), comparisons);
+    if count <= HANDFUL && assumed.half_width() < gap.half_width() { assumed } else { gap }
 }
 
 /// The Elo by which our moves' losses put us behind theirs.

@@ -59,30 +59,31 @@ pub fn run(
     rules: &Rules,
     mut extend: impl FnMut(&mut Evidence, &[usize], usize) -> Result<()>,
 ) -> Result<Standings> {
-    let (mut reached, mut tied, mut round) = (vec![0; field.points], field.entrants.clone(), 0);
+    let (mut reached, mut movers) = (vec![0; field.points], field.entrants.clone());
     loop {
-        extend(evidence, &tied, rules.rounds[round])?;
-        tied.iter().for_each(|&point| reached[point] = round);
+        extend(evidence, &movers, rules.rounds[reached[movers[0]]])?;
         let in_round = |round: usize| {
             let reached = &reached;
             field.entrants.iter().copied().filter(move |&point| reached[point] >= round)
         };
+        let round = in_round(0).map(|point| reached[point]).max().unwrap_or(0);
         let best = evidence.best_of(in_round(round)).expect("a race has an entrant");
         // As in Holm's method, points that have dropped out no longer widen the others' intervals.
         let comparisons: Vec<_> =
             (0..=round).map(|round| rules.comparisons(in_round(round).count())).collect();
         let gaps: Vec<_> =
             (0..field.points).map(|point| evidence.gap(point, best, comparisons[reached[point]])).collect();
-        tied = in_round(0).filter(|&point| !rules.is_beaten(gaps[point])).collect();
+        let tied: Vec<_> = in_round(0).filter(|&point| !rules.is_beaten(gaps[point])).collect();
 
         // A point that an earlier leader beat, and this one has not, catches up first.
-        if tied.iter().all(|&point| reached[point] == round) {
-            let is_precise = tied.iter().all(|&point| gaps[point].half_width() <= rules.precision);
-            if (is_precise && !field.has_rivals_elsewhere) || round + 1 == rules.rounds.len() {
-                return Ok(Standings { best, tied, gaps, is_precise });
-            }
-            round += 1;
+        let hindmost = tied.iter().map(|&point| reached[point]).min().unwrap_or(round);
+        let is_precise = tied.iter().all(|&point| gaps[point].half_width() <= rules.precision);
+        let is_over = (is_precise && !field.has_rivals_elsewhere) || round + 1 == rules.rounds.len();
+        if hindmost == round && is_over {
+            return Ok(Standings { best, tied, gaps, is_precise });
         }
+        movers = tied.into_iter().filter(|&point| reached[point] == hindmost).collect();
+        movers.iter().for_each(|&point| reached[point] += 1);
     }
 }
 

@@ -48,11 +48,13 @@ fn move_overhead_comes_off_the_clock() {
     let spent = |overhead| {
         slow_machine()
             .set("move overhead", overhead)
+            .setup("4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1", "")
             .go("wtime 10000 btime 10000 movestogo 1")
             .simulated_seconds()
     };
+    // Loading the tables and the first iteration are never cut short.
     let (without, with) = (spent("0"), spent("10000"));
-    assert!(with < 0.3 && without > 2.0, "{with} {without}");
+    assert!(with < 2.0 && without > 4.0, "{with} {without}");
 }
 
 #[test]
@@ -90,8 +92,8 @@ fn a_computer_too_slow_for_the_machine_says_so_and_still_moves() {
 #[test]
 fn the_clock_option_overrides_the_machine() {
     let mut gui = slow_machine();
-    assert!(gui.go("movetime 200").simulated_seconds() < 0.3);
-    assert!(gui.set("Clock", "wall").go("movetime 200").simulated_seconds() > 0.3);
+    assert_eq!(gui.go("movetime 200").last("depth"), Some(1));
+    assert!(gui.set("Clock", "wall").go("movetime 200").last("depth") > Some(1));
 }
 
 #[test]
