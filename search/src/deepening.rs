@@ -115,8 +115,9 @@ impl<'a> Deepening<'a> {
     /// Puts the lines of a search that was cut short in order, and gives the best one a reply to ponder on.
     fn tidy_lines(&mut self) {
         self.lines.sort_by_key(|line| Reverse((line.depth, line.score)));
-        // Scores of different depths do not compare, so they are mixed only for the sake of a new best move.
-        if self.finished.len() > 1 && self.finished[0].moves[0] == self.lines[0].moves[0] {
+        // Lines of two depths can have their scores out of order, which only a new best move is worth.
+        let is_in_order = self.lines.is_sorted_by_key(|line| Reverse(line.score));
+        if !is_in_order && self.finished.first().is_some_and(|best| best.moves[0] == self.lines[0].moves[0]) {
             self.lines = std::mem::take(&mut self.finished);
         }
         for line in self.lines.iter_mut().filter(|line| line.depth > Depth::ZERO) {

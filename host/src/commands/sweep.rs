@@ -60,7 +60,7 @@ pub struct Args {
     /// Give each point its area and clock rate on ecp5-25, ecp5-45, ecp5-85, or the device of a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     device: Option<String>,
-    /// Stop when the points that can still win are known this well, in percent of time or in Elo [default: 5 or 30]
+    /// Stop when the points that can still win are known this well, in percent of time or in Elo [default: 5 or 100]
     #[arg(long, value_name = "P", value_parser = precision)]
     precision: Option<f64>,
     /// The most built-in positions for one point [default: 512, or 2048 with --seconds]

@@ -109,9 +109,9 @@ impl Bench {
         let (mut searcher, mut judging) = (machine::searcher(machine, self.simulator)?, judge.searcher()?);
         let mut limits = Limits::default();
         limits.simulated = Some(SimTime::from_seconds(quality.seconds));
+        machine::load_chips(&mut searcher)?;
         for game in games {
-            searcher.clear();
-            machine::load_chips(&mut searcher)?;
+            searcher.forget_searches();
             if let Some(played) =
                 searcher.search(game, &limits, &mut |_| ControlFlow::Continue(()))?.best_move()
             {

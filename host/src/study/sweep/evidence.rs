@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::judge;
 use super::point::Strength;
-use crate::interval::{Interval, mean};
+use crate::interval::Interval;
 
 const HANDFUL: usize = 4;
 /// Of the logarithm of a ratio of times: twice that of two equal parallel machines.
@@ -73,11 +73,5 @@ fn time_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
 
 /// The Elo by which our moves' losses put us behind theirs.
 pub fn elo_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
-    let shared = ours.len().min(theirs.len());
-    let means = [ours, theirs].map(|losses| mean(&losses[..shared]));
-    let slope = judge::elo_slope(mean(&means));
-    Interval::around(
-        judge::elo(means[1]) - judge::elo(means[0]),
-        slope * paired(ours, theirs, comparisons).half_width(),
-    )
+    paired(ours, theirs, comparisons).map(|loss| judge::ELO_PER_LOSS * loss)
 }

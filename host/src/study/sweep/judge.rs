@@ -19,10 +19,12 @@ use crate::{VERSION, machine, weights};
 
 /// The centipawns that make a side's odds e to 1.
 const CENTIPAWNS: f64 = 200.0;
-/// Fitted to matches, as `docs/sweep.md` tells: the Elo of a factor e in the mean loss, and the loss that the
-/// judge cannot see.
-const ELO_PER_FOLD: f64 = 400.0;
-const UNSEEN_LOSS: f64 = 0.005;
+/// A loss counts as at most this. Rare blunders would otherwise be most of the noise.
+const LARGEST_LOSS: f64 = 0.04;
+/// Fitted to matches, as `docs/sweep.md` tells.
+pub const ELO_PER_LOSS: f64 = 125_000.0;
+/// Nearer than this to the judge's own moves, it can hardly tell better ones apart.
+const LEAST_ELO_BELOW_JUDGE: f64 = 250.0;
 
 /// The judge's scores of its own move and of a machine's. Both are 0 where those are one move.
 pub type Verdict = [i32; 2];
@@ -30,22 +32,11 @@ pub type Verdict = [i32; 2];
 /// The share of a point that a move gives away. It is negative where the judge had missed the better move.
 pub fn loss(verdict: Verdict) -> f64 {
     let [ideal, played] = verdict.map(|score| 1.0 / (1.0 + (-f64::from(score) / CENTIPAWNS).exp()));
-    ideal - played
+    (ideal - played).clamp(-LARGEST_LOSS, LARGEST_LOSS)
 }
 
-/// The strength of a mean loss, from an arbitrary zero.
-pub fn elo(loss: f64) -> f64 {
-    -ELO_PER_FOLD * (loss.max(0.0) + UNSEEN_LOSS).ln()
-}
-
-/// The Elo that a unit of loss costs there.
-pub fn elo_slope(loss: f64) -> f64 {
-    ELO_PER_FOLD / (loss.max(0.0) + UNSEEN_LOSS)
-}
-
-/// Whether moves with this mean loss are so near the judge's own that it can hardly tell better ones apart.
-pub fn is_outgrown(loss: f64) -> bool {
-    loss < UNSEEN_LOSS / 4.0
+pub fn is_outgrown(mean_loss: f64) -> bool {
+    ELO_PER_LOSS * mean_loss < LEAST_ELO_BELOW_JUDGE
 }
 
 /// The default machine with a budget of positions. Its answers are cached, a line of JSON each.

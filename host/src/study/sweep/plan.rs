@@ -123,7 +123,7 @@ impl StudyPosition {
 impl Plan {
     /// In percent of time, or in Elo.
     pub fn precision(&self) -> f64 {
-        self.stopping.precision.unwrap_or(if self.specification.basis() == Basis::Time { 5.0 } else { 30.0 })
+        self.stopping.precision.unwrap_or(if self.specification.basis() == Basis::Time { 5.0 } else { 100.0 })
     }
 
     /// The user's own positions are all one batch.
