@@ -12,17 +12,17 @@ use shakmaty::{Chess, Position};
 /// Ratings, each with its positions a move and its temperature in centipawns. A move that is one temperature worse
 /// than another is played e times less often. `docs/uci.md` has the matches between neighbours.
 const LADDER: [(u32, f64, f64); 11] = [
-    (470, 300.0, 260.0),
-    (600, 300.0, 215.0),
-    (900, 400.0, 140.0),
-    (1200, 500.0, 90.0),
-    (1500, 700.0, 55.0),
-    (1800, 1_000.0, 30.0),
-    (2100, 1_800.0, 16.0),
-    (2400, 3_500.0, 8.0),
-    (2700, 9_000.0, 4.0),
-    (3000, 30_000.0, 2.0),
-    (3300, 120_000.0, 1.0),
+    (470, 400.0, 145.0),
+    (600, 430.0, 122.0),
+    (900, 520.0, 85.0),
+    (1200, 670.0, 58.0),
+    (1500, 870.0, 38.0),
+    (1800, 1_200.0, 25.0),
+    (2100, 1_750.0, 16.5),
+    (2400, 2_900.0, 10.0),
+    (2700, 6_000.0, 5.4),
+    (3000, 16_500.0, 2.8),
+    (3300, 60_000.0, 1.4),
 ];
 /// Against a king without pieces or pawns even a beginner knows the way, and is given the positions to find it.
 const MATING_POSITIONS: u64 = 4_000;
