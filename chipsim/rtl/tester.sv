@@ -59,6 +59,8 @@ module tester
     request = '0;
     {request.cursor, request.passing, request.code} = {cursor, passing, code};
     {request.underpromotes, request.rebuilds} = {!flagged, 1'b1};
+    // After a trial move the file of the double step is the other side's, and the king may stand on it.
+    if (step == TESTING_KING) request.passing = '0;
     case (step)
       RECALLING: {state, request.look} = {RECALL, RECALLED};
       SEEKING_VICTIM: {state, request.look} = {FIND_VICTIM, cursor.kind == NO_VICTIM ? FIRST_VICTIM : NEXT_VICTIM};

@@ -67,6 +67,7 @@ pub fn fixed() -> [Specimen; 3] {
     let mut linear = Settings::default();
     linear.units = Units::from_switches([true, true, true, true, false]);
     (linear.taper, linear.check_evasion, linear.hash_kb) = (true, false, 3);
+    linear.masking = Masking::Stack;
     linear.recapture = Recapture { rule: RecaptureRule::SameSquare, test: RecaptureTest::RootScore };
     set_switches(&mut linear, [false, true, false, false, false, true, false, false, true, false]);
 

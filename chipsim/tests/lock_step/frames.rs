@@ -4,17 +4,20 @@ use chipsim::{Cycles, Depth, Frame, Job, MAX_PLY, MoveCode, Request, Score, Squa
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use shakmaty::{Chess, Position};
+use shakmaty::fen::Fen;
+use shakmaty::{Chess, EnPassantMode, Position};
 
 use crate::chips::Specimen;
 use crate::common::{board, code, position, random_position};
 use crate::twins::{Compared, Twins};
 
 /// Random games seldom come to these: en passant out of a check by the pawn, and along a pin;
-/// a double check; promotions out of check; and stalemate and mate close at hand.
-const RARE: [&str; 6] = [
+/// a king that steps in front of that pawn; a double check; promotions out of check; and stalemate and mate
+/// close at hand.
+const RARE: [&str; 7] = [
     "8/8/8/2k5/3Pp3/8/8/4K3 b - d3 0 1",
     "8/8/8/8/k2Pp2Q/8/8/3K4 b - d3 0 1",
+    "8/8/8/K4P2/6Pk/8/8/8 b - g3 0 1",
     "4k3/8/5N2/8/8/2b5/8/4R2K b - - 0 1",
     "r3K3/1PP5/4k3/8/8/8/8/8 w - - 0 1",
     "k7/P7/1K6/8/8/8/8/1R6 w - - 0 1",
@@ -26,6 +29,10 @@ pub fn exercise(twins: &mut Twins, specimen: &Specimen, jobs: u64) -> Compared<(
     let random = &mut ChaCha8Rng::seed_from_u64(specimen.seed);
     let load: Vec<Frame> = Request::load(&specimen.evaluation).map(|request| request.encode()).collect();
     load.iter().try_for_each(|&frame| twins.send(frame).map(drop))?;
+    for rare in RARE.map(position).iter().filter(|_| specimen.settings.tester) {
+        twins.send(Request::SetPosition { board: board(rare), is_root: true }.encode())?;
+        list_moves(twins, rare, MoveCode::NONE, false)?;
+    }
     let mut position = random_position(0);
     for _ in 0..jobs {
         position = next_position(position, random);
@@ -115,13 +122,7 @@ fn walk(twins: &mut Twins, root: Chess, random: &mut ChaCha8Rng) -> Compared<()>
         let Some(position) = line.last().cloned() else {
             return twins.send(Request::Unmake.encode()).map(drop);
         };
-        let (mut after, captures_only) = (move_code(&position, random), random.random_ratio(1, 3));
-        while let Some(Ok((next, _))) =
-            twins.send(Request::NextMove { after, captures_only }.encode())?.map(|frame| frame.to_move())
-            && next != MoveCode::NONE
-        {
-            after = next;
-        }
+        list_moves(twins, &position, move_code(&position, random), random.random_ratio(1, 3))?;
         let wanted = move_code(&position, random);
         let request = match random.random_range(0..6) {
             0 => {
@@ -141,4 +142,15 @@ fn walk(twins: &mut Twins, root: Chess, random: &mut ChaCha8Rng) -> Compared<()>
         twins.send(request.encode())?;
     }
     Ok(())
+}
+
+fn list_moves(twins: &mut Twins, position: &Chess, mut after: MoveCode, captures_only: bool) -> Compared<()> {
+    let place = |difference| format!("{difference}\n{}", Fen::from_position(position, EnPassantMode::Always));
+    loop {
+        let answer = twins.send(Request::NextMove { after, captures_only }.encode()).map_err(place)?;
+        match answer.map(|frame| frame.to_move()) {
+            Some(Ok((next, _))) if next != MoveCode::NONE => after = next,
+            _ => return Ok(()),
+        }
+    }
 }

@@ -58,7 +58,7 @@ fn planted_faults_are_caught() {
         (0, "generator.sv", "cursor.lands > KNIGHT", "cursor.lands > BISHOP"),
         (0, "port.sv", "cycle >= last_cycle", "cycle > last_cycle"),
         (1, "transposition.sv", "-16'(ply)", "16'(ply)"),
-        (2, "mask.sv", "NEXT_VICTIM && !enters_quiets", "NEXT_VICTIM"),
+        (1, "mask.sv", "NEXT_VICTIM && !enters_quiets", "NEXT_VICTIM"),
         (2, "history.sv", "!tried.count[3]", "!tried.count[2]"),
     ];
     for (chip, file, right, wrong) in faults {
