@@ -27,10 +27,21 @@ impl Interval {
         Interval::around(mean, StudentsT::ppf(level(comparisons), count - 1.0) * (variance / count).sqrt())
     }
 
-    /// The same for a normal estimate, whose interval alone has this half width.
-    pub fn among(value: f64, half_width: f64, comparisons: usize) -> Interval {
+    /// The interval of a normal estimate, widened by the same rule.
+    pub fn widened(self, comparisons: usize) -> Interval {
         let deviations = |comparisons| Normal::ppf(level(comparisons), 0.0, 1.0);
-        Interval::around(value, half_width * deviations(comparisons) / deviations(1))
+        self.map(|end| self.value + (end - self.value) * deviations(comparisons) / deviations(1))
+    }
+
+    /// The difference from an independent estimate. Each end comes from the two sides that bear on it, since a
+    /// lopsided match says little of how lopsided it is, but much of who won.
+    pub fn less(self, other: Interval) -> Interval {
+        let value = self.value - other.value;
+        Interval {
+            value,
+            low: value - (self.value - self.low).hypot(other.high - other.value),
+            high: value + (self.high - self.value).hypot(other.value - other.low),
+        }
     }
 
     pub fn half_width(self) -> f64 {
@@ -67,8 +78,15 @@ mod tests {
         let samples = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|sample: f64| 7.0 + sample * 2f64.sqrt());
         for (comparisons, student, normal) in [(1, 2.776, 1.960), (5, 4.604, 2.576)] {
             assert!((Interval::of_mean(&samples, comparisons).high - 7.0 - student).abs() < 0.001);
-            assert!((Interval::among(0.0, 1.96, comparisons).high - normal).abs() < 0.001);
+            assert!((Interval::around(0.0, 1.96).widened(comparisons).high - normal).abs() < 0.001);
         }
         assert_eq!(Interval::of_mean(&[3.0], 1).ends(), None);
+    }
+
+    #[test]
+    fn a_rout_is_surely_behind_however_open_its_far_end() {
+        let rout = Interval { value: -770.0, low: -1770.0, high: -650.0 };
+        let gap = Interval::around(60.0, 50.0).less(rout);
+        assert_eq!((gap.value, gap.low, gap.high.round()), (830.0, 700.0, 1831.0));
     }
 }

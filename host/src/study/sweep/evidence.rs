@@ -38,8 +38,7 @@ impl Evidence {
             Evidence::Times(times) => time_gap(&times[point], &times[rival], comparisons),
             Evidence::Losses(losses) => elo_gap(&losses[point], &losses[rival], comparisons),
             Evidence::Matches(matches) => {
-                let (ours, theirs) = (matches[point], matches[rival]);
-                Interval::among(theirs.elo - ours.elo, ours.elo_error.hypot(theirs.elo_error), comparisons)
+                matches[rival].interval().less(matches[point].interval()).widened(comparisons)
             }
         }
     }
@@ -67,7 +66,8 @@ pub fn paired(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
 /// A handful of positions says next to nothing of their own scatter, so it is taken to be at most a wide one.
 fn time_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
     let (gap, count) = (paired(ours, theirs, comparisons), ours.len().min(theirs.len()));
-    let assumed = Interval::among(gap.value, 1.96 * WIDE_DEVIATION / (count as f64).sqrt(), comparisons);
+    let assumed =
+        Interval::around(gap.value, 1.96 * WIDE_DEVIATION / (count as f64).sqrt()).widened(comparisons);
     if count <= HANDFUL && assumed.half_width() < gap.half_width() { assumed } else { gap }
 }
 
