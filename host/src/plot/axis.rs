@@ -91,10 +91,11 @@ impl Ruler {
 
     fn log(range: Range<f64>) -> Ruler {
         let axis = LogCoord::from(range.clone().log_scale());
-        let mut ticks = labelled(axis.key_points(BoldPoints(10 * TICKS)));
-        let firsts = if range.end > 1000.0 * range.start { "1" } else { "125" };
-        ticks.retain(|(tick, _)| firsts.contains(&format!("{tick:.0e}")[..1]));
-        // Within a decade the library finds too few round numbers.
+        // The library's own ticks begin at the first power of ten, which can leave half of an axis bare.
+        let firsts: &[f64] = if range.end > 1000.0 * range.start { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let decades = range.start.log10().floor() as i32..=range.end.log10().floor() as i32;
+        let round = decades.flat_map(|decade| firsts.iter().map(move |first| first * 10f64.powi(decade)));
+        let ticks = labelled(round.filter(|tick| range.contains(tick)).collect());
         Ruler::new(axis, if ticks.len() < 3 { Ruler::linear(range).ticks } else { ticks })
     }
 
@@ -155,5 +156,16 @@ impl ValueFormatter<f64> for Ruler {
     fn format_ext(&self, value: &f64) -> String {
         let tick = self.ticks.iter().find(|(tick, _)| tick == value);
         tick.map(|(_, label)| label.clone()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_logarithmic_axis_has_each_round_number_once() {
+        let labels: Vec<_> = Ruler::log(0.016..1.2).ticks.into_iter().map(|(_, label)| label).collect();
+        assert_eq!(labels, ["0.02", "0.05", "0.1", "0.2", "0.5", "1"]);
     }
 }
