@@ -1,7 +1,10 @@
-//! What version 0.1.0 wrote still opens. Those files are never changed: a new format brings a migration, and a
-//! folder of its own.
+//! What each version wrote still opens. Those files are never changed: a new format brings a migration, and a
+//! folder of its own. The tests here are of version 0.1.0.
+
+mod version_0_1_1;
 
 use std::fs::{self, File};
+use std::path::PathBuf;
 
 use crate::common::{Folder, MIDDLEGAME, plywire};
 use serde_json::{Value, json};
@@ -20,11 +23,16 @@ struct Desk(Folder);
 
 impl Desk {
     fn new() -> Desk {
-        let folder = Folder::new();
-        for inner in ["", "study", "study/runs", "unfinished"] {
-            let paths = fs::read_dir(format!("{STORED}/{inner}")).unwrap().map(|entry| entry.unwrap().path());
-            for path in paths.filter(|path| path.is_file()) {
-                folder.write(path.strip_prefix(STORED).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        Desk::of(STORED)
+    }
+
+    fn of(version: &str) -> Desk {
+        let (folder, mut paths) = (Folder::new(), vec![PathBuf::from(version)]);
+        while let Some(path) = paths.pop() {
+            if path.is_dir() {
+                paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            } else {
+                folder.write(path.strip_prefix(version).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
             }
         }
         Desk(folder)
