@@ -10,6 +10,7 @@ use super::survey::{self, Role, Row};
 use super::{Cost, Device, traits};
 
 const ROUNDS: usize = 2000;
+const RIDGE: f64 = 0.1;
 
 /// What each trait adds to each resource, and to the clock's period in microseconds.
 struct Fit {
@@ -41,20 +42,32 @@ pub fn estimate_all(machine: &Machine, device: &Device) -> Result<Cost> {
 
 impl Fit {
     fn new(rows: &[Row]) -> Result<Fit> {
-        let fitted = rows.iter().filter(|row| matches!(row.role, Role::Fitted | Role::Unrouted));
+        let fitted =
+            rows.iter().filter(|row| matches!(row.role, Role::Fitted | Role::Unrouted | Role::Placed));
         let samples: Vec<_> =
             fitted.map(|row| Ok((row, traits::of(&row.machine()?)?))).collect::<Result<_>>()?;
-        let fit = |figure: &dyn Fn(&Row) -> Option<f64>| {
-            let known = samples.iter().filter_map(|(row, traits)| Some((traits.as_slice(), figure(row)?)));
-            least_squares(&known.collect::<Vec<_>>())
-        };
-        Ok(Fit {
-            area: std::array::from_fn(|resource| {
-                fit(&|row| Some([row.luts, row.flip_flops, row.brams, row.dsps][resource] as f64))
-            }),
-            period: fit(&|row| row.mhz.map(f64::recip)),
-        })
+        let area = std::array::from_fn(|resource| {
+            let figure = |row: &Row| [row.luts, row.flip_flops, row.brams, row.dsps][resource] as f64;
+            least_squares(&samples.iter().map(|(row, traits)| (&traits[..], figure(row))).collect::<Vec<_>>())
+        });
+        let timed = samples.iter().filter_map(|(row, traits)| Some((&traits[..], row.mhz?.recip())));
+        Ok(Fit { area, period: ridge(&timed.collect::<Vec<_>>()) })
     }
+}
+
+/// Few designs have a clock rate. Traits that they do not tell apart share their delay evenly, since each but the
+/// first is drawn weakly towards nothing.
+fn ridge(samples: &[(&[f64], f64)]) -> Vec<f64> {
+    let count = samples.first().map_or(0, |(traits, _)| traits.len());
+    let pull = |place: usize| {
+        let mut alone = vec![0.0; count];
+        alone[place] = RIDGE * samples.iter().map(|(traits, _)| traits[place]).fold(0.0, f64::max);
+        alone
+    };
+    let pulls: Vec<_> = (1..count).map(pull).collect();
+    least_squares(
+        &samples.iter().copied().chain(pulls.iter().map(|pull| (&pull[..], 0.0))).collect::<Vec<_>>(),
+    )
 }
 
 /// By coordinate descent, with no share below zero: logic never makes a chip smaller or faster, though the
@@ -88,6 +101,15 @@ mod tests {
             least_squares(&[(&[1.0, 0.0, 0.0], 10.0), (&[1.0, 2.0, 0.0], 16.0), (&[1.0, 0.0, 1.0], 8.0)]);
         assert!(
             shares.iter().zip([9.0, 3.5, 0.0]).all(|(share, right)| (share - right).abs() < 1e-9),
+            "{shares:?}"
+        );
+    }
+
+    #[test]
+    fn traits_that_always_come_together_share_their_delay() {
+        let shares = ridge(&[(&[1.0, 0.0, 0.0], 30.0), (&[1.0, 1.0, 4.0], 38.0)]);
+        assert!(
+            shares.iter().zip([30.0, 4.0, 1.0]).all(|(share, right)| (share - right).abs() < 0.1),
             "{shares:?}"
         );
     }

@@ -24,6 +24,7 @@ const COUNT_TRANSISTORS: &str = "synth -flatten -noabc -run :fine; opt -full; te
 /// The target is out of reach, so that the tool gives the best that it can.
 const ROUTE: &str = "--speed 8 --package CABGA381 --freq 40 --timing-allow-fail --seed 1 \
     --json netlist.json --report routed.json";
+const ONLY_PLACE: &str = "--no-route --log placed.log";
 
 /// What is built of a design.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +32,8 @@ pub enum Subject {
     Chip,
     /// The chip's area alone, which takes a fraction of the time.
     UnroutedChip,
+    /// The chip with the clock rate that the placer expects, for one that takes too long to route.
+    PlacedChip,
     /// The move generator, between registers.
     Generator,
 }
@@ -71,14 +74,15 @@ pub fn measure(design: &Design, subject: Subject, device: &Device) -> Result<Mea
 
 fn cached_path(design: &Design, subject: Subject, part: &Device) -> PathBuf {
     let route = if subject == Subject::UnroutedChip { "" } else { ROUTE };
+    let stop = if subject == Subject::PlacedChip { ONLY_PLACE } else { "" };
     let inputs =
-        format!("{} {} {} {MAP} {COUNT_TRANSISTORS} {route}", design.digest(), top(subject), part.name);
+        format!("{} {} {} {MAP} {COUNT_TRANSISTORS} {route}{stop}", design.digest(), top(subject), part.name);
     cache_folder().join("synthesis").join(format!("{:016x}.json", digest(inputs.bytes())))
 }
 
 fn top(subject: Subject) -> &'static str {
     match subject {
-        Subject::Chip | Subject::UnroutedChip => Design::TOP,
+        Subject::Chip | Subject::UnroutedChip | Subject::PlacedChip => Design::TOP,
         Subject::Generator => Design::GENERATOR_BENCH.0,
     }
 }
@@ -103,7 +107,7 @@ fn run(
     };
 
     let transistors = match subject {
-        Subject::Chip | Subject::UnroutedChip => None,
+        Subject::Chip | Subject::UnroutedChip | Subject::PlacedChip => None,
         Subject::Generator => {
             Some(transistors(&synthesise("counting transistors", "generator", COUNT_TRANSISTORS)?)?)
         }
@@ -113,9 +117,15 @@ fn run(
     let mut tools = vec![yosys.version];
     if let Some(nextpnr) = nextpnr.filter(|_| cost.fits) {
         let size = format!("--{}k", part.name.trim_start_matches("ecp5-"));
-        let arguments: Vec<_> = ROUTE.split_whitespace().chain([size.as_str()]).collect();
-        nextpnr.run("placing and routing", folder, &arguments)?;
-        cost.mhz = Some(routed_mhz(&report(folder, "routed.json")?)?);
+        let mut arguments: Vec<_> = ROUTE.split_whitespace().chain([size.as_str()]).collect();
+        cost.mhz = Some(if subject == Subject::PlacedChip {
+            arguments.extend(ONLY_PLACE.split(' '));
+            nextpnr.run("placing", folder, &arguments)?;
+            placed_mhz(&fs::read_to_string(folder.join("placed.log"))?)?
+        } else {
+            nextpnr.run("placing and routing", folder, &arguments)?;
+            routed_mhz(&report(folder, "routed.json")?)?
+        });
         tools.push(nextpnr.version);
     }
     Ok(Measurement { cost, transistors, tools })
@@ -144,4 +154,23 @@ fn routed_mhz(report: &Value) -> Result<f64> {
     let clocks = report["fmax"].as_object().into_iter().flat_map(|clocks| clocks.values());
     let slowest = clocks.filter_map(|clock| clock["achieved"].as_f64()).reduce(f64::min);
     Ok((slowest.context("nextpnr reported no clock rate")? * 100.0).floor() / 100.0)
+}
+
+/// The placer gives its figure only in the log.
+fn placed_mhz(log: &str) -> Result<f64> {
+    let line = log.lines().rfind(|line| line.contains("Max frequency for clock"));
+    let figure = line.and_then(|line| line.split_once(" MHz")?.0.rsplit(' ').next()?.parse().ok());
+    figure.context("nextpnr reported no clock rate")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_placer_s_rate_is_not_its_target() {
+        let log = "Info: Max frequency for clock '$glbnet$clk': 13.57 MHz (FAIL at 40.00 MHz)\nInfo: done\n";
+        assert_eq!(placed_mhz(log).unwrap(), 13.57);
+        assert!(placed_mhz("Info: done").is_err());
+    }
 }

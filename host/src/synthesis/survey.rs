@@ -18,6 +18,8 @@ pub enum Role {
     Fitted,
     /// Only its area is measured, and fitted to.
     Unrouted,
+    /// It is fitted to, with the placer's clock rate.
+    Placed,
     /// It is held out, to show how far they are off.
     Check,
     /// The chip's move generator alone.
@@ -48,6 +50,7 @@ impl Row {
         let subject = match self.role {
             Role::Fitted | Role::Check => Subject::Chip,
             Role::Unrouted => Subject::UnroutedChip,
+            Role::Placed => Subject::PlacedChip,
             Role::Generator => Subject::Generator,
         };
         let found =
