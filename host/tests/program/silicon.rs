@@ -70,6 +70,22 @@ fn a_missing_tool_is_named_with_the_way_to_install_it() {
 }
 
 #[test]
+fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
+    let survey = include_str!("../../src/synthesis/survey.csv");
+    let checks: Vec<Vec<&str>> =
+        survey.lines().filter(|row| row.starts_with("check,")).map(|row| row.split(',').collect()).collect();
+    assert_eq!(checks.len(), 5);
+    for row in checks {
+        let settings = row[2].split(' ').flat_map(|setting| ["--set", setting]);
+        let cost = estimate(&[row[1]].into_iter().chain(settings).collect::<Vec<_>>());
+        let miss =
+            |name: &str, column: usize| number(&cost[name]) / row[column].parse::<f64>().unwrap() - 1.0;
+        assert!(miss("luts", 3).abs() < 0.15 && miss("mhz", 7).abs() < 0.2, "{row:?}: {cost}");
+        assert_eq!(cost["source"], "estimated");
+    }
+}
+
+#[test]
 fn the_device_decides_what_fits_and_how_fast_it_runs() {
     assert_eq!([estimate(&["fpga"])["fits"].take(), estimate(&["modern"])["fits"].take()], [true, false]);
     assert_eq!(estimate(&["fpga", "--device", "ecp5-25"])["fits"], false);
