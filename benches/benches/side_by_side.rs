@@ -32,6 +32,21 @@ const MACHINES: [(&str, &str, &[&str]); 5] = [
     ("modern, no chip", "modern", &["search.handoff=none"]),
 ];
 
+/// The presets that are run beside a release, each to the depth that its file gives.
+const RELEASED: [&str; 9] = [
+    "belle",
+    "hitech",
+    "cray-blitz",
+    "tester-1986",
+    "chiptest",
+    "deep-thought",
+    "deep-thought-6",
+    "next-generation",
+    "modern",
+];
+const SIXTY_FOUR_CHIPS: [&str; 6] =
+    ["--machine", "next-generation", "--set", "chip.count=64", "--depth", "6"];
+
 #[derive(Parser)]
 struct Args {
     /// How often each program runs
@@ -43,18 +58,24 @@ struct Args {
     /// The program to measure [default: build it]
     #[arg(long, value_name = "FILE")]
     plywire: Option<PathBuf>,
+    /// An earlier release, to run the machine files that it prints beside this version
+    #[arg(long, value_name = "FILE")]
+    release: Option<PathBuf>,
+    /// A further machine file for that comparison; may be repeated
+    #[arg(long = "machine", value_name = "FILE", requires = "release")]
+    machines: Vec<String>,
     /// Passed by `cargo bench`, and not by `cargo test --all-targets`
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 struct Entrant<'a> {
-    name: &'static str,
+    name: &'a str,
     run: Box<dyn Fn() -> Result<Work> + 'a>,
     rates: Vec<f64>,
 }
 
-fn entrant<'a>(name: &'static str, run: impl Fn() -> Result<Work> + 'a) -> Entrant<'a> {
+fn entrant<'a>(name: &'a str, run: impl Fn() -> Result<Work> + 'a) -> Entrant<'a> {
     Entrant { name, run: Box::new(run), rates: Vec::new() }
 }
 
@@ -68,14 +89,41 @@ fn main() -> Result<()> {
     ensure!(lines.0 == lines.1, "the two perfts do different work: {lines:?}");
 
     let fens = plywire.bench_positions()?;
+    let on_threads = |threads| plywire.bench(&[&SIXTY_FOUR_CHIPS[..], &["--threads", threads]].concat());
+    let (release, folder) = (args.release.map(Plywire), tempfile::tempdir()?);
     let mut searches = searches(&plywire, &fens, Duration::from_millis(args.milliseconds));
     let mut perfts = [
         entrant("shakmaty", || shakmaty_perft(MIDDLEGAME, PERFT_DEPTH)),
         entrant("chip", || plywire.chip_perft(MIDDLEGAME, PERFT_DEPTH)),
     ];
+    let mut threads = [entrant("one thread", || on_threads("1")), entrant("two threads", || on_threads("2"))];
+    let mut pairs = Vec::new();
+    if let Some(release) = &release {
+        for (number, name) in RELEASED.into_iter().chain(args.machines.iter().map(String::as_str)).enumerate()
+        {
+            let file = folder.path().join(format!("{number}.toml"));
+            std::fs::write(&file, release.machine_file(name)?)?;
+            let file = file.display().to_string();
+            let on = |program| {
+                let file = file.clone();
+                entrant(name, move || Plywire::bench(program, &["--machine", &file]))
+            };
+            pairs.push([on(release), on(&plywire)]);
+        }
+    }
     for round in 1..=args.rounds {
         eprintln!("round {round} of {}", args.rounds);
-        for entrant in searches.iter_mut().chain(&mut perfts) {
+        let mut entrants: Vec<_> = searches
+            .iter_mut()
+            .chain(&mut perfts)
+            .chain(&mut threads)
+            .chain(pairs.iter_mut().flatten())
+            .collect();
+        // Neither of a pair is always the first.
+        if round % 2 == 0 {
+            entrants.reverse();
+        }
+        for entrant in entrants {
             entrant.rates.push((entrant.run)()?.rate());
         }
     }
@@ -83,6 +131,11 @@ fn main() -> Result<()> {
     searches.retain(|entrant| entrant.name == "Ethereal" || entrant.name.starts_with("modern"));
     print_table("selective search", &searches);
     print_table("perft", &perfts);
+    print_table("64 chips", &threads);
+    if !pairs.is_empty() {
+        print_header("released machines", "the release");
+        pairs.iter().for_each(|[released, present]| print_row(present, released));
+    }
     Ok(())
 }
 
@@ -104,13 +157,18 @@ fn searches<'a>(plywire: &'a Plywire, fens: &'a [String], each: Duration) -> Vec
 
 /// Prints the median and range of each entrant's rate, and of its ratio to the first entrant's.
 fn print_table(title: &str, entrants: &[Entrant]) {
-    let reference = &entrants[0];
-    println!("\n{title:22}{:>28}{:>28}", "millions a wall second", format!("times {}", reference.name));
-    for Entrant { name, rates, .. } in entrants {
-        let millions = Spread::of(rates.iter().map(|rate| rate / 1e6));
-        let ratio = Spread::of(rates.iter().zip(&reference.rates).map(|(rate, reference)| rate / reference));
-        if let Some((millions, ratio)) = millions.zip(ratio) {
-            println!("{name:22}{millions:>28}{ratio:>28}");
-        }
+    print_header(title, entrants[0].name);
+    entrants.iter().for_each(|entrant| print_row(entrant, &entrants[0]));
+}
+
+fn print_header(title: &str, reference: &str) {
+    println!("\n{title:22}{:>28}{:>28}", "millions a wall second", format!("times {reference}"));
+}
+
+fn print_row(Entrant { name, rates, .. }: &Entrant, reference: &Entrant) {
+    let millions = Spread::of(rates.iter().map(|rate| rate / 1e6));
+    let ratio = Spread::of(rates.iter().zip(&reference.rates).map(|(rate, reference)| rate / reference));
+    if let Some((millions, ratio)) = millions.zip(ratio) {
+        println!("{name:22}{millions:>28}{ratio:>28}");
     }
 }

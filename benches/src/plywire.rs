@@ -48,6 +48,14 @@ impl Plywire {
         work(&self.json(&[&["bench"], flags].concat())?, "/positions/total")
     }
 
+    /// A preset or a machine file, with every key written out.
+    ///
+    /// # Errors
+    /// If the program fails.
+    pub fn machine_file(&self, name: &str) -> Result<String> {
+        output_of(Command::new(&self.0).args(["machines", name]))
+    }
+
     /// The lines that the chip counts.
     ///
     /// # Errors

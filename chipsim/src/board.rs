@@ -1,7 +1,8 @@
 //! The board as the chip holds it: a plane for each kind of piece and for each side.
 
+use crate::array::Array;
 use crate::moves::Move;
-use crate::piece::plane_index;
+use crate::piece::PLANES;
 use crate::square::BACK_RANKS;
 use crate::{Color, Role, Square};
 
@@ -24,9 +25,10 @@ pub enum BoardError {
 
 /// Everything that the chip knows about a position.
 #[derive(Clone, Copy, Debug, Eq)]
+#[repr(align(32))]
 pub struct Board {
-    /// The last plane belongs to "no piece" and means nothing.
-    roles: [u64; 7],
+    /// The planes after the king's mean nothing.
+    roles: [u64; PLANES],
     pub(crate) mine: u64,
     pub(crate) theirs: u64,
     /// The pawn that has just made a double step, if any.
@@ -58,20 +60,30 @@ impl Board {
         if overlap != 0 || black & !occupied != 0 {
             return Err(BoardError::Planes);
         }
-        let [pawns, knights, bishops, rooks, queens, kings] = roles;
+        let [pawns, .., kings] = roles;
         if !(kings & black).is_power_of_two() || !(kings & !black).is_power_of_two() {
             return Err(BoardError::Kings);
         }
         if pawns & BACK_RANKS != 0 {
             return Err(BoardError::PawnOnBackRank);
         }
-        let (mine, passing_rank) = if turn == Color::White { (occupied & !black, 4) } else { (black, 3) };
-        let theirs = occupied & !mine;
-        let passing = passing_file.map_or(0, |file| Square::new(passing_rank * 8 + file % 8).bit());
-        if passing & !(pawns & theirs) != 0 || turn.advance(passing) & occupied != 0 {
+        let board = Board::of_legal_position(roles, black, turn, passing_file);
+        if board.passing & !(pawns & board.theirs) != 0 || turn.advance(board.passing) & occupied != 0 {
             return Err(BoardError::EnPassant);
         }
-        Ok(Board { roles: [pawns, knights, bishops, rooks, queens, kings, 0], mine, theirs, passing, turn })
+        Ok(board)
+    }
+
+    /// [`Board::new`] without its checks, for a host that has made them. A chip checks its frames all the same.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn of_legal_position(roles: [u64; 6], black: u64, turn: Color, passing_file: Option<usize>) -> Board {
+        let [pawns, knights, bishops, rooks, queens, kings] = roles;
+        let occupied = pawns | knights | bishops | rooks | queens | kings;
+        let (mine, passing_rank) = if turn == Color::White { (occupied & !black, 4) } else { (black, 3) };
+        let passing = passing_file.map_or(0, |file| Square::new(passing_rank * 8 + file % 8).bit());
+        let roles = [pawns, knights, bishops, rooks, queens, kings, 0, 0];
+        Board { roles, mine, theirs: occupied & !mine, passing, turn }
     }
 
     #[inline(always)]
@@ -107,7 +119,7 @@ impl Board {
     /// Black's pieces, then three bits of each square's role, from 1 for a pawn to 6 for a king.
     #[inline(always)]
     pub(crate) fn packed(&self) -> [u64; 4] {
-        let [pawns, knights, bishops, rooks, queens, kings, _] = self.roles;
+        let [pawns, knights, bishops, rooks, queens, kings, ..] = self.roles;
         [self.side(Color::Black), pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings]
     }
 
@@ -127,23 +139,18 @@ impl Board {
         (self.passing != 0).then(|| Square::lowest(self.passing).file())
     }
 
-    /// Makes a move, and returns what [`Board::unmake`] cannot work out for itself.
+    /// The board after a move.
     #[inline(always)]
-    pub(crate) fn make(&mut self, m: Move) -> u64 {
-        self.toggle_roles(m);
-        (self.mine, self.theirs) = (self.theirs & !m.victim.bit(), self.mine ^ m.from.bit() ^ m.to.bit());
-        self.turn = !self.turn;
+    pub(crate) fn after<A: Array>(&self, m: Move) -> Board {
         let double_step = (m.mover == Role::Pawn) & (m.from.index() ^ m.to.index() == 16);
-        std::mem::replace(&mut self.passing, u64::from(double_step) << m.to.index())
-    }
-
-    #[inline(always)]
-    pub(crate) fn unmake(&mut self, m: Move, passing: u64) {
-        self.toggle_roles(m);
-        let restored = u64::from(m.captured.is_some()) << m.victim.index();
-        (self.mine, self.theirs) = (self.theirs ^ m.from.bit() ^ m.to.bit(), self.mine | restored);
-        self.turn = !self.turn;
-        self.passing = passing;
+        let [lifted, landed, taken] = m.slots();
+        Board {
+            roles: A::toggle(&self.roles, [planes_of(lifted), planes_of(landed), planes_of(taken)]),
+            mine: self.theirs & !m.victim.bit(),
+            theirs: self.mine ^ m.from.bit() ^ m.to.bit(),
+            passing: u64::from(double_step) << m.to.index(),
+            turn: !self.turn,
+        }
     }
 
     /// Hands the move to the other side, and swaps the passing pawn. Doing it again takes it back.
@@ -152,11 +159,18 @@ impl Board {
         (self.mine, self.theirs, self.turn) = (self.theirs, self.mine, !self.turn);
         std::mem::replace(&mut self.passing, passing)
     }
+}
 
-    #[inline(always)]
-    fn toggle_roles(&mut self, m: Move) {
-        self.roles[m.mover as usize] ^= m.from.bit();
-        self.roles[m.lands as usize] ^= m.to.bit();
-        self.roles[plane_index(m.captured)] ^= m.victim.bit();
-    }
+/// The planes of a board that holds only the piece of one slot. They overlap in one table, of 4 kB.
+#[inline(always)]
+fn planes_of(slot: usize) -> &'static [u64; PLANES] {
+    static BITS: [u64; 65 * PLANES] = {
+        let (mut bits, mut square) = ([0; 65 * PLANES], 0);
+        while square < 64 {
+            bits[PLANES * square + PLANES - 1] = 1 << square;
+            square += 1;
+        }
+        bits
+    };
+    BITS[slot..].first_chunk().expect("the table has a row to spare")
 }

@@ -4,7 +4,8 @@ use crate::array::{Array, Cells, Portable, with_array};
 use crate::clock::Clock;
 use crate::engine::{Engine, Parts, Supervisor};
 use crate::evaluation::{Accumulators, Evaluator, Network, Pieces, Tables};
-use crate::probe::{Limited, Probe, Unwatched, Watched};
+use crate::fittings::{Any, Fittings, Plain, Recalling};
+use crate::probe::{Limited, Probe, Stopwatch, Unwatched, Watched};
 use crate::tester::Tester;
 use crate::{
     Board, Counters, Cycles, Depth, Frame, FrameError, Job, Ledger, MAX_PLY, Memory, Model, MoveCode, Reply,
@@ -16,6 +17,8 @@ pub struct Chip {
     model: Model,
     parts: Box<Parts>,
     tester: Tester,
+    /// Counts all frames but jobs. Its ledger joins the counters when they are read.
+    clock: Clock<Stopwatch>,
 }
 
 impl Chip {
@@ -29,7 +32,8 @@ impl Chip {
             counters: Counters::default(),
             evaluations: [crate::Score::DRAW; MAX_PLY + 2],
         };
-        Chip { model, parts: Box::new(parts), tester: Tester::default() }
+        let clock = Clock::new(settings.cycles, Stopwatch::default());
+        Chip { model, parts: Box::new(parts), tester: Tester::default(), clock }
     }
 
     /// Obeys a frame, and returns the frame that answers it, if any. A bad frame is answered by a
@@ -92,8 +96,8 @@ impl Chip {
         let (parts, probe) = (&mut *self.parts, Watched::new(record));
         // Speed does not matter here, so the engine is not compiled once more for vector instructions.
         match self.model {
-            Model::Cells => Engine::<Cells, _, false>::new(parts, &job, probe, &mut |_| true).run(&job),
-            Model::Fast => Engine::<Portable, _, false>::new(parts, &job, probe, &mut |_| true).run(&job),
+            Model::Cells => Engine::<Cells, _, Any>::new(parts, &job, probe, &mut |_| true).run(&job),
+            Model::Fast => Engine::<Portable, _, Any>::new(parts, &job, probe, &mut |_| true).run(&job),
         }
     }
 
@@ -115,7 +119,7 @@ impl Chip {
         let (mut tester, request) = (Tester::holding(*board), Request::NextMove { after, captures_only });
         let answer = with_array!(self.model, A => tester.obey::<A>(request, masking, &mut clock))?;
         self.parts.counters.ledger += &clock.ledger;
-        Ok(answer.ok_or(FrameError::Kind)?.to_move()?.0)
+        answer.ok_or(FrameError::Kind)
     }
 
     /// Counts the legal lines of `depth` plies, making every move. Cycles are charged as in a search.
@@ -124,24 +128,53 @@ impl Chip {
         if Portable::king_flag(board) {
             return 0;
         }
-        with_array!(self.model, A => Engine::<A, _, false>::new(&mut self.parts, &job, Unwatched, &mut |_| true).perft(job.depth))
+        with_array!(self.model, A => Engine::<A, _, Any>::new(&mut self.parts, &job, Unwatched, &mut |_| true).perft(job.depth))
     }
 
     /// Reads the counters, and sets them to zero.
     pub fn take_counters(&mut self) -> Counters {
-        std::mem::take(&mut self.parts.counters)
+        std::mem::take(self.counters())
     }
 
     /// Reads the ledger alone, and sets it to zero.
     #[inline]
     pub fn take_ledger(&mut self) -> Ledger {
-        std::mem::take(&mut self.parts.counters.ledger)
+        std::mem::take(&mut self.counters().ledger)
+    }
+
+    #[inline]
+    pub(crate) fn counters(&mut self) -> &mut Counters {
+        self.parts.counters.ledger += &std::mem::take(&mut self.clock.ledger);
+        &mut self.parts.counters
     }
 
     /// The cycles since the counters were last taken.
     #[inline]
     pub(crate) fn cycles(&self) -> Cycles {
-        self.parts.counters.ledger.total()
+        self.parts.counters.ledger.total() + self.clock.ledger.total()
+    }
+
+    /// [`Chip::answer`] for a frame of one word, with the cycles that it took. A tester gets millions of them.
+    #[inline]
+    pub(crate) fn answer_word(&mut self, word: u64) -> (Option<u64>, Cycles) {
+        let answer = with_array!(self.model, A => A::call(#[inline(always)] || {
+            let frame = Frame::of_word(word);
+            let Some(request) = Request::decode_for_tester(&frame) else {
+                std::hint::cold_path();
+                let answer = self.obey(Request::decode(&frame)).unwrap_or_else(|error| Some(Frame::of_refusal(error)));
+                return answer.map(|answer| answer.0[0]);
+            };
+            self.clock.probe = Stopwatch::default();
+            self.clock.enter(State::Word);
+            match self.tester.obey::<A>(request, self.parts.settings.masking, &mut self.clock) {
+                Ok(code) => code.map(|code| Frame::of_move(code, self.clock.probe.0).0[0]),
+                Err(error) => {
+                    self.clock.enter(State::Word);
+                    Some(Frame::of_refusal(error).0[0])
+                }
+            }
+        }));
+        (answer, self.clock.probe.0)
     }
 
     pub(crate) fn memory(&self) -> &Memory {
@@ -158,58 +191,68 @@ impl Chip {
         std::mem::swap(&mut self.parts.memory, memory);
     }
 
-    #[inline]
     fn search(&mut self, job: &Job, supervisor: Supervisor) -> Reply {
-        match job.cycle_limit {
-            None if self.parts.is_plain() => self.run::<_, true>(job, Unwatched, supervisor),
-            None => self.run::<_, false>(job, Unwatched, supervisor),
-            Some(_) => self.run::<_, false>(job, Limited::new(), supervisor),
+        with_array!(self.model, A => self.search_on::<A>(job, supervisor))
+    }
+
+    /// Each case is an engine of its own, and slow to compile, so only the array that is built for speed has them all.
+    #[inline(always)]
+    fn search_on<A: Array>(&mut self, job: &Job, supervisor: Supervisor) -> Reply {
+        if const { !A::IS_FASTEST } {
+            return self.run::<A, _, Any>(job, Limited::new(), supervisor);
+        }
+        match (job.cycle_limit, self.parts.are_within::<Recalling>()) {
+            (None, true) if self.parts.are_within::<Plain>() => {
+                self.run::<A, _, Plain>(job, Unwatched, supervisor)
+            }
+            (None, true) => self.run::<A, _, Recalling>(job, Unwatched, supervisor),
+            (None, false) => self.run::<A, _, Any>(job, Unwatched, supervisor),
+            (Some(_), true) => self.run::<A, _, Recalling>(job, Limited::new(), supervisor),
+            (Some(_), false) => self.run::<A, _, Any>(job, Limited::new(), supervisor),
         }
     }
 
-    #[inline]
-    fn run<P: Probe, const PLAIN: bool>(&mut self, job: &Job, probe: P, supervisor: Supervisor) -> Reply {
-        with_array!(self.model, A => A::call(#[inline(always)] || Engine::<A, P, PLAIN>::new(&mut self.parts, job, probe, supervisor).run(job)))
+    #[inline(always)]
+    fn run<A: Array, P: Probe, F: Fittings>(&mut self, job: &Job, probe: P, supervisor: Supervisor) -> Reply {
+        A::call(
+            #[inline(always)]
+            || Engine::<A, P, F>::new(&mut self.parts, job, probe, supervisor).run(job),
+        )
     }
 
     /// Serves any frame but a sound job.
     fn obey(&mut self, request: Result<Request, FrameError>) -> Result<Option<Frame>, FrameError> {
-        let mut clock = Clock::new(self.parts.settings.cycles, Unwatched);
+        self.clock.probe = Stopwatch::default();
         let is_loaded_whole = matches!(request, Err(_) | Ok(Request::SetPosition { .. }));
-        clock.enter(if is_loaded_whole { State::Load } else { State::Word });
+        self.clock.enter(if is_loaded_whole { State::Load } else { State::Word });
         let answer = request.and_then(|request| match request {
             Request::LoadTables { first, entries } => {
-                clock.repeat(State::Write, entries.len());
+                self.clock.repeat(State::Write, entries.len());
                 self.load_tables(first.into(), &entries)?;
-                self.begin_evaluation(first == 0, &mut clock)
+                self.begin_evaluation(first == 0)
             }
             Request::LoadNetwork { width, first, values } => {
-                clock.repeat(State::Write, values.len());
+                self.clock.repeat(State::Write, values.len());
                 self.load_network(width.into(), first as usize, &values)?;
-                self.begin_evaluation(first == 0, &mut clock)
+                self.begin_evaluation(first == 0)
             }
             // Its job has ended. One that it meets in mid-run is served by `cancel_at`.
             Request::Cancel(_) => Ok(None),
             request => {
                 let masking = self.parts.settings.masking;
-                with_array!(self.model, A => self.tester.obey::<A>(request, masking, &mut clock))
+                with_array!(self.model, A => self.tester.obey::<A>(request, masking, &mut self.clock))
             }
         });
         if answer.is_err() {
-            clock.enter(State::Word);
+            self.clock.enter(State::Word);
         }
-        self.parts.counters.ledger += &clock.ledger;
-        answer
+        Ok(answer?.map(|code| Frame::of_move(code, self.clock.probe.0)))
     }
 
     /// What a chip has learnt with one evaluation is of no use with the next.
-    fn begin_evaluation(
-        &mut self,
-        is_first_frame: bool,
-        clock: &mut Clock<Unwatched>,
-    ) -> Result<Option<Frame>, FrameError> {
+    fn begin_evaluation(&mut self, is_first_frame: bool) -> Result<Option<MoveCode>, FrameError> {
         if is_first_frame {
-            clock.repeat(State::Clear, Memory::rows_to_clear(&self.parts.settings));
+            self.clock.repeat(State::Clear, Memory::rows_to_clear(&self.parts.settings));
             self.parts.memory.clear();
         }
         Ok(None)

@@ -1,6 +1,6 @@
 //! The clock: the one place where cycles are counted.
 
-use crate::probe::{Probe, Unwatched};
+use crate::probe::Probe;
 use crate::{CycleTable, Cycles, Ledger, State};
 
 pub(crate) struct Clock<P> {
@@ -28,10 +28,9 @@ impl<P: Probe> Clock<P> {
         self.enter(state);
         !self.probe.expired()
     }
-}
 
-impl Clock<Unwatched> {
     pub fn repeat(&mut self, state: State, times: usize) {
-        self.ledger.charge(state, Cycles(self.costs[state].0 * times as u64));
+        let cycles = self.probe.admit(state, Cycles(self.costs[state].0 * times as u64));
+        self.ledger.charge(state, cycles);
     }
 }

@@ -1,8 +1,8 @@
 //! Static exchange evaluation: both sides capture on one square, cheapest piece first, while it pays.
 
-use crate::array::{Array, Portable};
+use crate::array::{Array, with_array};
 use crate::moves::Move;
-use crate::{Board, MoveCode, Role};
+use crate::{Board, Model, MoveCode, Role};
 
 /// Whether a move and the exchange that follows gain at least `least` centipawns. A code that is no move
 /// of the chip's counts as an even trade.
@@ -10,7 +10,7 @@ pub fn exchange_gains(board: &Board, code: MoveCode, least: i32) -> bool {
     match board.role_at(code.from()) {
         Some(mover) if board.mine & code.to().bit() == 0 => {
             let m = Move::join(board, (code.from(), mover), (code.to(), board.role_at(code.to())));
-            gains::<Portable>(board, m, least, || {})
+            with_array!(Model::Fast, A => A::call(#[inline(always)] || gains::<A>(board, m, least, || {})))
         }
         _ => least <= 0,
     }

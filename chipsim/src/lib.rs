@@ -15,6 +15,7 @@ mod depth;
 mod engine;
 pub mod evaluation;
 mod exchange;
+mod fittings;
 mod frame;
 mod generator;
 mod ledger;
@@ -31,6 +32,7 @@ mod settings;
 mod square;
 mod tester;
 
+pub use array::with_best_instructions;
 pub use board::{Board, BoardError};
 pub use chip::Chip;
 pub use depth::{Depth, MAX_PLY};

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use crate::piece::slot;
 use crate::square::BACK_RANKS;
 use crate::{Board, Role, Square};
 
 /// A move with everything that making and unmaking it need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(8))]
 pub(crate) struct Move {
     pub from: Square,
     pub to: Square,
@@ -27,9 +27,9 @@ impl Move {
         (from, mover): (Square, Role),
         (victim, captured): (Square, Option<Role>),
     ) -> Move {
-        let mut joined = Move { from, to: victim, victim, mover, lands: mover, captured };
-        let is_pawn = mover == Role::Pawn;
-        if is_pawn & ((victim.bit() & BACK_RANKS != 0) | (from.rank() == victim.rank())) {
+        let mut joined = Move { captured, ..Move::quiet((from, mover), victim) };
+        if (mover == Role::Pawn) & ((victim.bit() & BACK_RANKS != 0) | (from.rank() == victim.rank())) {
+            std::hint::cold_path();
             if from.rank() == victim.rank() {
                 joined.to = Square::lowest(board.turn.advance(victim.bit()));
             } else {
@@ -37,6 +37,18 @@ impl Move {
             }
         }
         joined
+    }
+
+    /// A move that neither captures nor promotes.
+    #[inline(always)]
+    pub fn quiet((from, mover): (Square, Role), to: Square) -> Move {
+        Move { from, to, victim: to, mover, lands: mover, captured: None }
+    }
+
+    /// The [`slot`]s of the piece that is lifted, the one that lands, and the one that is taken.
+    #[inline(always)]
+    pub fn slots(self) -> [usize; 3] {
+        [slot(Some(self.mover), self.from), slot(Some(self.lands), self.to), slot(self.captured, self.victim)]
     }
 
     /// The same promotion to the next piece down: queen, rook, bishop, knight.

@@ -2,6 +2,8 @@
 
 use std::ops::Not;
 
+use crate::Square;
+
 /// A side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Color {
@@ -51,12 +53,17 @@ impl Role {
     /// The worth in centipawns that exchanges and pruning margins go by. The evaluation has its own.
     #[inline(always)]
     pub const fn worth(self) -> i32 {
-        [100, 325, 325, 500, 975, 0][self as usize]
+        const WORTH: &[i32; 6] = &[100, 325, 325, 500, 975, 0];
+        WORTH[self as usize]
     }
 }
 
-/// The index of a role's plane. "No piece" has a plane too, so that making a move needs no branch.
+/// The planes of a board: one for each role, one for "no piece", so that making a move needs no branch, and one
+/// to fill a vector.
+pub(crate) const PLANES: usize = 8;
+
+/// A number for a piece on a square, below `64 * PLANES`.
 #[inline(always)]
-pub(crate) fn plane_index(role: Option<Role>) -> usize {
-    role.map_or(Role::ALL.len(), |role| role as usize)
+pub(crate) fn slot(role: Option<Role>, square: Square) -> usize {
+    PLANES * square.index() + (PLANES - 1) - role.map_or(Role::ALL.len(), |role| role as usize)
 }

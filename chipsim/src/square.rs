@@ -8,13 +8,13 @@ pub(crate) const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
 
 /// One of the 64 squares: a1 is 0, b1 is 1, h8 is 63.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Square(u8);
+pub struct Square(u32);
 
 impl Square {
     /// The square numbered by the low six bits of `index`.
     #[inline(always)]
     pub const fn new(index: usize) -> Square {
-        Square(index as u8 & 63)
+        Square(index as u32 & 63)
     }
 
     /// The lowest square of a plane that is not empty.
@@ -26,8 +26,9 @@ impl Square {
     /// The square's number, 0 to 63.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        // The mask lets the compiler drop bounds checks.
-        self.0 as usize & 63
+        // SAFETY: only `new` makes a square. Knowing the range, the compiler drops bounds checks.
+        unsafe { std::hint::assert_unchecked(self.0 < 64) };
+        self.0 as usize
     }
 
     /// The file, 0 for a to 7 for h.

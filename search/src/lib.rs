@@ -9,6 +9,7 @@ mod deepening;
 mod endings;
 mod game;
 mod hardware;
+mod legal_moves;
 mod limits;
 mod machine;
 mod outcome;
@@ -28,7 +29,7 @@ pub use game::Game;
 pub use limits::{Limits, MAX_DEPTH};
 pub use machine::{
     ChipKeys, EvaluationKeys, EvaluationKind, Handoff, HostKeys, KeepFromChip, Key, KeyError, LinkKeys,
-    Machine, Research, SearchKeys, Singular, ThinkingClock, Value,
+    Machine, Parallel, Research, SearchKeys, Singular, ThinkingClock, Value,
 };
 pub use outcome::{Line, Outcome, SearchError};
 pub use searcher::{STACK_BYTES, Searcher};

@@ -208,6 +208,7 @@ impl Searcher {
         let mut hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
         hardware.takes_turns &= !instruments.queues_events;
         let host = Host::new(&self.machine, limits, memory, hardware)
+            .avoiding_repetition(precomputation::mops_up(game.position(), &self.machine.evaluation))
             .with_tables(Arc::clone(&self.table), self.tablebase.clone())
             .with_watcher(self.watcher.clone())
             .with_auditor(instruments.auditor.take());

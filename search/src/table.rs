@@ -97,6 +97,20 @@ pub(crate) struct Table {
     age: AtomicU8,
 }
 
+/// A table is read at random, so with small pages nearly every probe would miss the processor's list of them.
+fn ask_for_huge_pages<T>(_memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        #[repr(align(4096))]
+        struct Page(#[expect(dead_code, reason = "only its size counts")] std::mem::MaybeUninit<[u8; 4096]>);
+        // SAFETY: a page may hold anything, and none is read or written. The advice changes no contents.
+        unsafe {
+            let (_, pages, _) = _memory.align_to_mut::<Page>();
+            libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_HUGEPAGE);
+        }
+    }
+}
+
 impl Table {
     pub fn new(megabytes: u32) -> Result<Table, SearchError> {
         let count = ((megabytes as usize) << 20) / size_of::<Bucket>();
@@ -104,6 +118,7 @@ impl Table {
         buckets
             .try_reserve_exact(count)
             .map_err(|_| SearchError::Memory(format!("a hash table of {megabytes} MB")))?;
+        ask_for_huge_pages(buckets.spare_capacity_mut());
         buckets.resize_with(count, Bucket::default);
         Ok(Table { buckets, age: AtomicU8::new(0) })
     }

@@ -5,14 +5,13 @@ use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position, Role, Square};
 
 /// A position as the chip sees it: without castling rights, counters or history.
-#[expect(clippy::missing_panics_doc, reason = "a legal position is always a board")]
-#[inline]
+#[inline(always)]
 pub fn chip_board(position: &Chess) -> Board {
     let board = position.board();
     let roles = Role::ALL.map(|role| board.by_role(role).0);
     let turn = if position.turn() == Color::White { chipsim::Color::White } else { chipsim::Color::Black };
     let passing_file = position.maybe_ep_square().map(|square| square.file() as usize);
-    Board::new(roles, board.black().0, turn, passing_file).expect("a legal position is a board")
+    Board::of_legal_position(roles, board.black().0, turn, passing_file)
 }
 
 /// An en passant square counts only if the capture is legal, or it would hide a repetition.
@@ -21,7 +20,7 @@ pub(crate) fn hash_key(position: &Chess) -> u64 {
 }
 
 /// The position after a legal move, with its key.
-#[inline]
+#[inline(always)]
 pub(crate) fn play(position: &Chess, key: u64, m: Move) -> (Chess, u64) {
     let updated = position.update_zobrist_hash(Zobrist64(key), m, EnPassantMode::Legal);
     let mut after = position.clone();
@@ -31,32 +30,23 @@ pub(crate) fn play(position: &Chess, key: u64, m: Move) -> (Chess, u64) {
     (after, key)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn chip_square(square: Square) -> chipsim::Square {
     chipsim::Square::new(square as usize)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn chip_role(role: Role) -> chipsim::Role {
     chipsim::Role::ALL[role as usize - 1]
 }
 
 /// Castling is coded as the king taking its rook, which the chip does not accept as a move.
-#[inline]
+#[inline(always)]
 pub(crate) fn move_code(m: Move) -> MoveCode {
     MoveCode::new(chip_square(m.from().unwrap_or(m.to())), chip_square(m.to()), m.promotion().map(chip_role))
 }
 
-/// The legal move that a code stands for.
-pub(crate) fn legal_move(position: &Chess, code: MoveCode) -> Option<Move> {
-    let [from, to] = [code.from(), code.to()].map(|square| Square::new(square.index() as u32));
-    let role = position.board().role_at(from).filter(|_| code != MoveCode::NONE)?;
-    let may_castle = position.us().contains(to);
-    let candidates = if may_castle { position.legal_moves() } else { position.san_candidates(role, to) };
-    candidates.iter().copied().find(|&m| move_code(m) == code)
-}
-
-#[inline]
+#[inline(always)]
 pub(crate) fn is_quiet(m: Move) -> bool {
     !m.is_capture() && !m.is_promotion()
 }

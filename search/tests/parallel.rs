@@ -7,7 +7,9 @@ use std::ops::ControlFlow;
 use chipsim::{Depth, LinkError, Model, Simulator, State};
 use common::*;
 use proptest::prelude::*;
-use search::{Limits, SearchError, SimTime};
+use search::{Branch, Limits, SearchError, SimTime};
+
+const SCHEMES: [&str; 3] = ["young-brothers", "delayed-branching", "speculative"];
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 6, failure_persistence: None, ..ProptestConfig::default() })]
@@ -15,8 +17,11 @@ proptest! {
     #[test]
     fn plain_alpha_beta_has_one_score_on_any_number_of_chips(seed: u64, plies in 1..3) {
         let game = random_game(seed);
-        let score = |count| search(&format!("{PLAIN} chip.plies={plies} chip.count={count}"), &game, 4).best().score;
-        prop_assert_eq!([2, 6, 64].map(score), [score(1); 3]);
+        for scheme in SCHEMES {
+            let settings = format!("{PLAIN} chip.plies={plies} search.parallel={scheme}");
+            let score = |count| search(&format!("{settings} chip.count={count}"), &game, 4).best().score;
+            prop_assert_eq!([2, 6, 64].map(score), [score(1); 3]);
+        }
     }
 
     #[test]
@@ -31,6 +36,7 @@ proptest! {
         seed: u64,
         count in prop::sample::select(vec![1, 2, 7, 40]),
         queue in 1..3,
+        scheme in prop::sample::select(&SCHEMES[..]),
         (pipelined, duplex, batch) in (any::<bool>(), any::<bool>(), 1..5),
         hash_kb in prop::sample::select(vec![0, 1, 16]),
     ) {
@@ -41,7 +47,7 @@ proptest! {
         counted.positions = Some(20_000);
         let shape = format!(
             "chip.count={count} chip.queue_depth={queue} chip.hash_kb={hash_kb} host.processors=3 link.count=2 \
-            link.pipelined={pipelined} link.duplex={duplex} link.batch={batch} link.transfer_us=2"
+            link.pipelined={pipelined} link.duplex={duplex} link.batch={batch} link.transfer_us=2 search.parallel={scheme}"
         );
         for (technique, depth) in [(SELECTIVE, 7), ("chip.plies=3 chip.job_budget=900 search.singular=deep-thought", 4)] {
             let settings = format!("{technique} {shape}");
@@ -102,6 +108,31 @@ fn more_chips_reach_a_depth_sooner_and_cancel_some_work() {
     assert_eq!(one.cancelled_positions, 0);
     assert!(six.cancelled_positions > 0 && six.cancelled_positions < six.chips.positions());
     assert_eq!(six.job_sizes.iter().sum::<u64>(), six.jobs);
+}
+
+const MANY: &str =
+    "chip.plies=2 chip.null_window_only=true chip.count=200 host.processors=200 link.count=200";
+
+#[test]
+fn the_more_a_scheme_speculates_the_more_it_searches_and_the_sooner_it_ends() {
+    let [young, delayed, speculative] = SCHEMES
+        .map(|scheme| search(&format!("{MANY} search.parallel={scheme}"), &game(MIDDLEGAME), 6).statistics);
+    assert!(delayed.positions() < young.positions() && young.positions() < speculative.positions());
+    assert!(delayed.elapsed > young.elapsed && young.elapsed > speculative.elapsed);
+}
+
+#[test]
+fn a_trace_changes_nothing_and_gives_a_rehearsal_its_jobs() {
+    // In a trace every strand has a stack, so this also holds the leaves equal to the others.
+    for technique in [MANY.to_owned(), format!("{SELECTIVE} chip.count=30 chip.job_budget=40")] {
+        let (settings, game) = (format!("{technique} search.parallel=speculative"), game(MIDDLEGAME));
+        let (traced, trace) = searcher(&settings).trace(&game, &Limits::depth(Depth(5)), 1 << 22).unwrap();
+        assert_eq!(traced, search(&settings, &game, 5));
+        assert!(trace.nodes.iter().any(|node| matches!(node.branch, Branch::Rehearsal(_))));
+        for job in &trace.jobs {
+            assert_eq!(job.job.ply, trace.line(job.node).len());
+        }
+    }
 }
 
 #[test]

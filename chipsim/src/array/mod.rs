@@ -13,6 +13,7 @@ pub(crate) use fast::{Portable, rays};
 
 use crate::evaluation::Arithmetic;
 use crate::moves::Move;
+use crate::piece::PLANES;
 use crate::{Board, Role, Square};
 
 /// File and rank steps.
@@ -30,12 +31,30 @@ pub(crate) trait Array {
     /// The network's sums, in the instructions that this model may use.
     type Arithmetic: Arithmetic;
 
+    /// Whether the model keeps what the chip works out again from its last move: masks, and on the tester the
+    /// generator's place. That changes no move and no cycle.
+    const REMEMBERS: bool = false;
+
+    /// Whether no other model is faster on the processors that the program is built for.
+    const IS_FASTEST: bool = false;
+
+    /// Flips the bits of some planes that are set in each of three others.
+    #[inline(always)]
+    fn toggle(planes: &[u64; PLANES], changes: [&[u64; PLANES]; 3]) -> [u64; PLANES] {
+        toggle_each(planes, changes)
+    }
+
     /// The squares that the mover's pieces of one role reach, but for those of their own side. A pawn
     /// that can be taken en passant is reached where it stands.
     fn radiate_role(board: &Board, role: Role) -> u64;
 
     /// The squares that any piece of the mover reaches.
     fn radiate(board: &Board) -> u64;
+
+    /// At least those squares of [`Array::radiate`] at which the mover captures or promotes.
+    fn radiate_tactics(board: &Board) -> u64 {
+        Self::radiate(board)
+    }
 
     /// The pieces of both sides that attack a square, when only `occupied` squares block a line.
     fn attackers(board: &Board, square: Square, occupied: u64) -> u64;
@@ -51,16 +70,16 @@ pub(crate) trait Array {
 
     /// [`Array::king_flag`] just after a move by a side that was not in check. Knowing the move can spare
     /// the simulation, though not the chip, most of the look-up.
-    fn king_flag_after(board: &Board, _: Move) -> bool {
-        Self::king_flag(board)
+    fn king_flag_after(_before: &Board, _: Move, after: &Board) -> bool {
+        Self::king_flag(after)
     }
 
     /// Whether the mover's king is attacked.
     fn in_check(board: &Board) -> bool;
 
     /// [`Array::in_check`] just after a legal move.
-    fn in_check_after(board: &Board, _: Move) -> bool {
-        Self::in_check(board)
+    fn in_check_after(_before: &Board, _: Move, after: &Board) -> bool {
+        Self::in_check(after)
     }
 
     /// The pieces that check the mover's king, and the squares between them and it.
@@ -87,6 +106,18 @@ pub(crate) trait Array {
     fn call<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
+}
+
+#[inline(always)]
+fn toggle_each(planes: &[u64; PLANES], [first, second, third]: [&[u64; PLANES]; 3]) -> [u64; PLANES] {
+    std::array::from_fn(|plane| planes[plane] ^ first[plane] ^ second[plane] ^ third[plane])
+}
+
+/// Calls `work` compiled for the best instructions that the processor has. Only what is inlined into it gains.
+#[doc(hidden)]
+#[inline(always)]
+pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
+    with_array!(crate::Model::Fast, Best => Best::call(work))
 }
 
 /// Evaluates `$work` with `$array` naming the best implementation of a [`Model`](crate::Model).

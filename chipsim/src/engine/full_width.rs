@@ -1,15 +1,16 @@
 //! A ply at full width. At depth zero it serves to evade a check.
 
 use super::learning::TriedQuiets;
-use super::{Engine, Node, Searched};
+use super::{Engine, Node, Origin, Searched};
 use crate::array::Array;
+use crate::fittings::Fittings;
 use crate::generator::{Generator, Reach, first_victim};
 use crate::memory::Entry;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::{Board, Bound, CaptureTrail, Depth, MoveCode, Reason, Score, State, Window};
+use crate::{Bound, CaptureTrail, Depth, MoveCode, Reason, Score, State, Window};
 
-impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     #[inline(always)]
     pub(super) fn full_width(&mut self, mut node: Node) -> Searched<Score> {
         let key = self.key(node);
@@ -25,22 +26,26 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         {
             return Ok(score);
         }
-        let (reach, board) = self.begin_ply(node.in_check);
+        let (reach, origin) = (self.begin_ply(node.in_check), &self.origin());
+        // Seeing that the board is constant, the compiler would prepare every stage of the generator at every node.
+        let origin = if F::RECALLS { std::hint::black_box(origin) } else { origin };
         let ordering = self.ordering(entry.map_or(MoveCode::NONE, |entry| entry.best));
-        let mut generator = Generator::new::<A>(&board, reach, self.masking, ordering);
+        let mut generator = Generator::new::<A>(&origin.board, reach, self.masking, ordering);
         let mut tried = TriedQuiets::new();
         let (first_window, mut best_move) = (node.window, ordering.hint);
         let (mut best, mut searched) = (-Score::INFINITE, 0);
-        while let Some(m) = generator.next::<A, PLAIN>(&board, &self.parts.memory, &mut self.clock) {
+        while let Some(m) = generator.next::<A, F>(&origin.board, &self.parts.memory, &mut self.clock) {
             // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
             if self.prunes() && !best.is_loss() && self.skips(m, node, standing, searched, &mut generator) {
                 continue;
             }
-            let Some(undo) = self.try_move(m, node.in_check)? else { continue };
+            if !self.try_move(origin, m, node.in_check)? {
+                continue;
+            }
             searched += 1;
             let late_number = generator.is_past_killers().then_some(searched);
-            let score = self.search_move(m, node, late_number)?;
-            self.take_back(m, undo);
+            let score = self.search_move(origin, m, node, late_number)?;
+            self.take_back(origin, m);
             if key.is_some() && score > node.window.alpha {
                 best_move = m.code();
             }
@@ -67,27 +72,33 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
         Ok(score)
     }
 
-    /// What the mover reaches, and a board for the generator. On a copy of the board, the processor can find
-    /// the next move before the last has been taken back.
+    /// What the mover reaches.
     #[inline(always)]
-    pub(super) fn begin_ply(&mut self, in_check: bool) -> (Reach, Board) {
+    pub(super) fn begin_ply(&mut self, in_check: bool) -> Reach {
         if in_check && self.parts.settings.check_evasion {
             // The ply's first victim was found before the check test had lit the lines.
             self.clock.enter(State::FindVictim);
             let reach = Reach::evasions::<A>(&self.board);
             self.clock.probe.explain(Reason::Evasions);
             self.clock.probe.look(|| reach.look_up::<A>(&self.board, u64::MAX, u64::MAX));
-            (reach, self.board)
+            reach
         } else {
-            (Reach::all::<A>(&self.board), self.board)
+            Reach::all::<A>(&self.board)
         }
     }
 
     /// Searches a move that has been made. A quiet move after the killers comes with its number.
     #[inline(always)]
-    fn search_move(&mut self, m: Move, node: Node, late_number: Option<usize>) -> Searched<Score> {
-        let in_check = self.check_test_after(m);
-        let trail = if PLAIN { CaptureTrail::default() } else { node.trail.then(m.captured.map(|_| m.to)) };
+    fn search_move(
+        &mut self,
+        origin: &Origin,
+        m: Move,
+        node: Node,
+        late_number: Option<usize>,
+    ) -> Searched<Score> {
+        let in_check = self.check_test_after(origin, m);
+        let trail =
+            if F::HAS_ALL { node.trail.then(m.captured.map(|_| m.to)) } else { CaptureTrail::default() };
         let mut child = Node { depth: node.depth - 1, window: -node.window, in_check, may_pass: true, trail };
         if node.depth > Depth::ZERO && self.extends(child) {
             child.depth = node.depth;
@@ -129,7 +140,7 @@ impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
             self.select(Reason::CheckExtension, MoveCode::NONE);
             return true;
         }
-        !PLAIN && self.extends_recaptures && child.trail.is_pair() && self.extends_recapture(child)
+        F::HAS_ALL && self.extends_recaptures && child.trail.is_pair() && self.extends_recapture(child)
     }
 
     #[cold]

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Engine;
 use crate::array::Array;
+use crate::fittings::Fittings;
 use crate::generator::Ordering;
 use crate::moves::Move;
 use crate::probe::Probe;
@@ -12,7 +13,7 @@ use crate::{Depth, MoveCode, Reason, State};
 /// The quiet moves that have failed to cut off at this ply.
 pub(super) type TriedQuiets = ArrayVec<Move, 8>;
 
-impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The job's hint takes the place of the transposition table's move.
     #[inline(always)]
     pub(super) fn ordering(&self, table_move: MoveCode) -> Ordering {

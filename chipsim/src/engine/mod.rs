@@ -15,6 +15,7 @@ use std::marker::PhantomData;
 use crate::array::Array;
 use crate::clock::Clock;
 use crate::evaluation::{Evaluator, Placement};
+use crate::fittings::Fittings;
 use crate::generator::first_victim;
 use crate::moves::Move;
 use crate::probe::Probe;
@@ -44,9 +45,9 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    /// Whether the engine is ChipTest's: no switch, no recapture extension, no table and no network.
-    pub fn is_plain(&self) -> bool {
-        self.settings.switches == Switches::default()
+    /// Whether the chip keeps a promise.
+    pub fn are_within<F: Fittings>(&self) -> bool {
+        self.settings.switches == F::narrow(self.settings.switches)
             && self.settings.recapture.rule == RecaptureRule::Off
             && self.settings.hash_kb == 0
             && self.evaluator.network.is_none()
@@ -63,15 +64,14 @@ struct Node {
     trail: CaptureTrail,
 }
 
-/// What taking a move back restores.
-#[derive(Clone, Copy)]
-struct Undo {
-    passing: u64,
+/// What a ply makes its moves from, and what taking one back restores. With this copy, the processor can find the next
+/// move before the last has been taken back.
+struct Origin {
+    board: Board,
     placement: Placement,
 }
 
-/// `PLAIN` is a promise of [`Parts::is_plain`], so that the compiler can leave out what is not fitted.
-pub(crate) struct Engine<'a, A, P, const PLAIN: bool> {
+pub(crate) struct Engine<'a, A, P, F> {
     board: Board,
     placement: Placement,
     ply: usize,
@@ -87,10 +87,10 @@ pub(crate) struct Engine<'a, A, P, const PLAIN: bool> {
     job: &'a Job,
     parts: &'a mut Parts,
     supervisor: Supervisor<'a>,
-    array: PhantomData<A>,
+    kinds: PhantomData<(A, F)>,
 }
 
-impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
+impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
     #[inline(always)]
     pub fn new(parts: &'a mut Parts, job: &'a Job, probe: P, supervisor: Supervisor<'a>) -> Self {
         let (settings, has_network) = (&parts.settings, parts.evaluator.network.is_some());
@@ -111,7 +111,7 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
             job,
             parts,
             supervisor,
-            array: PhantomData,
+            kinds: PhantomData,
         }
     }
 
@@ -159,7 +159,7 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
 
     #[inline(always)]
     fn switches(&self) -> Switches {
-        if PLAIN { Switches::default() } else { self.switches }
+        F::narrow(self.switches)
     }
 
     /// Most positions are leaves that stand pat, so that much is inlined into the ply above.
@@ -186,29 +186,35 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
         )
     }
 
+    #[inline(always)]
+    fn origin(&self) -> Origin {
+        Origin { board: self.board, placement: self.placement }
+    }
+
     /// Makes a move and begins the next ply's first find-victim. If that flags the king, takes the move back.
     #[inline(always)]
-    fn make_if_legal(&mut self, m: Move, evades: bool) -> Searched<Option<u64>> {
-        let passing = self.board.make(m);
+    fn make_if_legal(&mut self, origin: &Origin, m: Move, evades: bool) -> Searched<bool> {
+        self.board = origin.board.after::<A>(m);
         self.change_board(State::Make);
         self.clock.probe.name(m.code());
         first_victim::<A>(&self.board, &mut self.clock);
-        let is_flagged = if evades { A::king_flag(&self.board) } else { A::king_flag_after(&self.board, m) };
+        let is_flagged = if evades {
+            A::king_flag(&self.board)
+        } else {
+            A::king_flag_after(&origin.board, m, &self.board)
+        };
         if is_flagged {
-            self.board.unmake(m, passing);
-            self.change_board(State::Unmake);
-            self.clock.probe.name(m.code());
+            self.unmake(origin, m);
             self.clock.probe.explain(Reason::Illegal);
-            return Ok(None);
+            return Ok(false);
         }
         self.enter_position()?;
-        Ok(Some(passing))
+        Ok(true)
     }
 
     #[inline(always)]
-    fn unmake(&mut self, m: Move, passing: u64) {
-        self.board.unmake(m, passing);
-        self.leave_position();
+    fn unmake(&mut self, origin: &Origin, m: Move) {
+        self.board = origin.board;
         self.change_board(State::Unmake);
         self.clock.probe.name(m.code());
     }
@@ -227,21 +233,23 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
 
     /// [`Engine::make_if_legal`], with the placement unit or the network following the move.
     #[inline(always)]
-    fn try_move(&mut self, m: Move, evades: bool) -> Searched<Option<Undo>> {
-        let (mover, placement) = (self.board.turn, self.placement);
-        let Some(passing) = self.make_if_legal(m, evades)? else { return Ok(None) };
-        if !PLAIN && self.has_network {
+    fn try_move(&mut self, origin: &Origin, m: Move, evades: bool) -> Searched<bool> {
+        if !self.make_if_legal(origin, m, evades)? {
+            return Ok(false);
+        }
+        if F::HAS_ALL && self.has_network {
             self.accumulate_move(m);
         } else {
-            self.placement = self.parts.evaluator.after(placement, mover, m);
+            self.placement = self.parts.evaluator.after(origin.placement, origin.board.turn, m);
         }
-        Ok(Some(Undo { passing, placement }))
+        Ok(true)
     }
 
     #[inline(always)]
-    fn take_back(&mut self, m: Move, undo: Undo) {
-        self.placement = undo.placement;
-        self.unmake(m, undo.passing);
+    fn take_back(&mut self, origin: &Origin, m: Move) {
+        self.placement = origin.placement;
+        self.leave_position();
+        self.unmake(origin, m);
     }
 
     #[inline(always)]
@@ -281,9 +289,9 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
     }
 
     #[inline(always)]
-    fn check_test_after(&mut self, m: Move) -> bool {
+    fn check_test_after(&mut self, origin: &Origin, m: Move) -> bool {
         self.radiate_from_king();
-        A::in_check_after(&self.board, m)
+        A::in_check_after(&origin.board, m, &self.board)
     }
 
     #[inline(always)]
@@ -294,7 +302,9 @@ impl<'a, A: Array, P: Probe, const PLAIN: bool> Engine<'a, A, P, PLAIN> {
 
     #[inline(always)]
     fn evaluate(&mut self) -> Score {
-        let score = if !PLAIN && let Some(network) = &self.parts.evaluator.network {
+        let score = if F::HAS_ALL
+            && let Some(network) = &self.parts.evaluator.network
+        {
             self.clock.enter(State::Multiply);
             network.score::<A::Arithmetic>(self.level(), self.board.turn)
         } else {

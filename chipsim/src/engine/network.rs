@@ -4,10 +4,11 @@ use super::Engine;
 use crate::State;
 use crate::array::Array;
 use crate::evaluation::Pieces;
+use crate::fittings::Fittings;
 use crate::moves::Move;
 use crate::probe::Probe;
 
-impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The plies below the job's root.
     #[inline(always)]
     pub(super) fn level(&self) -> usize {

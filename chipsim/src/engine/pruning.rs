@@ -2,6 +2,7 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
+use crate::fittings::Fittings;
 use crate::generator::{Generator, first_victim};
 use crate::moves::Move;
 use crate::probe::Probe;
@@ -15,7 +16,7 @@ pub(super) struct StaticEvaluation {
     improving: bool,
 }
 
-impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     #[inline(always)]
     pub(super) fn prunes(&self) -> bool {
         let switches = self.switches();

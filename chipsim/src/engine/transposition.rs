@@ -2,15 +2,16 @@
 
 use super::{Engine, Node};
 use crate::array::Array;
+use crate::fittings::Fittings;
 use crate::memory::{Entry, Key};
 use crate::probe::Probe;
 use crate::{Bound, Depth, Reason, Score, State};
 
-impl<A: Array, P: Probe, const PLAIN: bool> Engine<'_, A, P, PLAIN> {
+impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The position's key, if it has a place in the table.
     #[inline(always)]
     pub(super) fn key(&self, node: Node) -> Option<Key> {
-        (!PLAIN && self.has_table && node.depth > Depth::ZERO).then(|| Key::of(&self.board))
+        (F::HAS_ALL && self.has_table && node.depth > Depth::ZERO).then(|| Key::of(&self.board))
     }
 
     #[inline(always)]

@@ -8,6 +8,8 @@ use super::{Units, files, passed_pawns, pawn_structure};
 use crate::array::Array;
 use crate::{Board, Color, Role};
 
+const ENTRIES: usize = 1 << 14;
+
 /// What the other terms need to know about the pawns, as one side sees it.
 #[derive(Clone, Copy)]
 pub(super) struct PawnFacts {
@@ -124,17 +126,18 @@ pub(super) struct PawnCache {
 }
 
 impl PawnCache {
-    pub fn new(bytes: usize) -> PawnCache {
-        PawnCache {
-            entries: vec![Entry::default(); (bytes / size_of::<Entry>()).max(1)].into(),
-            is_used: false,
-        }
+    pub fn new() -> PawnCache {
+        PawnCache { entries: Box::new([Entry::default()]), is_used: false }
     }
 
+    /// The cache gets its room only now, since an evaluator with a network never needs it.
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.is_used) {
+        if self.entries.len() < ENTRIES {
+            self.entries = vec![Entry::default(); ENTRIES].into();
+        } else if self.is_used {
             self.entries.fill(Entry::default());
         }
+        self.is_used = false;
     }
 
     /// Does what [`Pawns::survey`] and [`Pawns::meet_kings`] do.

@@ -30,8 +30,6 @@ use placement::PieceValues;
 use sink::{Packed, Sink, Sum, centipawns, endgame, is_tapered, pack};
 use view::View;
 
-const CACHE_BYTES: usize = 256 << 10;
-
 /// What a host loads into its chips.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -170,6 +168,8 @@ pub struct Evaluator {
     is_tapered: bool,
     pieces: Box<PieceValues>,
     cache: PawnCache,
+    /// The pieces that were last summed, and their sum. The next board most often differs by a few.
+    last: (Pieces, Placement),
     /// While there is a network, it alone evaluates.
     pub(crate) network: Option<Accumulators>,
 }
@@ -177,10 +177,17 @@ pub struct Evaluator {
 impl Evaluator {
     /// An evaluator whose tables are all zero.
     pub fn new(units: Units) -> Evaluator {
-        let bytes = if units.need_pawns() { CACHE_BYTES } else { 0 };
         let values = Box::new([0; Tables::LEN]);
         let pieces = Box::new(PieceValues::new(&values, units.placement));
-        Evaluator { units, values, is_tapered: false, pieces, cache: PawnCache::new(bytes), network: None }
+        Evaluator {
+            units,
+            values,
+            is_tapered: false,
+            pieces,
+            cache: PawnCache::new(),
+            last: Default::default(),
+            network: None,
+        }
     }
 
     /// Evaluates with other tables or another network from now on.
@@ -206,7 +213,10 @@ impl Evaluator {
         if changed {
             *self.pieces = PieceValues::new(&self.values, self.units.placement);
             self.is_tapered = self.values.iter().copied().any(is_tapered);
-            self.cache.clear();
+            self.last = Default::default();
+            if self.units.need_pawns() {
+                self.cache.clear();
+            }
         }
     }
 
@@ -229,7 +239,10 @@ impl Evaluator {
                     network.set_root::<A::Arithmetic>(board);
                     network.score::<A::Arithmetic>(0, board.turn)
                 }
-                None => self.score::<A>(board, self.placement(board)),
+                None => {
+                    let placement = self.placement(board);
+                    self.score::<A>(board, placement)
+                }
             },
         )
     }
@@ -249,8 +262,10 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub(crate) fn placement(&self, board: &Board) -> Placement {
-        self.pieces.sum(board)
+    pub(crate) fn placement(&mut self, board: &Board) -> Placement {
+        let ((old, sum), new) = (self.last, Pieces::of(board));
+        self.last = (new, self.pieces.replace(sum, old, new));
+        self.last.1
     }
 
     #[inline(always)]

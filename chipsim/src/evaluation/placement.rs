@@ -1,43 +1,44 @@
 //! The piece placement unit: a value for each piece on each square, kept up to date move by move.
 
+use super::Pieces;
 use super::sink::{Packed, Sink};
 use super::tables::{PHASE_OF_ROLE, Table, Tables};
 use super::view::{View, is_several};
 use crate::moves::Move;
-use crate::piece::plane_index;
+use crate::piece::{PLANES, slot};
 use crate::square::squares;
-use crate::{Board, Color, Role};
+use crate::{Color, Role, Square};
 
 /// The running sum of a board's pieces, for White, with the board's phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Placement(pub(super) Packed);
 
-/// What each piece adds to a [`Placement`], by plane, colour and square. "No piece" adds nothing.
+/// What each piece adds to a [`Placement`], by colour and [`slot`]. "No piece" adds nothing.
 #[derive(Clone, Debug)]
-pub(super) struct PieceValues([[[Packed; 64]; 2]; 7]);
+pub(super) struct PieceValues([[Packed; 64 * PLANES]; 2]);
 
 impl PieceValues {
     /// With the unit switched off only the phase is counted, which the other units need.
     pub fn new(values: &[Packed; Tables::LEN], is_on: bool) -> PieceValues {
-        let mut pieces = [[[0; 64]; 2]; 7];
-        for (role, phase) in PHASE_OF_ROLE.map(i64::from).into_iter().enumerate() {
+        let [mut white, mut black] = [[0; 64 * PLANES]; 2];
+        for (role, phase) in Role::ALL.into_iter().zip(PHASE_OF_ROLE.map(i64::from)) {
             for square in 0..64 {
-                let value = if is_on { values[Table::PIECE_SQUARE.first + 64 * role + square] } else { 0 };
-                pieces[role][Color::White as usize][square] = phase + value;
-                pieces[role][Color::Black as usize][square ^ 56] = phase - value;
+                let entry = Table::PIECE_SQUARE.first + 64 * role as usize + square;
+                let value = if is_on { values[entry] } else { 0 };
+                white[slot(Some(role), Square::new(square))] = phase + value;
+                black[slot(Some(role), Square::new(square ^ 56))] = phase - value;
             }
         }
-        PieceValues(pieces)
+        PieceValues([white, black])
     }
 
+    /// The sum of some pieces, from that of others.
     #[inline(always)]
-    pub fn sum(&self, board: &Board) -> Placement {
-        let mut total = 0;
-        for role in Role::ALL {
-            for color in [Color::White, Color::Black] {
-                for square in squares(board.plane(role) & board.side(color)) {
-                    total += self.0[role as usize][color as usize][square.index()];
-                }
+    pub fn replace(&self, Placement(mut total): Placement, old: Pieces, new: Pieces) -> Placement {
+        for (pieces, others, sign) in [(old, new, -1), (new, old, 1)] {
+            for square in squares(pieces.without(others)) {
+                let (color, role) = pieces.at(square);
+                total += sign * self.0[color][slot(Role::ALL.get(role).copied(), square)];
             }
         }
         Placement(total)
@@ -45,10 +46,8 @@ impl PieceValues {
 
     #[inline(always)]
     pub fn after(&self, before: Placement, mover: Color, m: Move) -> Placement {
-        let lifted = self.0[m.mover as usize][mover as usize][m.from.index()];
-        let landed = self.0[m.lands as usize][mover as usize][m.to.index()];
-        let taken = self.0[plane_index(m.captured)][!mover as usize][m.victim.index()];
-        Placement(before.0 - lifted + landed - taken)
+        let ([lifted, landed, taken], own) = (m.slots(), &self.0[mover as usize]);
+        Placement(before.0 - own[lifted] + own[landed] - self.0[!mover as usize][taken])
     }
 }
 

@@ -18,6 +18,14 @@ const BUDGET: Field = Field::new(6, 0, 32);
 const EARLIER: [Field; 2] = [Field::new(6, 32, 16), Field::new(6, 48, 16)];
 const CYCLE_LIMIT: Field = Field::new(7, 0, 64);
 
+impl Frame {
+    /// The ply of the position, if this is a job.
+    #[inline]
+    pub(crate) fn job_ply(&self) -> Option<usize> {
+        matches!(self.layout(), Ok((Kind::Job, _))).then(|| PLY.read(self) as usize)
+    }
+}
+
 /// A position for the chip to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

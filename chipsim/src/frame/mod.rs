@@ -78,6 +78,11 @@ impl Frame {
     }
 
     #[inline(always)]
+    pub(crate) fn of_word(word: u64) -> Frame {
+        Frame(std::array::from_fn(|place| if place == 0 { word } else { 0 }))
+    }
+
+    #[inline(always)]
     fn layout(&self) -> Result<(Kind, usize), FrameError> {
         Kind::ALL.get((KIND.read(self) as usize).wrapping_sub(1)).copied().ok_or(FrameError::Kind)
     }

@@ -88,6 +88,7 @@ impl Reply {
 }
 
 impl Frame {
+    #[inline(always)]
     pub(crate) fn of_move(code: MoveCode, cycles: Cycles) -> Frame {
         let mut frame = Frame::new(Kind::Move);
         MOVE.write(&mut frame, code.0);
@@ -100,6 +101,7 @@ impl Frame {
     ///
     /// # Errors
     /// If the frame is of another kind.
+    #[inline]
     pub fn to_move(&self) -> Result<(MoveCode, Cycles), FrameError> {
         match self.layout()?.0 {
             Kind::Move => Ok((MOVE.read_move(self), Cycles(MOVE_CYCLES.read(self)))),

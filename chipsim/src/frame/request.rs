@@ -78,14 +78,11 @@ impl Request {
     }
 
     fn load_network(network: &Network) -> impl Iterator<Item = Request> {
-        let (width, mut rest) = (network.width() as u16, network.values().peekable());
-        (0..).step_by(VALUES_PER_FRAME).map_while(move |first| {
-            rest.peek()?;
-            Some(Request::LoadNetwork {
-                width,
-                first,
-                values: std::array::from_fn(|_| rest.next().unwrap_or(0)),
-            })
+        let (width, length) = (network.width(), Network::length(network.width()).unwrap_or(0));
+        (0..length).step_by(VALUES_PER_FRAME).map(move |first| Request::LoadNetwork {
+            width: width as u16,
+            first: first as u32,
+            values: network.values_from(first),
         })
     }
 
@@ -98,7 +95,7 @@ impl Request {
     }
 
     /// Packs the request.
-    #[inline]
+    #[inline(always)]
     pub fn encode(&self) -> Frame {
         let mut frame;
         match *self {
@@ -141,7 +138,7 @@ impl Request {
     ///
     /// # Errors
     /// If the frame is no request, or a field is out of range.
-    #[inline]
+    #[inline(always)]
     pub fn decode(frame: &Frame) -> Result<Request, FrameError> {
         Ok(match frame.layout()?.0 {
             Kind::Job => Request::Job(Job::decode(frame)?),
@@ -160,12 +157,20 @@ impl Request {
             Kind::SetPosition => {
                 Request::SetPosition { board: read_board(frame)?, is_root: FLAG.read(frame) == 1 }
             }
-            Kind::NextMove => {
-                Request::NextMove { after: MOVE.read_move(frame), captures_only: FLAG.read(frame) == 1 }
-            }
-            Kind::Make => Request::Make(MOVE.read_move(frame)),
-            Kind::Unmake => Request::Unmake,
-            Kind::Reply | Kind::Move | Kind::Refusal => return Err(FrameError::Kind),
+            _ => Request::decode_for_tester(frame).ok_or(FrameError::Kind)?,
         })
+    }
+
+    /// Unpacks the requests of one word that only a tester obeys.
+    #[inline(always)]
+    pub(crate) fn decode_for_tester(frame: &Frame) -> Option<Request> {
+        match frame.layout().ok()?.0 {
+            Kind::NextMove => {
+                Some(Request::NextMove { after: MOVE.read_move(frame), captures_only: FLAG.read(frame) == 1 })
+            }
+            Kind::Make => Some(Request::Make(MOVE.read_move(frame))),
+            Kind::Unmake => Some(Request::Unmake),
+            _ => None,
+        }
     }
 }

@@ -21,13 +21,13 @@ pub(super) struct Aggressors {
 impl Aggressors {
     /// The first look-up. A square that was reached always has an answer.
     #[inline(always)]
-    pub fn first<A: Array>(
+    pub fn first<A: Array, const TACTICAL: bool>(
         board: &Board,
         victim: (Square, Option<Role>),
         answers: u64,
         clock: &mut Clock<impl Probe>,
     ) -> Aggressors {
-        let last = Move::join(board, A::cheapest(board, answers), victim);
+        let last = cheapest_move::<A, TACTICAL>(board, answers, victim);
         clock.probe.show(|signals| (signals.aggressor, signals.mask) = (last.from, 0));
         clock.enter(State::FindAggressor);
         clock.probe.name(last.code());
@@ -41,17 +41,13 @@ impl Aggressors {
     }
 
     #[inline(always)]
-    pub fn next<A: Array>(
+    pub fn next<A: Array, const TACTICAL: bool>(
         &mut self,
         board: &Board,
         masking: Masking,
         clock: &mut Clock<impl Probe>,
     ) -> Option<Move> {
-        // A lone answer is masked whichever way the mask is made, and most victims have only one.
-        let enabled = match masking {
-            Masking::LastMove if self.answers != self.last.from.bit() => aggressors_after(board, self.last),
-            _ => self.enabled,
-        };
+        let enabled = if masking.rebuilds::<A>() { aggressors_after(board, self.last) } else { self.enabled };
         let (answers, left) = (self.answers, self.answers & enabled);
         clock.probe.show(|signals| signals.mask = answers & !left);
         if left == 0 {
@@ -59,7 +55,7 @@ impl Aggressors {
             clock.probe.look(|| LookUp::for_aggressor::<A>(board, self.last.victim, left));
             return None;
         }
-        self.last = Move::join(board, A::cheapest(board, left), (self.last.victim, self.last.captured));
+        self.last = cheapest_move::<A, TACTICAL>(board, left, (self.last.victim, self.last.captured));
         self.enabled &= !self.last.from.bit();
         let from = self.last.from;
         clock.probe.show(|signals| signals.aggressor = from);
@@ -68,6 +64,16 @@ impl Aggressors {
         clock.probe.look(|| LookUp::for_aggressor::<A>(board, self.last.victim, left));
         Some(self.last)
     }
+}
+
+#[inline(always)]
+fn cheapest_move<A: Array, const TACTICAL: bool>(
+    board: &Board,
+    answers: u64,
+    victim: (Square, Option<Role>),
+) -> Move {
+    let aggressor = A::cheapest(board, answers);
+    if TACTICAL { Move::join(board, aggressor, victim) } else { Move::quiet(aggressor, victim.0) }
 }
 
 /// The pieces that capture on a square, or the pawn that promotes there.

@@ -3,10 +3,18 @@
 //! Belle kept the mask of every ply on a stack. Hsu saw that the arbiter's order is fixed, so that the last
 //! move tells what came before it: the mask can be rebuilt, and the stack's silicon saved.
 
-use crate::array::Priorities;
 use crate::array::rank::after;
+use crate::array::{Array, Priorities};
 use crate::moves::Move;
-use crate::{Board, Role};
+use crate::{Board, Masking, Role};
+
+impl Masking {
+    /// Whether this model of the array rebuilds the mask.
+    #[inline(always)]
+    pub(super) fn rebuilds<A: Array>(self) -> bool {
+        !A::REMEMBERS && self == Masking::LastMove
+    }
+}
 
 /// The pieces that the arbiter would pick after the one that made `last`.
 #[inline(always)]

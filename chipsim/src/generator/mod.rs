@@ -17,6 +17,7 @@ pub(crate) use victim::{Captures, Quiets, Reach, first_victim};
 
 use crate::array::Array;
 use crate::clock::Clock;
+use crate::fittings::Fittings;
 use crate::moves::Move;
 use crate::probe::Probe;
 use crate::{Board, Masking, Memory, MoveCode, Reason, State};
@@ -112,15 +113,14 @@ impl Generator {
         matches!(self.stage, Stage::Quiets | Stage::RankedQuiets)
     }
 
-    /// `PLAIN` promises that nothing is tried out of turn, ranked or skipped.
     #[inline(always)]
-    pub fn next<A: Array, const PLAIN: bool>(
+    pub fn next<A: Array, F: Fittings>(
         &mut self,
         board: &Board,
         memory: &Memory,
         clock: &mut Clock<impl Probe>,
     ) -> Option<Move> {
-        if PLAIN {
+        if !F::RECALLS {
             if self.stage == Stage::Captures {
                 if let Some(m) = self.captures.next::<A>(board, clock) {
                     return Some(m);
@@ -138,9 +138,11 @@ impl Generator {
                         continue;
                     }
                 },
-                _ if self.skip_quiets => return None,
+                _ if F::HAS_ALL && self.skip_quiets => return None,
                 Stage::Quiets => self.quiets.next::<A>(board, clock)?,
-                Stage::RankedQuiets => self.ranked.as_mut()?.next::<A>(board, clock)?,
+                Stage::RankedQuiets => {
+                    self.ranked.as_mut().filter(|_| F::HAS_ALL)?.next::<A>(board, clock)?
+                }
                 Stage::Hint | Stage::Killer(_) => match self.next_recalled::<A>(board, memory, clock) {
                     Some(m) => return Some(m),
                     None => continue,

@@ -48,10 +48,10 @@ impl RankedQuiets {
     #[inline(always)]
     pub fn next<A: Array>(&mut self, board: &Board, clock: &mut Clock<impl Probe>) -> Option<Move> {
         if let Some(aggressors) = &mut self.aggressors {
-            if let Some(m) = aggressors.next::<A>(board, self.masking, clock) {
+            if let Some(m) = aggressors.next::<A, false>(board, self.masking, clock) {
                 return Some(m);
             }
-            if self.masking == Masking::LastMove {
+            if self.masking.rebuilds::<A>() {
                 self.enabled = Role::ALL.map(|role| ranked_after(&self.priorities, role, aggressors.last));
             }
         }
@@ -68,6 +68,8 @@ impl RankedQuiets {
         self.enabled[role as usize] &= !square.bit();
         clock.probe.show(|signals| signals.victim = square);
         let answers = A::movers(board, square) & board.plane(role);
-        Some(self.aggressors.insert(Aggressors::first::<A>(board, (square, None), answers, clock)).last)
+        Some(
+            self.aggressors.insert(Aggressors::first::<A, false>(board, (square, None), answers, clock)).last,
+        )
     }
 }

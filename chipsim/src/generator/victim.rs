@@ -22,6 +22,12 @@ impl Reach {
         Reach { squares: A::radiate(board), remedies: u64::MAX }
     }
 
+    /// Enough for [`Captures`] alone.
+    #[inline(always)]
+    pub fn tactics<A: Array>(board: &Board) -> Reach {
+        Reach { squares: A::radiate_tactics(board), remedies: u64::MAX }
+    }
+
     /// Check evasion. The check test has lit the lines from the king to its attackers, and only the king
     /// may move anywhere else.
     #[inline(always)]
@@ -134,11 +140,17 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
         (self.masking, self.remedies)
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.reach == 0
+    }
+
     pub fn untried(&self) -> u64 {
         self.enabled
     }
 
     /// Goes on as if `last` had just been given.
+    #[inline(always)]
     pub fn resume_after<A: Array>(&mut self, board: &Board, last: Move) {
         let answers = match TACTICAL {
             true => tactical_answers::<A>(board, (last.victim, last.captured)),
@@ -163,11 +175,10 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
                 aggressors.last = lesser;
                 return Some(lesser);
             }
-            if let Some(m) = aggressors.next::<A>(board, self.masking, clock) {
+            if let Some(m) = aggressors.next::<A, TACTICAL>(board, self.masking, clock) {
                 return Some(m);
             }
-            // After the last victim, either mask leaves nothing.
-            if self.masking == Masking::LastMove && self.reach & self.enabled != 0 {
+            if self.masking.rebuilds::<A>() {
                 self.enabled = victims_after(board, aggressors.last);
             }
             is_paid_for = false;
@@ -191,7 +202,7 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
         if !is_paid_for {
             self.find_victim::<A>(board, left, clock);
         }
-        Some(self.aggressors.insert(Aggressors::first::<A>(board, victim, answers, clock)).last)
+        Some(self.aggressors.insert(Aggressors::first::<A, TACTICAL>(board, victim, answers, clock)).last)
     }
 
     #[inline(always)]

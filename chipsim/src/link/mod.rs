@@ -2,12 +2,14 @@
 
 mod bank;
 mod interrupt;
+mod loopback;
 mod pins;
 mod port;
 mod progress;
 mod rack;
 mod socket;
 mod verilog;
+mod work;
 mod worker;
 
 use std::time::{Duration, Instant};

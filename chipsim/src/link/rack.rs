@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
+use crossbeam::channel::{Receiver, Sender, unbounded};
 
+use super::loopback::Loopback;
 use super::socket::{Occupant, Socket};
 use super::worker::{ENDLESS, Report, Task, Worker};
 use super::{Interrupt, LinkError, Progress, Simulator, pins, poll_briefly, spawn};
@@ -12,21 +13,6 @@ use crate::{Chip, Counters, Cycles, Frame, FrameError, Request, Settings};
 /// The beginning of a long job is run twice, so a longer beginning buys more backlog with more waste.
 const BEGINNINGS_IN_USUAL_JOB: u64 = 4;
 const MEAN_OF_JOBS: u64 = 256;
-
-/// A channel whose two ends are on one thread.
-struct Loopback<T>(Sender<T>, Receiver<T>);
-
-impl<T> Loopback<T> {
-    fn new() -> Loopback<T> {
-        let (sender, receiver) = bounded(1);
-        Loopback(sender, receiver)
-    }
-
-    #[inline]
-    fn carry(&self, message: T) -> Result<T, LinkError> {
-        self.0.try_send(message).ok().and_then(|()| self.1.try_recv().ok()).ok_or(LinkError::ThreadDied)
-    }
-}
 
 struct Slot {
     /// Absent while a thread has the chip.
@@ -57,6 +43,8 @@ pub struct Rack {
     /// The host's thread, as a runner of chips.
     own: Worker,
     frames: Loopback<Frame>,
+    /// For frames of one word.
+    words: Loopback<u64>,
     threads: usize,
     counters: Counters,
     /// A moving mean of the jobs' cycles.
@@ -98,6 +86,7 @@ impl Rack {
             slots: sockets.into_iter().map(slot).collect(),
             own: worker(),
             frames: Loopback::new(),
+            words: Loopback::new(),
             counters: Counters::default(),
             usual_cycles: 0,
             has_failed: false,
@@ -151,8 +140,21 @@ impl Rack {
     ///
     /// # Errors
     /// If the chip or its thread has failed.
-    #[inline]
+    #[inline(always)]
     pub fn ask(&mut self, frame: Frame) -> Result<(Option<Frame>, Cycles), LinkError> {
+        if frame.bytes() == size_of::<u64>() as u64
+            && self.threads == 0
+            && let Occupant::Whole(chip) = &mut self.slots[0].socket().occupant
+        {
+            let (answer, cycles) = chip.answer_word(self.words.carry(frame.0[0])?)?;
+            let answer = answer.map(|word| self.words.carry(word)).transpose()?;
+            return Ok((answer.map(Frame::of_word), cycles));
+        }
+        self.ask_whole(frame)
+    }
+
+    #[inline]
+    fn ask_whole(&mut self, frame: Frame) -> Result<(Option<Frame>, Cycles), LinkError> {
         let Socket { occupant: Occupant::Whole(chip), interrupt, .. } = self.slots[0].socket() else {
             return self.ask_as_task(frame);
         };
@@ -239,9 +241,9 @@ impl Rack {
 
     /// Counts the work behind a chip's last answer, and returns its cycles.
     pub fn commit(&mut self, chip: usize) -> Cycles {
-        let counters = &self.slots[chip].socket().counters;
-        self.counters += counters;
-        let cycles = counters.ledger.total();
+        let work = &self.slots[chip].socket().work;
+        work.add_to(&mut self.counters);
+        let cycles = work.ledger.total();
         self.usual_cycles = (self.usual_cycles * (MEAN_OF_JOBS - 1) + cycles.0) / MEAN_OF_JOBS;
         cycles
     }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::pins::Pins;
 use super::verilog::Verilog;
+use super::work::Work;
 use super::{Interrupt, LinkError, Progress, Simulator};
-use crate::{Chip, Counters, Memory, Settings};
+use crate::{Chip, Memory, Settings};
 
 /// What sits in a socket.
 pub(super) enum Occupant {
@@ -19,7 +20,7 @@ pub(super) struct Socket {
     pub number: usize,
     pub occupant: Occupant,
     /// The work of the last frame that was run ahead.
-    pub counters: Counters,
+    pub work: Work,
     pub progress: Arc<Progress>,
     pub interrupt: Interrupt,
 }
@@ -35,7 +36,7 @@ impl Socket {
         Box::new(Socket {
             number,
             occupant,
-            counters: Counters::default(),
+            work: Work::default(),
             progress: Arc::new(Progress::new()),
             interrupt: Interrupt::default(),
         })

@@ -37,7 +37,8 @@ pub(super) struct Worker {
 impl Worker {
     /// Runs a task and reports its answer. A job that outlasts `patience` is handed back unanswered.
     pub fn run(&mut self, mut task: Task, patience: Cycles) -> Option<Task> {
-        let Socket { occupant, counters, progress, interrupt, .. } = &mut *task.socket;
+        let Socket { occupant, work, progress, interrupt, .. } = &mut *task.socket;
+        work.root_ply = task.frame.job_ply().unwrap_or(work.root_ply);
         let mut gave_up = false;
         let mut supervise = |cycles| {
             if self.publishes && progress.publish(cycles) {
@@ -51,7 +52,7 @@ impl Worker {
                 None => chip.answer(&task.frame, &mut supervise)?,
                 Some(cycle) => chip.cancel_at(&task.frame, cycle, &mut supervise)?,
             };
-            *counters = chip.take_counters()?;
+            chip.take_work(work)?;
             Ok(answer)
         });
         let report = match answer {

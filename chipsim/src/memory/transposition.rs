@@ -162,10 +162,10 @@ mod tests {
         let reach = Reach::all::<Portable>(&board);
         let mut moves = Generator::new::<Portable>(&board, reach, Masking::Stack, Ordering::default());
         let mut clock = Clock::new(CycleTable::default(), Unwatched);
-        while let Some(m) = moves.next::<Portable, true>(&board, memory, &mut clock).filter(|_| depth > 0) {
-            let mut after = board;
-            after.make(m);
-            visit(after, depth - 1, memory, see);
+        while let Some(m) =
+            moves.next::<Portable, crate::fittings::Plain>(&board, memory, &mut clock).filter(|_| depth > 0)
+        {
+            visit(board.after::<Portable>(m), depth - 1, memory, see);
         }
     }
 

@@ -55,12 +55,22 @@ pub(crate) struct Registers {
 pub(crate) trait Probe {
     /// Sees the controller enter a state, and says how many of the state's cycles run.
     fn admit(&mut self, state: State, cost: Cycles) -> Cycles;
-    /// Stops the search after so many more cycles.
-    fn allow(&mut self, cycles: Cycles);
+
+    /// Stops the search after so many more cycles, if the probe can.
+    #[inline(always)]
+    fn allow(&mut self, _: Cycles) {}
+
     /// Lets the clock run on, and returns whether the search had been stopped.
-    fn release(&mut self) -> bool;
+    #[inline(always)]
+    fn release(&mut self) -> bool {
+        false
+    }
+
     /// Whether the search has been stopped.
-    fn expired(&self) -> bool;
+    #[inline(always)]
+    fn expired(&self) -> bool {
+        false
+    }
 
     /// All that follows goes through here, so a probe that does not record compiles it to nothing.
     #[inline(always)]
@@ -143,18 +153,17 @@ impl Probe for Unwatched {
     fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
         cost
     }
+}
 
-    #[inline(always)]
-    fn allow(&mut self, _: Cycles) {}
+/// Adds up the cycles, for a frame that is too short to be worth summing a ledger for.
+#[derive(Default)]
+pub(crate) struct Stopwatch(pub Cycles);
 
+impl Probe for Stopwatch {
     #[inline(always)]
-    fn release(&mut self) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn expired(&self) -> bool {
-        false
+    fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
+        self.0 += cost;
+        cost
     }
 }
 

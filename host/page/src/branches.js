@@ -64,6 +64,12 @@ export const TRAITS = [
     meaning: "The position is searched without its best move, to see whether any other comes near it.",
   },
   {
+    label: "rehearsal",
+    kind: "plain",
+    applies: (node) => node.branch === "rehearsal",
+    meaning: "While the first move is searched, idle chips scout the others against a guess at its score.",
+  },
+  {
     label: "castling: host only",
     kind: "blind",
     applies: marked("Castles"),
@@ -121,7 +127,7 @@ function work({ settled, depth, children, leftOut }) {
 /** @param {TreeNode} node */
 function verdict(node) {
   const [{ score, alpha, beta, parent, branch }, [mover, other]] = [node, sides(node.fen)];
-  if (score === null || branch === "without") return "";
+  if (score === null || branch === "without" || branch === "rehearsal") return "";
   if (score >= beta) {
     return parent
       ? `${mover} reaches beta, so ${nodeName(node)} is no better for ${other} than what ${other} already has.`

@@ -94,6 +94,7 @@ export function moveText(fen, uci) {
 export function nodeName({ parent, branch, san, depth }) {
   if (!parent) return `Depth ${depth}`;
   if (branch === "without") return `without ${san}`;
+  if (branch === "rehearsal") return `beside ${san}`;
   const number = `${parent.fen.split(" ")[5]}${sides(parent.fen)[0] === "White" ? "." : "…"}`;
   return `${number} ${branch === "pass" ? "pass" : san}`;
 }

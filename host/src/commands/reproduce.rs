@@ -6,8 +6,8 @@ use clap::builder::PossibleValuesParser;
 
 use super::options::{self, ConcurrencyOptions, SimulatorOptions};
 use crate::games::MAX_GAMES;
-use crate::output::Output;
-use crate::reproduce::{self, Laboratory, PUBLISHED, Published};
+use crate::output::{self, Output};
+use crate::reproduce::{self, Figure, Laboratory, PUBLISHED, Published};
 
 /// Show the published figures beside the model's
 #[derive(clap::Args)]
@@ -44,6 +44,10 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let wanted: Vec<_> = PUBLISHED.iter().filter(is_wanted).collect();
     let (simulator, concurrency) = (args.simulation.simulator()?, args.concurrency.workers());
     let laboratory = Laboratory { settings: args.settings, depth: args.depth, simulator, concurrency };
-    let report = reproduce::reproduce(&laboratory, &wanted, args.games)?;
+    // A bad setting is refused before anything is printed.
+    crate::machine::load(crate::machine::DEFAULT, &laboratory.settings)?;
+    let show = |text: String| if output.json { Ok(()) } else { output::print(text) };
+    show(Figure::header())?;
+    let report = reproduce::reproduce(&laboratory, &wanted, args.games, |figure| show(figure.to_string()))?;
     output.print(&report, || &report)
 }

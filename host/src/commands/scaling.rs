@@ -19,6 +19,9 @@ pub struct Args {
     /// The numbers of chips
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', default_value = "1,2,6,64")]
     chips: Vec<u32>,
+    /// The values of search.parallel to compare [default: the machine's own]
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    schemes: Vec<String>,
     /// Write the curve as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -37,7 +40,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let (simulator, concurrency) = (args.machine.simulator()?, args.concurrency.workers());
     let plot = args.plot.as_deref().map(OutputFile::claim).transpose()?;
     let laboratory = Laboratory { settings: Vec::new(), depth: None, simulator, concurrency };
-    let scaling = scaling::measure(&laboratory, &machine, &args.chips, &games, depth)?;
+    let scaling = scaling::measure(&laboratory, &machine, (&args.chips, &args.schemes), &games, depth)?;
     // Neither a closed pipe nor a plot that cannot be written may cost the other result.
     let plotted = plot.map_or(Ok(()), |file| file.write(scaling.plot(&args.machine.machine)?));
     plotted.and(output.print(&scaling, || &scaling))

@@ -13,14 +13,19 @@ use anyhow::Result;
 pub use laboratory::Laboratory;
 use published::Experiment;
 pub use published::{PUBLISHED, Published};
-pub use report::Report;
-use report::{Figure, Role};
+use report::Role;
+pub use report::{Figure, Report};
 use search::Handoff;
 
 use crate::synthesis::survey;
 
-/// Measures some figures. `games` is the length of each match of self-play.
-pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: u32) -> Result<Report> {
+/// Measures some figures, and shows each to `on_figure` at once. `games` is the length of each match of self-play.
+pub fn reproduce(
+    laboratory: &Laboratory,
+    wanted: &[&'static Published],
+    games: u32,
+    on_figure: impl Fn(&Figure) -> Result<()>,
+) -> Result<Report> {
     let mut report = Report::default();
     for &published in wanted {
         let mut figure = Figure::new(published, role(laboratory, published)?);
@@ -28,7 +33,9 @@ pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: 
         figure.model = match published.experiment {
             Experiment::Generator => rates::generator(&laboratory.machine(preset)?),
             Experiment::Transistors => survey::generator_transistors()? as f64,
-            Experiment::Rate | Experiment::StandIn => rates::bench(laboratory, preset)?,
+            Experiment::Rate | Experiment::RateAndSensitivity | Experiment::StandIn => {
+                rates::bench(laboratory, preset)?
+            }
             Experiment::Software => {
                 rates::bench_with(laboratory, preset, |machine| machine.search.handoff = Handoff::None)?
             }
@@ -37,11 +44,6 @@ pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: 
                     rates::bench_with(laboratory, preset, |machine| machine.chip.check_evasion = false)?;
                 figure.without_check_evasion = Some(rate);
                 rates::bench(laboratory, preset)?
-            }
-            Experiment::RateAndSensitivity => {
-                let rate = rates::bench(laboratory, preset)?;
-                report.sensitivity.extend(sensitivity::measure(laboratory, preset)?);
-                rate
             }
             Experiment::DeepRate => {
                 let point = rates::deep_search(laboratory, preset)?;
@@ -56,7 +58,12 @@ pub fn reproduce(laboratory: &Laboratory, wanted: &[&'static Published], games: 
                 elo
             }
         };
+        on_figure(&figure)?;
         report.figures.push(figure);
+    }
+    for published in wanted.iter().filter(|published| published.experiment == Experiment::RateAndSensitivity)
+    {
+        report.sensitivity.extend(sensitivity::measure(laboratory, published.preset)?);
     }
     Ok(report)
 }

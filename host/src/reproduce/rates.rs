@@ -38,7 +38,7 @@ pub fn deep_search(laboratory: &Laboratory, preset: &str) -> Result<Point> {
     let machine = laboratory.machine(preset)?;
     let games = &run::middlegames()?[..DEEP_SEARCH_POSITIONS];
     let depth = laboratory.depth.unwrap_or(DEEP_SEARCH);
-    Ok(scaling::measure(laboratory, &machine, &[machine.chip.count], games, depth)?.points.remove(0))
+    Ok(scaling::measure(laboratory, &machine, (&[machine.chip.count], &[]), games, depth)?.points.remove(0))
 }
 
 /// The growth of a tree without extensions. It is taken over two plies, since odd and even ones differ.

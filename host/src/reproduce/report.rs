@@ -65,11 +65,9 @@ impl Figure {
         }
     }
 
-    fn rows(&self) -> impl Iterator<Item = [String; 6]> {
-        let without = self.without_check_evasion.map(|model| {
-            Figure { id: "  without check evasion", model, role: Role::Predicted, ..*self }.row()
-        });
-        std::iter::once(self.row()).chain(without)
+    /// The line above the figures.
+    pub fn header() -> String {
+        line(["figure", "unit", "role", "published", "model", "miss"].map(String::from))
     }
 
     fn row(&self) -> [String; 6] {
@@ -79,9 +77,8 @@ impl Figure {
             (None, high) => format!("up to {}", grouped(high.unwrap_or(f64::MAX))),
             (Some(figure), Some(_)) => grouped(figure),
         };
-        let model = match (self.model_error, self.useful) {
-            (Some(error), _) => format!("{:.0} +/- {error:.0}", self.model),
-            (_, Some(useful)) => format!("{} ({} useful)", grouped(self.model), grouped(useful)),
+        let model = match self.model_error {
+            Some(error) => format!("{:.0} +/- {error:.0}", self.model),
             _ if self.model < 100.0 => format!("{:.1}", self.model),
             _ => grouped(self.model),
         };
@@ -104,10 +101,33 @@ fn change(figure: f64, from: f64) -> String {
     if share.abs() < 0.0005 { "0.0%".to_owned() } else { format!("{:+.1}%", 100.0 * share) }
 }
 
+/// The columns are fixed, since each line is shown before the next is known.
+fn line([id, unit, role, published, model, miss]: [String; 6]) -> String {
+    format!("{id:23}  {unit:12}  {role:9}  {published:>18}  {model:>13}  {miss:>7}")
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", line(self.row()))?;
+        if let Some(model) = self.without_check_evasion {
+            let without = Figure { id: "  without check evasion", model, role: Role::Predicted, ..*self };
+            writeln!(f, "{}", line(without.row()))?;
+        }
+        if let Some(useful) = self.useful {
+            writeln!(
+                f,
+                "{}",
+                line(["  of which useful", self.unit, "", "", &grouped(useful), ""].map(String::from))
+                    .trim_end()
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// The tables that follow the figures.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = ["figure", "unit", "role", "published", "model", "miss"];
-        writeln!(f, "{}", output::table(header, self.figures.iter().flat_map(Figure::rows), 3))?;
         if !self.sensitivity.is_empty() {
             let rows = self.sensitivity.iter().map(|row| {
                 [

@@ -1,5 +1,6 @@
 //! Speed-up: how much sooner more chips reach the same depth, and where the rest of their time goes.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use anyhow::{Context, Result};
@@ -23,6 +24,8 @@ pub struct Scaling {
 #[derive(Serialize)]
 pub struct Point {
     chips: u32,
+    /// The value of `search.parallel`.
+    scheme: String,
     /// The geometric mean over the positions, which one lucky search cannot carry as it would a plain mean.
     speed_up: f64,
     /// Its 95% interval, for positions like these. One position gives none.
@@ -33,6 +36,8 @@ pub struct Point {
     pub simulated_positions_per_second: f64,
     /// One chip's positions to the same depth, over the time that these chips took.
     pub useful_positions_per_second: f64,
+    /// The positions in which the move is that of one chip.
+    same_moves: usize,
     chip_time: ChipTime,
     run: Run,
 }
@@ -49,23 +54,32 @@ struct ChipTime {
     waiting_for_host: f64,
 }
 
-/// Runs `machine` with each number of chips, and with one.
+const SCHEME: &str = "search.parallel";
+
+/// Runs `machine` with one chip, and with each number of chips under each scheme. No schemes mean its own.
 pub fn measure(
     laboratory: &Laboratory,
     machine: &Machine,
-    counts: &[u32],
+    (counts, schemes): (&[u32], &[String]),
     games: &[Game],
     depth: Depth,
 ) -> Result<Scaling> {
-    let mut distinct = [&[1], counts].concat();
-    distinct.sort_unstable();
-    distinct.dedup();
-    let with_chips = |&count: &u32| {
+    let with = |count: u32, scheme: &Value| {
         let mut machine = machine.clone();
         machine.set("chip.count", &Value::Integer(count.into()))?;
-        Ok(machine)
+        machine.set(SCHEME, scheme)?;
+        anyhow::Ok(machine)
     };
-    let machines: Vec<Machine> = distinct.iter().map(with_chips).collect::<Result<_>>()?;
+    let own = Machine::key(SCHEME)?.get(machine);
+    let schemes: Vec<_> =
+        if schemes.is_empty() { vec![own] } else { schemes.iter().cloned().map(Value::Text).collect() };
+    let mut machines = vec![with(1, &schemes[0])?];
+    for scheme in &schemes {
+        for &count in counts.iter().collect::<BTreeSet<_>>() {
+            let machine = with(count, scheme)?;
+            machines.extend((!machines.contains(&machine)).then_some(machine));
+        }
+    }
     let runs = laboratory.runs("scaling", &machines, games, depth)?;
     let asked_for = runs.iter().filter(|run| counts.contains(&run.machine.chip.count));
     Ok(Scaling {
@@ -89,6 +103,13 @@ impl Point {
         let speed_up = Interval::of_mean(&logarithms, 1).map(f64::exp);
         Ok(Point {
             chips,
+            scheme: Machine::key(SCHEME)?.get(&run.machine).to_string(),
+            same_moves: one_chip
+                .results
+                .iter()
+                .zip(&run.results)
+                .filter(|(alone, many)| alone.best_move == many.best_move)
+                .count(),
             speed_up: speed_up.value,
             speed_up_interval: speed_up.ends(),
             speed_up_low,
@@ -116,10 +137,12 @@ impl Point {
             time.waiting_for_host,
         ];
         let figures = [
+            self.scheme.clone(),
             self.chips.to_string(),
             format!("{:.2}", self.speed_up),
             self.speed_up_interval.map_or("-".into(), |[low, high]| format!("{low:.1} to {high:.1}")),
             format!("{:.1} to {:.1}", self.speed_up_low, self.speed_up_high),
+            format!("{} of {}", self.same_moves, self.run.results.len()),
             grouped(self.simulated_positions_per_second),
             grouped(self.useful_positions_per_second),
         ];
@@ -128,18 +151,18 @@ impl Point {
 }
 
 impl Scaling {
-    /// The curve as SVG, with the intervals as bars.
+    /// A curve for each scheme as SVG, with the intervals as bars.
     pub fn plot(&self, machine_name: &str) -> Result<String> {
-        let measured = self.points.iter().map(|point| {
+        let mark = |point: &Point| {
             let [low, high] = point.speed_up_interval.unwrap_or([point.speed_up; 2]);
             Mark::new(point.chips.into(), point.speed_up).spread(low, high)
-        });
-        let ideal = self.points.iter().map(|point| Mark::new(point.chips.into(), point.chips.into()));
-        let series = vec![
-            Series::new("simulated, with 95% intervals", measured),
-            Series::new("ideal", ideal).dashed(),
-        ];
-        let title = format!("{machine_name}, to depth {}", self.depth);
+        };
+        let curves = || self.points.chunk_by(|one, next| one.scheme == next.scheme);
+        let mut series: Vec<_> =
+            curves().map(|points| Series::new(points[0].scheme.clone(), points.iter().map(mark))).collect();
+        let ideal = curves().take(1).flatten().map(|point| Mark::new(point.chips.into(), point.chips.into()));
+        series.push(Series::new("ideal", ideal).dashed());
+        let title = format!("{machine_name}, to depth {}, with 95% intervals", self.depth);
         LinePlot::new(title, Axis::log("chips"), Axis::log("speed-up in simulated time"), series).svg()
     }
 }
@@ -147,10 +170,12 @@ impl Scaling {
 impl fmt::Display for Scaling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let header = [
+            "scheme",
             "chips",
             "speed-up",
             "95%",
             "range",
+            "same move",
             "positions/s",
             "useful/s",
             "useful",
@@ -159,7 +184,7 @@ impl fmt::Display for Scaling {
             "link",
             "host",
         ];
-        writeln!(f, "{}", output::table(header, self.points.iter().map(Point::row), 0))?;
+        writeln!(f, "{}", output::table(header, self.points.iter().map(Point::row), 1))?;
         write!(
             f,
             "\nTo depth {}, in simulated time. The last five columns divide the chips' time.",

@@ -1,6 +1,7 @@
 //! How far a predicted rate moves when each assumed cost is halved and doubled.
 
 use anyhow::Result;
+use chipsim::Depth;
 use search::{Machine, Value};
 use serde::Serialize;
 
@@ -24,7 +25,7 @@ const COSTS: [(&str, &[&str]); 13] = [
     ("evaluation cycles", &["chip.cycles.pawn_structure", "chip.cycles.passed_pawns", "chip.cycles.files"]),
 ];
 
-/// Each cost takes up to two more runs, so these search only the first few positions.
+/// Each cost takes up to two more runs, so these search only the first few positions, and a ply less deep.
 const POSITIONS: usize = 2;
 
 /// Simulated positions a second, on the same few positions.
@@ -60,7 +61,7 @@ pub fn measure(laboratory: &Laboratory, preset: &'static str) -> Result<Vec<Sens
             machines.extend((machine != description.machine).then_some(machine));
         }
     }
-    let depth = laboratory.depth.unwrap_or(run::bench_depth(&description.machine));
+    let depth = laboratory.depth.unwrap_or((run::bench_depth(&description.machine) - 1).max(Depth(1)));
     let runs = laboratory.runs(
         &format!("{preset}, other costs"),
         &machines,

@@ -106,6 +106,26 @@ fn speed_up_is_the_ratio_of_two_runs() {
     assert_eq!(scaling(&["--concurrency", "3"])["points"], points);
     assert!(folder.read("curve.svg").contains("deep-thought, to depth 5"));
     assert_refused(&["scaling", "--chips", "0"], &["chip.count"]);
+
+    let both = scaling(&["--schemes", "young-brothers,speculative", "--plot", &plot])["points"].take();
+    assert_eq!(column(&both, "scheme"), ["young-brothers", "young-brothers", "speculative", "speculative"]);
+    assert!(both[1] == points[1] && both[3]["speed_up"] != points[1]["speed_up"]);
+    assert!(folder.read("curve.svg").contains("speculative"));
+    assert_refused(&["scaling", "--schemes", "aphid"], &["search.parallel", "delayed-branching"]);
+}
+
+#[test]
+fn a_row_is_shown_before_the_next_figure_is_measured() {
+    // The second figure would take years.
+    let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_plywire"))
+        .args(["reproduce", "--only", "generator,chiptest", "--depth", "40", "--concurrency", "1"])
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let row = std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap())).nth(1);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let row = row.unwrap().unwrap();
+    assert!(row.starts_with("generator") && row.contains("2,000,000"), "{row}");
 }
 
 #[test]

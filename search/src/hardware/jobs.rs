@@ -53,7 +53,8 @@ impl Adapter {
 
 impl Hardware {
     /// Sends a job to the chip with the fewest.
-    pub fn send_job(&mut self, waiter: StrandId, mut job: Job) -> Result<Ticket, Halt> {
+    pub fn send_job(&mut self, waiter: StrandId, job: &Job) -> Result<Ticket, Halt> {
+        let mut job = *job;
         self.meter.admit(&mut job)?;
         // The deadline stops the job first. The limit only keeps the run ahead from going on for long.
         job.cycle_limit = self.meter.cycles_left(self.meter.now).map(|cycles| cycles + Cycles(1));
@@ -68,8 +69,8 @@ impl Hardware {
         }
         adapter.jobs.push_back(JobInFlight { job, waiter: Some(waiter), is_cancelled: false, answer: None });
         self.activity.crossing_frames += 1;
-        self.send((chip, ToChip), &frame, "job frame", Event::JobArrives(chip));
-        Ok(Ticket { chip: chip as u32, tag: job.tag })
+        self.send((chip, ToChip), &frame, "job frame", Event::JobArrives(chip as u16));
+        Ok(Ticket { chip: chip as u16, tag: job.tag })
     }
 
     /// Tells a chip to drop a job. The reply still comes, but wakes nobody.
@@ -143,7 +144,7 @@ impl Hardware {
 
     fn schedule_end(&mut self, chip: usize, cycles: Cycles) {
         let Adapter { start, turn, .. } = self.adapters[chip];
-        self.events.add_in_turn(start + self.meter.costs.cycle * cycles.0, turn, Event::JobEnds(chip));
+        self.events.add_in_turn(start + self.meter.costs.cycle * cycles.0, turn, Event::JobEnds(chip as u16));
     }
 
     /// Waits until every running job is known to end after the next event, or has its end among the events.
@@ -180,7 +181,7 @@ impl Hardware {
         let (frame, _) = self.count_job(chip);
         self.activity.running_jobs -= 1;
         self.activity.crossing_frames += 1;
-        self.send((chip, ToHost), &frame, "reply frame", Event::ReplyArrives(chip));
+        self.send((chip, ToHost), &frame, "reply frame", Event::ReplyArrives(chip as u16));
         let adapter = &self.adapters[chip];
         if let Some(next) = adapter.jobs.get(adapter.ended) {
             self.chips.rack.start(chip, Request::Job(next.job).encode())?;

@@ -152,12 +152,13 @@ impl Meter {
         self.deadline.map(|end| self.cycles_until(from, end)).filter(|cycles| cycles.0 < u64::MAX / 2)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, track: Track, activity: &'static str, start: SimTime, end: SimTime) {
-        if let Some(trace) = &mut self.trace
-            && end > start
-        {
-            trace.add(track, activity, start, end);
+        if let Some(trace) = &mut self.trace {
+            std::hint::cold_path();
+            if end > start {
+                trace.add(track, activity, start, end);
+            }
         }
     }
 }

@@ -9,13 +9,14 @@ use crate::{SimTime, Track};
 pub(super) struct Processors {
     /// When each is next free, and its number.
     free: BinaryHeap<Reverse<(SimTime, usize)>>,
+    alone_until: SimTime,
     booked: SimTime,
 }
 
 impl Processors {
     pub fn new(count: usize) -> Processors {
         let free = (0..count).map(|number| Reverse((SimTime::ZERO, number))).collect();
-        Processors { free, booked: SimTime::ZERO }
+        Processors { free, alone_until: SimTime::ZERO, booked: SimTime::ZERO }
     }
 
     /// Takes a processor for some work, and returns it with the time at which the work ends.
@@ -30,8 +31,19 @@ impl Processors {
         (Track::Host(*number), *free)
     }
 
+    /// [`Processors::book`] for a search with one line at a time, whose processor is always free.
+    #[inline(always)]
+    pub fn book_alone(&mut self, meter: &mut Meter, work: SimTime) -> SimTime {
+        self.alone_until = meter.now + work;
+        self.booked += work;
+        meter.record(Track::Host(0), "search", meter.now, self.alone_until);
+        self.alone_until
+    }
+
     /// The time that they have worked, without what is booked beyond `now`.
     pub fn busy(&self, now: SimTime) -> SimTime {
-        self.free.iter().fold(self.booked, |busy, &Reverse((free, _))| busy - (free - now))
+        self.free
+            .iter()
+            .fold(self.booked - (self.alone_until - now), |busy, &Reverse((free, _))| busy - (free - now))
     }
 }

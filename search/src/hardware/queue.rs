@@ -44,7 +44,7 @@ impl Hardware {
         loop {
             self.learn_next_event()?;
             let (time, turn, event) = self.events.pop().ok_or(LinkError::ThreadDied)?;
-            if matches!(event, Event::JobEnds(chip) if self.adapters[chip].turn != turn) {
+            if matches!(event, Event::JobEnds(chip) if self.adapters[usize::from(chip)].turn != turn) {
                 continue;
             }
             if let Some(deadline) = self.meter.deadline.filter(|&deadline| time > deadline) {
@@ -58,10 +58,10 @@ impl Hardware {
                     self.activity.working_strands -= 1;
                     return Ok(News::Wake(strand));
                 }
-                Event::JobArrives(chip) => self.job_arrives(chip),
+                Event::JobArrives(chip) => self.job_arrives(chip.into()),
                 Event::CancelArrives(ticket) => self.cancel_arrives(ticket),
-                Event::JobEnds(chip) => self.job_ends(chip)?,
-                Event::ReplyArrives(chip) => return Ok(self.reply_arrives(chip)),
+                Event::JobEnds(chip) => self.job_ends(chip.into())?,
+                Event::ReplyArrives(chip) => return Ok(self.reply_arrives(chip.into())),
             }
         }
     }

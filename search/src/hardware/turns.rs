@@ -20,9 +20,9 @@ impl Hardware {
     }
 
     /// Lets a processor do some work, and waits for its end.
-    #[inline]
+    #[inline(always)]
     pub fn work_alone(&mut self, work: SimTime) -> Result<(), Halt> {
-        let (_, end) = self.processors.book(&mut self.meter, work);
+        let end = self.processors.book_alone(&mut self.meter, work);
         self.reach(end)
     }
 
@@ -56,7 +56,7 @@ impl Hardware {
 
     /// Sends the chip on its tester a position, a make or an unmake. Only on a pipelined link does the host go
     /// on before the chip has obeyed.
-    #[inline]
+    #[inline(always)]
     pub fn tell(&mut self, request: Request) -> Result<(), Halt> {
         if let Some(answer) = self.send_to_tester(request, ("board frame", "board"))? {
             accepted(&answer)?;

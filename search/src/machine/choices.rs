@@ -43,6 +43,18 @@ pub enum Singular {
     HashMove,
 }
 
+/// When a node's moves are searched together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Parallel {
+    /// Young Brothers Wait. A node that is expected to fail high waits for three moves.
+    YoungBrothers,
+    /// Hsu's delayed branching. A node that is expected to fail high never branches.
+    DelayedBranching,
+    /// Young Brothers Wait, while idle chips search what will most likely be needed next.
+    Speculative,
+}
+
 /// What comes first after a reduced search has beaten alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -82,6 +94,7 @@ impl EvaluationKind {
 choices!(Handoff { None = "none", Moves = "moves", Plies = "plies" });
 choices!(KeepFromChip { Nothing = "nothing", Castling = "castling", Repetition = "repetition", Both = "both" });
 choices!(Singular { Off = "off", DeepThought = "deep-thought", HashMove = "hash-move" });
+choices!(Parallel { YoungBrothers = "young-brothers", DelayedBranching = "delayed-branching", Speculative = "speculative" });
 choices!(Research { DepthFirst = "depth-first", WindowFirst = "window-first" });
 choices!(ThinkingClock { Wall = "wall", Simulated = "simulated" });
 choices!(EvaluationKind { Linear = "linear", Net = "net" });

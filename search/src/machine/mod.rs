@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 pub use chip::ChipKeys;
 use chipsim::selective::Margins;
 use chipsim::{CycleTable, Recapture};
-pub use choices::{EvaluationKind, Handoff, KeepFromChip, Research, Singular, ThinkingClock};
+pub use choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
 pub use key::{Key, KeyError};
 use sections::UnitCycles;
 pub use sections::{EvaluationKeys, HostKeys, LinkKeys, SearchKeys};

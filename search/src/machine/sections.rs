@@ -2,7 +2,7 @@
 
 use chipsim::{RecaptureRule, RecaptureTest};
 
-use super::choices::{EvaluationKind, Handoff, KeepFromChip, Research, Singular, ThinkingClock};
+use super::choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
 use super::key::section;
 
 section! {
@@ -72,6 +72,8 @@ section! {
         handoff: Handoff = Handoff::Plies;
         /// The host keeps a node from the chip where castling or a repetition is near.
         keep_from_chip: KeepFromChip = KeepFromChip::Nothing;
+        /// When a node's moves are searched together, on a machine with many chips or processors.
+        parallel: Parallel = Parallel::YoungBrothers;
         /// The clock that the machine spends when it plays.
         clock: ThinkingClock = ThinkingClock::Simulated;
         /// The depth of `bench` and the studies, where none is given.

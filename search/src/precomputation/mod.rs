@@ -12,7 +12,7 @@ mod squares;
 use chipsim::evaluation::{Table, Tables};
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
 
-use crate::EvaluationKeys;
+use crate::{EvaluationKeys, EvaluationKind};
 
 /// The host's time for it, in evaluations: one for each entry of the placement tables.
 pub(crate) const EVALUATIONS: u64 = Table::PIECE_SQUARE.len as u64;
@@ -22,9 +22,8 @@ type Pair = [i32; 2];
 
 /// The tables for a search of `root`, if they are not the weights' own.
 pub(crate) fn tables_for(tables: &Tables, root: &Chess, keys: &EvaluationKeys) -> Option<Tables> {
-    // In each view the side in question is White.
-    let views = [root.board().clone(), root.board().clone().into_mirrored()];
-    if keys.mop_up && views.iter().any(mop_up::is_hunting) {
+    let views = views(root);
+    if mops_up(root, keys) {
         return Some(mop_up::tables(tables, &views, keys));
     }
     keys.precompute.then(|| {
@@ -34,6 +33,16 @@ pub(crate) fn tables_for(tables: &Tables, root: &Chess, keys: &EvaluationKeys) -
         }
         tables
     })
+}
+
+/// Whether the tables for a search of `root` drive a king to a corner.
+pub(crate) fn mops_up(root: &Chess, keys: &EvaluationKeys) -> bool {
+    keys.mop_up && keys.kind == EvaluationKind::Linear && views(root).iter().any(mop_up::is_hunting)
+}
+
+/// In each view the side in question is White.
+fn views(root: &Chess) -> [Board; 2] {
+    [root.board().clone(), root.board().clone().into_mirrored()]
 }
 
 fn entries(tables: &mut Tables, role: Role) -> &mut [[i16; 2]] {
@@ -114,6 +123,18 @@ mod tests {
             made("3r2k1/5ppp/8/8/1p6/8/5PPP/R5K1 b - -", &keys)
         );
         assert_eq!(made("8/8/2k5/8/8/8/8/3R2K1 w - -", &keys), made("3r2k1/8/8/8/8/2K5/8/8 b - -", &keys));
+    }
+
+    #[test]
+    fn mop_up_gives_nothing_for_the_move_and_leads_the_king_to_a_knights_move_from_the_corner() {
+        let (mut weights, keys) =
+            (Tables::material(), EvaluationKeys { mop_up: true, ..EvaluationKeys::default() });
+        weights.entries_mut()[Table::TEMPO.first] = [17; 2];
+        let mut tables = tables_for(&weights, &position("8/8/8/8/2BB1K2/8/8/6k1 b - -"), &keys).unwrap();
+        assert_eq!(tables.entries()[Table::TEMPO.first], [0; 2]);
+        let [post, as_near] =
+            [Square::G3, Square::E1].map(|square| endgame_value(&mut tables, Role::King, square));
+        assert!(post > as_near);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Mop-up: tables that drive a king without pawns to a corner, and bring the other king after it.
 
 use chipsim::evaluation::{Table, Tables};
-use shakmaty::{Board, Color, Role, Square};
+use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 
 use super::squares::king;
 use super::{add, entries};
@@ -10,7 +10,7 @@ use crate::translate::chip_role;
 
 /// The least lead in pieces with which a side hunts, in centipawns: a queen against a rook.
 const HUNTING_LEAD: i32 = 400;
-/// What each step of the hunted king from the centre is worth, and each of the hunter's towards it.
+/// What each step of the hunted king from the centre is worth, and each of the hunter's towards it or its corner.
 const OFF_CENTRE: i32 = 24;
 const CLOSER: i32 = 12;
 
@@ -30,6 +30,8 @@ pub(super) fn tables(weights: &Tables, views: &[Board; 2], keys: &EvaluationKeys
         let squares = entries(&mut tables, role);
         squares.fill(squares[Square::C3 as usize]);
     }
+    // A check is searched a ply deeper, so a bonus for the move would reward checks that lead nowhere.
+    tables.entries_mut()[Table::TEMPO.first] = [0; 2];
     if keys.pawn_structure {
         // This unit measures both distances at every position.
         let hunt = [[CLOSER as i16; 2], [OFF_CENTRE as i16; 2]];
@@ -43,11 +45,18 @@ pub(super) fn tables(weights: &Tables, views: &[Board; 2], keys: &EvaluationKeys
 }
 
 fn king_worth(view: &Board, square: Square) -> i32 {
-    let hunted = king(view, Color::Black);
-    if is_hunting(view) {
-        let steps = square.file().distance(hunted.file()) + square.rank().distance(hunted.rank());
-        -CLOSER * steps.max(2) as i32
-    } else {
-        -OFF_CENTRE * ((2 * square.file() as i32 - 7).abs() / 2 + (2 * square.rank() as i32 - 7).abs() / 2)
+    if !is_hunting(view) {
+        return -OFF_CENTRE
+            * ((2 * square.file() as i32 - 7).abs() / 2 + (2 * square.rank() as i32 - 7).abs() / 2);
     }
+    let hunted = king(view, Color::Black);
+    let nearest =
+        |from, squares: Bitboard| squares.into_iter().min_by_key(|&to| steps(from, to)).unwrap_or(from);
+    // Most mates need the king a knight's move from the corner.
+    let post = nearest(square, attacks::knight_attacks(nearest(hunted, Bitboard::CORNERS)));
+    -CLOSER * (steps(square, hunted).max(2) + steps(square, post))
+}
+
+fn steps(from: Square, to: Square) -> i32 {
+    (from.file().distance(to.file()) + from.rank().distance(to.rank())) as i32
 }

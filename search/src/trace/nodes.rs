@@ -53,6 +53,8 @@ pub enum Branch {
     Pass,
     /// The same position without one of its moves, to test whether that is singular.
     Without(MoveCode),
+    /// The same position without its first move, searched ahead by idle chips. Its score means nothing.
+    Rehearsal(MoveCode),
 }
 
 /// Why a move is searched a ply deeper.
@@ -169,7 +171,7 @@ impl Trace {
         let played = upwards.filter_map(|node| match self.nodes[node].branch {
             Branch::Move(m) => Some(Some(m)),
             Branch::Pass => Some(None),
-            Branch::Root | Branch::Without(_) => None,
+            Branch::Root | Branch::Without(_) | Branch::Rehearsal(_) => None,
         });
         let mut line: Vec<_> = played.collect();
         line.reverse();

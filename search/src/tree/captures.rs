@@ -51,7 +51,8 @@ impl Strand<'_> {
             if keys.exchange_pruning && !is_ending && !exchange_gains(&node.board, move_code(m), 0) {
                 continue;
             }
-            let child = self.make(node, m)?;
+            self.count_move(m)?;
+            let child = self.make(node, m);
             self.enter(Some(m), &child)?;
             let score = -self.search(&child, SearchTarget { window: -tally.window, ..target })?;
             self.leave()?;

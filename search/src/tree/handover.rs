@@ -6,8 +6,9 @@ use shakmaty::Move;
 use super::{Node, SearchTarget, Searched, Strand};
 use crate::Handoff;
 use crate::hardware::Halt;
+use crate::legal_moves::legal_move;
 use crate::table::Entry;
-use crate::translate::{legal_move, move_code};
+use crate::translate::move_code;
 
 impl Strand<'_> {
     /// Lets a chip search a node. With no score returned, the host must search it: it is not the chip's, or
@@ -17,15 +18,10 @@ impl Strand<'_> {
         &mut self,
         node: &Node,
         target: SearchTarget,
-        hint: MoveCode,
+        entry: Option<Entry>,
     ) -> Searched<Option<Score>> {
         let machine = &self.host.machine;
-        let is_the_chips = machine.search.handoff == Handoff::Plies
-            && target.depth <= Depth(machine.chip.plies as i32)
-            && !(machine.chip.null_window_only && target.window.is_open())
-            && !self.host.keeps(node)
-            && !self.keeps_from_chip(node, target.depth);
-        if !is_the_chips {
+        if !self.is_the_chips(node, target) {
             // With no jobs to wait for, strands keep in step here, so that none reads another's future.
             if machine.host.processors > 1
                 && machine.search.handoff == Handoff::None
@@ -35,10 +31,29 @@ impl Strand<'_> {
             }
             return Ok(None);
         }
-        let job = self.job(node, target, hint);
-        let mut reply = self.run_job(job)?;
+        let reply = self.run_job(&self.job(node, target, entry))?;
+        self.take_reply(node, target, reply)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_the_chips(&mut self, node: &Node, target: SearchTarget) -> bool {
+        let machine = &self.host.machine;
+        machine.search.handoff == Handoff::Plies
+            && target.depth <= Depth(machine.chip.plies as i32)
+            && !(machine.chip.null_window_only && target.window.is_open())
+            && !self.host.keeps(node)
+            && !self.keeps_from_chip(node, target.depth)
+    }
+
+    #[inline]
+    pub(super) fn take_reply(
+        &mut self,
+        node: &Node,
+        target: SearchTarget,
+        mut reply: Reply,
+    ) -> Searched<Option<Score>> {
         // An event, not a span: strands interleave, so spans would not nest.
-        tracing::trace!(ply = job.ply, depth = job.depth.0, ?reply, "job");
+        tracing::trace!(ply = self.path.ply(), depth = target.depth.0, ?reply, "job");
         match reply.ending {
             Ending::Searched => {}
             Ending::Cancelled => return Err(Halt::Stopped),
@@ -48,7 +63,9 @@ impl Strand<'_> {
             }
         }
         if let Some(auditor) = &self.host.auditor {
-            auditor.borrow_mut().review(self.host, &self.path, (node, target), &mut reply)?;
+            self.on_large_stack(|strand| {
+                auditor.borrow_mut().review(strand.host, &strand.path, (node, target), &mut reply)
+            })?;
         }
         let Some(score) = trusted_score(&reply, target) else { return Ok(None) };
         self.store(
@@ -62,11 +79,11 @@ impl Strand<'_> {
     }
 
     #[inline]
-    fn job(&self, node: &Node, target: SearchTarget, hint: MoveCode) -> Job {
+    pub(super) fn job(&self, node: &Node, target: SearchTarget, entry: Option<Entry>) -> Job {
         let mut job = Job::new(node.board, target.depth, target.window);
         job.ply = self.path.ply();
         job.budget = self.host.machine.chip.job_budget;
-        job.hint = hint;
+        job.hint = entry.map_or(MoveCode::NONE, |entry| entry.best);
         job.exhaustive = self.host.is_exhaustive;
         job.last_capture = node.trail.last;
         job.horizon = self.host.iteration.get().horizon;
@@ -76,25 +93,24 @@ impl Strand<'_> {
     }
 
     #[inline]
-    fn run_job(&mut self, job: Job) -> Searched<Reply> {
+    fn run_job(&mut self, job: &Job) -> Searched<Reply> {
         self.work += self.host.costs.job;
-        self.spend_work()?;
         if self.host.scheduler.is_some() {
-            self.wait_for_job(job)
-        } else {
-            self.record_job(0);
-            self.host.hardware.borrow_mut().run_job(job)
+            return self.wait_for_job(job);
         }
+        self.spend_work()?;
+        self.record_job(0);
+        self.host.hardware.borrow_mut().run_job(*job)
     }
 
     /// Steps down to a child. A chip on its tester is told; castling and a pass reach it as a new position.
     #[inline]
     pub(super) fn enter(&mut self, played: Option<Move>, child: &Node) -> Searched<()> {
         self.path.push(played, child.key);
-        self.tell_tester(|| match played.filter(|m| !m.is_castle()) {
-            Some(m) => Request::Make(move_code(m)),
-            None => Request::SetPosition { board: child.board, is_root: false },
-        })
+        match played.filter(|m| !m.is_castle()) {
+            Some(m) => self.tell_tester(|| Request::Make(move_code(m))),
+            None => self.tell_tester(|| Request::SetPosition { board: child.board, is_root: false }),
+        }
     }
 
     #[inline]
@@ -107,7 +123,7 @@ impl Strand<'_> {
         self.tell_tester(|| Request::SetPosition { board: root.board, is_root: true })
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell_tester(&mut self, request: impl FnOnce() -> Request) -> Searched<()> {
         if self.host.machine.search.handoff != Handoff::Moves {
             return Ok(());

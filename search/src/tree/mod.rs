@@ -2,10 +2,11 @@
 //!
 //! A [`Strand`] follows one line. A machine with one chip, or with none and one processor, has a single
 //! strand. With more, a node hands its later moves to new strands, which wait for their chips and processors
-//! in mid-tree, each on a stack of its own.
+//! in mid-tree, each on a stack of its own if it needs one.
 
 mod bias;
 mod blind_spots;
+mod brother;
 mod captures;
 mod draws;
 mod handover;
@@ -18,9 +19,12 @@ mod path;
 mod pruning;
 mod recording;
 mod reductions;
+mod rehearsal;
 mod scheduler;
 mod singular;
 mod split;
+mod stacks;
+mod task;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -30,6 +34,7 @@ pub(crate) use bias::Biases;
 use chipsim::evaluation::{Evaluation, Evaluator};
 use chipsim::{Depth, Score};
 use corosensei::Yielder;
+use corosensei::stack::DefaultStack;
 pub(crate) use draws::Rules;
 use history::History;
 pub(crate) use node::{Node, SearchTarget};
@@ -42,7 +47,7 @@ use crate::audit::Auditor;
 use crate::endings::{self, Retrograde};
 use crate::hardware::{Costs, Halt, Hardware, StrandId, parallel_lines};
 use crate::table::Table;
-use crate::{Limits, Machine, SimTime, Tablebase, Watcher};
+use crate::{KeepFromChip, Limits, Machine, SimTime, Tablebase, Watcher};
 
 /// `go mate` up to this many moves prunes nothing. Beyond it, a search without pruning would not finish.
 const LONGEST_EXHAUSTIVE_MATE: u32 = 5;
@@ -105,6 +110,8 @@ pub(crate) struct Host {
     /// A node with less depth left searches its moves one by one.
     least_split_depth: Depth,
     scheduler: Option<RefCell<Scheduler>>,
+    /// Those that no strand is using.
+    large_stacks: RefCell<Vec<DefaultStack>>,
     auditor: Option<RefCell<Auditor>>,
 }
 
@@ -132,14 +139,31 @@ impl Host {
             table: None,
             tablebase: None,
             auditor: None,
+            large_stacks: RefCell::default(),
             machine,
             is_exhaustive,
             memory,
         }
     }
 
+    #[cfg(test)]
+    fn for_test(machine: &Machine) -> Rc<Host> {
+        let (limits, evaluation) = (Limits::default(), chipsim::evaluation::Tables::material().into());
+        let chips = crate::hardware::Chips::new(machine, chipsim::Simulator::default()).unwrap();
+        let hardware = Hardware::start(machine, chips, &evaluation, &limits, None).unwrap();
+        Rc::new(Host::new(machine, &limits, HostMemory::new(machine), hardware))
+    }
+
     pub fn with_tables(self, table: Arc<Table>, tablebase: Option<Arc<dyn Tablebase>>) -> Host {
         Host { table: Some(table), tablebase, ..self }
+    }
+
+    /// While a king is hunted, the tables change with every move, and a blind chip would go round in circles.
+    pub fn avoiding_repetition(mut self, is_hunting: bool) -> Host {
+        if is_hunting {
+            self.machine.search.keep_from_chip = KeepFromChip::Both;
+        }
+        self
     }
 
     pub fn with_watcher(self, watcher: Option<Arc<dyn Watcher>>) -> Host {
@@ -161,6 +185,8 @@ pub(crate) struct Strand<'a> {
     id: StrandId,
     /// The way back to the scheduler. The main strand has none: it runs the scheduler while it waits.
     yielder: Option<&'a Yielder<(), ()>>,
+    /// Below this address its stack is too full for a node. It is zero on a large stack.
+    stack_floor: usize,
     path: Path,
     /// Host time that has been used, and not yet spent on a processor.
     work: SimTime,
@@ -169,6 +195,8 @@ pub(crate) struct Strand<'a> {
     /// The root's best line so far in this search of the root, first move first.
     pub root_best: Option<(Score, Vec<Move>)>,
     recording: Recording,
+    /// Whether the line is part of a rehearsal.
+    is_speculating: bool,
 }
 
 impl<'a> Strand<'a> {
@@ -177,11 +205,13 @@ impl<'a> Strand<'a> {
             host,
             id: MAIN,
             yielder: None,
+            stack_floor: 0,
             path,
             work: SimTime::ZERO,
             variation: Vec::new(),
             root_best: None,
             recording: Recording::default(),
+            is_speculating: false,
         }
     }
 

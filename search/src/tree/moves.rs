@@ -2,7 +2,7 @@
 //! which only asks whether they are better, and are searched again if they are.
 
 use arrayvec::ArrayVec;
-use chipsim::{Depth, MoveCode, Score, Window};
+use chipsim::{Depth, MoveCode, Score, Window, with_best_instructions};
 use shakmaty::Move;
 
 use super::bias::Bias;
@@ -28,6 +28,8 @@ pub(super) struct NodeContext<'a> {
     pub excluded: MoveCode,
     /// The move that has been found singular.
     pub singular: MoveCode,
+    /// Whether the search only fills the hash table for one that is expected to follow.
+    pub is_rehearsal: bool,
 }
 
 impl NodeContext<'_> {
@@ -47,6 +49,7 @@ impl NodeContext<'_> {
             only: None,
             excluded: MoveCode::NONE,
             singular: MoveCode::NONE,
+            is_rehearsal: false,
         }
     }
 }
@@ -83,10 +86,9 @@ impl Tally {
 }
 
 /// A move that has been made, and how deep to search it.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct MadeMove {
     pub m: Move,
-    pub child: Node,
     pub depth: Depth,
     pub extension: Option<Extension>,
     pub reduction: i32,
@@ -99,6 +101,18 @@ pub(super) struct MadeMove {
     pub bias: Bias,
 }
 
+impl MadeMove {
+    /// What the first search of a scout asks of the child.
+    pub fn first_target(&self) -> SearchTarget {
+        let (depth, window) = (self.depth - self.reduction, -Window::above(self.alpha));
+        SearchTarget { depth, window, expects_cutoff: self.expects_cutoff }
+    }
+
+    pub fn needs_confirming(&self, score: Score) -> bool {
+        score > self.alpha && self.reduction > 0 && !self.widens_first
+    }
+}
+
 impl Strand<'_> {
     pub(super) fn search_moves(&mut self, context: &NodeContext) -> Searched<Tally> {
         let mut picker = Picker::new(context, false, self.host);
@@ -108,13 +122,19 @@ impl Strand<'_> {
                 self.search_together(context, &mut picker, &mut tally)?;
                 break;
             }
-            let Some(made) = self.make_next_move(context, &mut picker, &mut tally)? else { break };
-            self.enter(Some(made.m), &made.child)?;
+            let Some(m) = self.next_move(context, &mut picker, &mut tally)? else { break };
+            let mut child = self.make(context.node, m);
+            let made = self.plan(m, &mut child, context, &picker, &tally);
             let score = if tally.moves_begun == 1 {
-                self.search_child(&made, made.depth, tally.window)?
+                let rehearsal = self.start_rehearsal(context, m);
+                let entered = self.enter(Some(m), &child);
+                let searched =
+                    entered.and_then(|()| self.search_child(&child, &made, made.depth, tally.window));
+                rehearsal.map_or(Ok(()), |rehearsal| self.end_rehearsal(rehearsal)).and(searched)?
             } else {
-                let scouted = self.scout(&made)?;
-                self.search_again(&made, scouted, tally.window)?
+                self.enter(Some(m), &child)?;
+                let scouted = self.scout(&child, &made)?;
+                self.search_again(&child, &made, scouted, tally.window)?
             };
             self.leave()?;
             self.record(context, &mut tally, made.m, score);
@@ -129,21 +149,34 @@ impl Strand<'_> {
         Ok(tally)
     }
 
-    /// Makes the next move that is not pruned.
-    pub(super) fn make_next_move(
+    /// The next move that is not pruned. It counts as begun.
+    #[inline]
+    pub(super) fn next_move(
         &mut self,
         context: &NodeContext,
         picker: &mut Picker,
         tally: &mut Tally,
-    ) -> Searched<Option<MadeMove>> {
-        let m = loop {
-            let Some(m) = picker.next(self, context)? else { return Ok(None) };
+    ) -> Searched<Option<Move>> {
+        while let Some(m) = picker.next(self, context)? {
             if !self.skips(m, context, tally, picker) {
-                break m;
+                self.count_move(m)?;
+                tally.moves_begun += 1;
+                return Ok(Some(m));
             }
-        };
-        let mut child = self.make(context.node, m)?;
-        tally.moves_begun += 1;
+        }
+        Ok(None)
+    }
+
+    /// Decides how to search the move that was last begun.
+    #[inline]
+    pub(super) fn plan(
+        &mut self,
+        m: Move,
+        child: &mut Node,
+        context: &NodeContext,
+        picker: &Picker,
+        tally: &Tally,
+    ) -> MadeMove {
         let (keys, target) = (&self.host.machine.search, context.target);
         let bias = if context.only.is_some() {
             self.begin_root_move(m, target.depth, tally.moves_begun)
@@ -154,7 +187,7 @@ impl Strand<'_> {
         child.singular_plies += usize::from(is_singular);
         let extension = match is_singular {
             true => Some(Extension::Singular),
-            false if target.depth > Depth::ZERO => self.extension(&child, -tally.window),
+            false if target.depth > Depth::ZERO => self.extension(child, -tally.window),
             false => None,
         };
         let is_extended = extension.is_some();
@@ -173,7 +206,7 @@ impl Strand<'_> {
             hash_move_captures: picker.hash_move_captures,
             expects_cutoff: target.expects_cutoff,
         };
-        Ok(Some(MadeMove {
+        MadeMove {
             m,
             depth: if is_extended { target.depth } else { target.depth - 1 },
             extension,
@@ -182,8 +215,7 @@ impl Strand<'_> {
             expects_cutoff: tally.moves_begun > 1 || !target.expects_cutoff,
             widens_first: keys.lmr_research == Research::WindowFirst && tally.window.is_open(),
             bias,
-            child,
-        }))
+        }
     }
 
     #[cold]
@@ -194,14 +226,24 @@ impl Strand<'_> {
         self.host.biases.of(m)
     }
 
+    /// Pays for a move that is about to be made.
     #[inline]
-    pub(super) fn make(&mut self, node: &Node, m: Move) -> Searched<Node> {
+    pub(super) fn count_move(&mut self, m: Move) -> Searched<()> {
         self.count_position()?;
         if self.host.machine.search.handoff != Handoff::Moves || m.is_castle() {
             self.work += self.host.costs.generation;
             self.host.hardware.borrow_mut().meter.statistics.host_generations += 1;
         }
-        Ok(node.after(m, |key| self.host.table.iter().for_each(|table| table.prefetch(key))))
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn make(&self, node: &Node, m: Move) -> Node {
+        let table = self.host.table.as_deref();
+        with_best_instructions(
+            #[inline(always)]
+            || node.after(m, |key| table.iter().for_each(|table| table.prefetch(key))),
+        )
     }
 
     /// A check forces the reply, so it is not counted as a ply; nor, by its rule, is a recapture.
@@ -222,23 +264,34 @@ impl Strand<'_> {
     }
 
     #[inline]
-    fn search_child(&mut self, made: &MadeMove, depth: Depth, window: Window) -> Searched<Score> {
+    fn search_child(
+        &mut self,
+        child: &Node,
+        made: &MadeMove,
+        depth: Depth,
+        window: Window,
+    ) -> Searched<Score> {
         let expects_cutoff = made.expects_cutoff && !window.is_open();
         self.recording.lean = (made.extension, made.depth.0 - depth.0);
         if made.bias != Bias::default() {
             let window = -made.bias.take_from_window(window);
-            let score = -self.search(&made.child, SearchTarget { depth, window, expects_cutoff })?;
+            let score = -self.search(child, SearchTarget { depth, window, expects_cutoff })?;
             return Ok(made.bias.add_to(score));
         }
-        Ok(-self.search(&made.child, SearchTarget { depth, window: -window, expects_cutoff })?)
+        Ok(-self.search(child, SearchTarget { depth, window: -window, expects_cutoff })?)
     }
 
     /// Asks whether a move beats alpha. A reduced search may say no, but only the whole depth may say yes.
-    pub(super) fn scout(&mut self, made: &MadeMove) -> Searched<Score> {
-        let window = Window::above(made.alpha);
-        let score = self.search_child(made, made.depth - made.reduction, window)?;
-        if score > made.alpha && made.reduction > 0 && !made.widens_first {
-            return self.search_child(made, made.depth, window);
+    pub(super) fn scout(&mut self, child: &Node, made: &MadeMove) -> Searched<Score> {
+        let score = self.search_child(child, made, made.depth - made.reduction, Window::above(made.alpha))?;
+        self.confirm(child, made, score)
+    }
+
+    /// The second half of a scout.
+    #[inline]
+    pub(super) fn confirm(&mut self, child: &Node, made: &MadeMove, score: Score) -> Searched<Score> {
+        if made.needs_confirming(score) {
+            return self.search_child(child, made, made.depth, Window::above(made.alpha));
         }
         Ok(score)
     }
@@ -246,6 +299,7 @@ impl Strand<'_> {
     /// Turns a scout's answer into a score for the node's present window.
     pub(super) fn search_again(
         &mut self,
+        child: &Node,
         made: &MadeMove,
         mut score: Score,
         window: Window,
@@ -255,19 +309,19 @@ impl Strand<'_> {
         }
         if score <= window.alpha {
             // A brother has raised alpha since the scout set out, so its answer is out of date.
-            let renewed = MadeMove { alpha: window.alpha, ..made.clone() };
-            let scouted = self.scout(&renewed)?;
-            return self.search_again(&renewed, scouted, window);
+            let renewed = MadeMove { alpha: window.alpha, ..*made };
+            let scouted = self.scout(child, &renewed)?;
+            return self.search_again(child, &renewed, scouted, window);
         }
         if made.widens_first && made.reduction > 0 {
-            score = self.search_child(made, made.depth - made.reduction, window)?;
+            score = self.search_child(child, made, made.depth - made.reduction, window)?;
             return if score > window.alpha {
-                self.search_child(made, made.depth, window)
+                self.search_child(child, made, made.depth, window)
             } else {
                 Ok(score)
             };
         }
-        if score < window.beta { self.search_child(made, made.depth, window) } else { Ok(score) }
+        if score < window.beta { self.search_child(child, made, made.depth, window) } else { Ok(score) }
     }
 
     /// Enters a move's score. `self.variation` must hold the line below it, if it has one.

@@ -1,13 +1,16 @@
 //! The search of one node, as named steps.
 
+use std::ops::ControlFlow;
+
 use chipsim::{Board, Bound, CaptureTrail, Depth, MoveCode, Score, Window};
 use shakmaty::{Chess, Move, Position};
 
 use super::draws::FIFTY_MOVES;
 use super::moves::{NodeContext, Tally};
 use super::{Searched, Strand};
+use crate::legal_moves::legal_move;
 use crate::table::Entry;
-use crate::translate::{chip_board, chip_square, hash_key, legal_move, move_code, play};
+use crate::translate::{chip_board, chip_square, hash_key, move_code, play};
 use crate::{Branch, Settled};
 
 /// Hash keys ignore the move counter, so scores are not taken from the table this near a fifty-move draw.
@@ -33,7 +36,7 @@ impl Node {
         Node::with_key(position, key, reversible_plies, CaptureTrail::default(), 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_key(
         position: Chess,
         key: u64,
@@ -53,7 +56,7 @@ impl Node {
     }
 
     /// `on_key` is told the new key as early as it is known.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after(&self, m: Move, on_key: impl FnOnce(u64)) -> Node {
         let (position, key) = play(&self.position, self.key, m);
         on_key(key);
@@ -80,31 +83,57 @@ pub(crate) struct SearchTarget {
 impl Strand<'_> {
     /// Searches the node at the end of the path.
     pub fn search(&mut self, node: &Node, target: SearchTarget) -> Searched<Score> {
+        if self.is_short_of_stack() {
+            return self.on_large_stack(|strand| strand.search(node, target));
+        }
         let branch = |strand: &Self| strand.path.played(0).map_or(Branch::Pass, Branch::Move);
         self.visit(node, target, branch, |strand| strand.search_node(node, target))
     }
 
     #[inline(always)]
     fn search_node(&mut self, node: &Node, mut target: SearchTarget) -> Searched<Score> {
+        let entry = match self.look_up(node, &mut target) {
+            ControlFlow::Break((settled, score)) => return self.settle(settled, score),
+            ControlFlow::Continue(entry) => entry,
+        };
+        if let Some(score) = self.hand_over(node, target, entry)? {
+            return self.settle(Settled::Chip, score);
+        }
+        self.search_on_host(node, target, entry)
+    }
+
+    /// Settles a node by the rules or by the hash table, or gives its entry.
+    #[inline(always)]
+    pub(super) fn look_up(
+        &mut self,
+        node: &Node,
+        target: &mut SearchTarget,
+    ) -> ControlFlow<(Settled, Score), Option<Entry>> {
         self.variation.clear();
         if let Some(score) = self.known_result(node, target.window) {
-            return self.settle(Settled::Known, score);
+            return ControlFlow::Break((Settled::Known, score));
         }
         let entry = self.probe(node);
-        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, target, entry)) {
-            return self.settle(Settled::Table, score);
+        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, *target, entry)) {
+            return ControlFlow::Break((Settled::Table, score));
         }
-        let hash_move = entry.map_or(MoveCode::NONE, |entry| entry.best);
-        if self.host.machine.search.internal_reduction
-            && hash_move == MoveCode::NONE
-            && target.depth >= Depth(self.host.machine.search.internal_reduction_depth as i32)
+        let keys = &self.host.machine.search;
+        if keys.internal_reduction
+            && entry.is_none_or(|entry| entry.best == MoveCode::NONE)
+            && target.depth >= Depth(keys.internal_reduction_depth as i32)
         {
             // A node that no earlier iteration found worth a best move is unlikely to matter now.
             target.depth = target.depth - 1;
         }
-        if let Some(score) = self.hand_over(node, target, hash_move)? {
-            return self.settle(Settled::Chip, score);
-        }
+        ControlFlow::Continue(entry)
+    }
+
+    pub(super) fn search_on_host(
+        &mut self,
+        node: &Node,
+        target: SearchTarget,
+        entry: Option<Entry>,
+    ) -> Searched<Score> {
         if target.depth == Depth::ZERO && !node.in_check {
             let score = self.search_captures(node, target.window, entry)?;
             return self.settle(Settled::Captures, score);

@@ -1,25 +1,30 @@
 //! The order of a node's moves: the hash move, captures by victim and aggressor, killers, and quiet moves
 //! by their history. With `handoff = "moves"` the chip chooses all but the first, and the host adds castling.
 
-use std::hint::select_unpredictable;
-
 use arrayvec::ArrayVec;
-use chipsim::{MoveCode, exchange_gains};
+use chipsim::{MoveCode, exchange_gains, with_best_instructions};
 use shakmaty::fen::Fen;
-use shakmaty::{Chess, EnPassantMode, Move, MoveList, Position, Rank, Role, attacks};
+use shakmaty::{Bitboard, Chess, EnPassantMode, Move, MoveList, Position, Role, attacks};
 
 use super::history::HistoryRows;
 use super::moves::NodeContext;
 use super::{Host, Node, Searched, Strand};
 use crate::hardware::Halt;
-use crate::translate::{is_quiet, legal_move, move_code};
+use crate::legal_moves::{LegalMoves, legal_move};
+use crate::translate::{is_quiet, move_code};
 use crate::{Handoff, SearchError};
 
-/// No less than a [`MoveList`] holds.
+/// No less than a [`MoveList`] holds, and a multiple of [`LANES`].
 const MOST_MOVES: usize = 288;
-const CAPTURE: i32 = 3 << 20;
-const KILLER: i32 = 2 << 20;
-const LOSING_CAPTURE: i32 = -(1 << 20);
+/// The keys that are compared at once.
+const LANES: usize = 16;
+/// A key holds a move's rank above these bits, and in them its index, so that the greatest is the first of the best.
+const INDEX_BITS: u32 = 9;
+const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
+const NO_KEY: i32 = i32::MIN;
+const CAPTURE: i32 = 3 << 18;
+const KILLER: i32 = 2 << 18;
+const LOSING_CAPTURE: i32 = -(1 << 18);
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -33,8 +38,13 @@ enum Stage {
 }
 
 pub(super) struct Picker {
+    /// The moves still to be given, or those that the chip has given.
     moves: MoveList,
-    ranks: ArrayVec<i32, MOST_MOVES>,
+    /// One for each move, and then [`NO_KEY`] up to a multiple of [`LANES`].
+    keys: ArrayVec<i32, MOST_MOVES>,
+    /// The destinations of the moves that the chip has given.
+    given_to: Bitboard,
+    hash_move: Option<Move>,
     stage: Stage,
     captures_only: bool,
     castles: bool,
@@ -53,11 +63,13 @@ fn checks_directly(position: &Chess, m: Move) -> bool {
 }
 
 impl Picker {
-    #[inline]
+    #[inline(always)]
     pub fn new(context: &NodeContext, captures_only: bool, host: &Host) -> Picker {
         Picker {
             moves: MoveList::new(),
-            ranks: ArrayVec::new(),
+            keys: ArrayVec::new(),
+            given_to: Bitboard::EMPTY,
+            hash_move: None,
             stage: Stage::HashMove,
             captures_only,
             castles: host.rules.get().castling,
@@ -86,22 +98,21 @@ impl Picker {
             match self.stage {
                 Stage::HashMove => {
                     self.stage = Stage::Unlisted;
-                    let found = legal_move(&context.node.position, context.hash_move);
-                    if let Some(m) = found.filter(|&m| self.allows(context, m)) {
+                    self.hash_move = legal_move(&context.node.position, context.hash_move);
+                    if let Some(m) = self.hash_move.filter(|&m| self.allows(context, m)) {
                         self.hash_move_captures = m.is_capture();
                         return Ok(Some(m));
                     }
                 }
                 Stage::Unlisted if strand.host.machine.search.handoff == Handoff::Moves => {
-                    self.list(context, |picker, m| picker.is_of_its_kind(m));
                     self.stage = Stage::Chip(MoveCode::NONE);
                 }
                 Stage::Unlisted => {
-                    let is_choosy =
-                        !self.castles || context.only.is_some() || context.excluded != MoveCode::NONE;
-                    let allows_all = !self.captures_only && !is_choosy;
-                    self.list(context, |picker, m| allows_all || picker.allows(context, m));
-                    self.take(context.hash_move);
+                    with_best_instructions(
+                        #[inline(always)]
+                        || self.list(context),
+                    );
+                    self.take(self.hash_move);
                     self.stage = Stage::Unranked;
                 }
                 Stage::Chip(after) => {
@@ -111,16 +122,10 @@ impl Picker {
                     }
                 }
                 Stage::Unranked => {
-                    self.killers = strand.host.memory.history.killers(strand.path.ply());
-                    let rows = strand.history_rows(context.node);
-                    let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
-                    for &m in &self.moves {
-                        self.ranks.push(if is_quiet(m) {
-                            self.rank_quiet(&rows, m)
-                        } else {
-                            rank_tactical(context.node, m, sorts_exchanges)
-                        });
-                    }
+                    with_best_instructions(
+                        #[inline(always)]
+                        || self.rank(strand, context),
+                    );
                     self.stage = Stage::Ranked;
                 }
                 Stage::Ranked => return Ok(self.take_best(context)),
@@ -128,27 +133,65 @@ impl Picker {
         }
     }
 
-    /// Checks a move of the chip's against the host's list, and returns it if it is to be searched. The chip
-    /// must give each legal move but castling exactly once.
+    /// Checks a move of the chip's against the rules, and returns it if it is to be searched. The chip must give
+    /// each legal move but castling exactly once.
     fn take_from_chip(&mut self, context: &NodeContext, code: MoveCode) -> Searched<Option<Move>> {
-        let is_new = |picker: &Picker, m| picker.allows(context, m) && move_code(m) != context.hash_move;
+        let node = context.node;
         if code == MoveCode::NONE {
-            if let Some(&missing) = self.moves.iter().find(|m| !m.is_castle()) {
-                return Err(chip_fault(context.node, "left out", move_code(missing)));
+            let (legal, mut count) = (LegalMoves::of(&node.position, node.in_check), 0);
+            with_best_instructions(
+                #[inline(always)]
+                || {
+                    legal.for_each(
+                        self.captures_only,
+                        #[inline(always)]
+                        |m| count += usize::from(self.is_of_its_kind(m)),
+                    )
+                },
+            );
+            if count == self.moves.len() {
+                self.moves.clear();
+                self.stage = Stage::Ranked;
+            } else {
+                self.keep_what_chip_left(context)?;
+                self.stage = Stage::Unranked;
             }
-            for index in (0..self.moves.len()).rev() {
-                if !is_new(self, self.moves[index]) {
-                    self.moves.swap_remove(index);
-                }
-            }
-            self.stage = Stage::Unranked;
             return Ok(None);
         }
-        let Some(m) = self.take(code).filter(|m| !m.is_castle()) else {
-            return Err(chip_fault(context.node, "wrongly gave", code));
+        let is_due = |m: &Move| self.is_of_its_kind(*m) && !m.is_castle() && !self.was_given(*m);
+        let Some(m) = legal_move(&node.position, code).filter(is_due) else {
+            return Err(chip_fault(node, "wrongly gave", code));
         };
+        self.moves.push(m);
+        self.given_to.add(m.to());
         self.stage = Stage::Chip(code);
-        Ok((is_new(self, m) && !self.is_pruned_quiet(context, m)).then_some(m))
+        let is_new = self.allows(context, m) && code != context.hash_move;
+        Ok((is_new && !self.is_pruned_quiet(context, m)).then_some(m))
+    }
+
+    #[inline]
+    fn was_given(&self, m: Move) -> bool {
+        self.given_to.contains(m.to()) && self.moves.iter().rev().any(|given| *given == m)
+    }
+
+    /// Leaves in the list the castling moves that are to be searched.
+    #[cold]
+    fn keep_what_chip_left(&mut self, context: &NodeContext) -> Searched<()> {
+        let mut all = context.node.position.legal_moves();
+        all.retain(|m| self.is_of_its_kind(*m));
+        for given in std::mem::replace(&mut self.moves, all) {
+            self.take(Some(given));
+        }
+        if let Some(&missing) = self.moves.iter().find(|m| !m.is_castle()) {
+            return Err(chip_fault(context.node, "left out", move_code(missing)));
+        }
+        self.take(self.hash_move);
+        for index in (0..self.moves.len()).rev() {
+            if !self.allows(context, self.moves[index]) {
+                self.moves.swap_remove(index);
+            }
+        }
+        Ok(())
     }
 
     /// The capture search takes only captures and promotions to a queen.
@@ -165,27 +208,50 @@ impl Picker {
             && move_code(m) != context.excluded
     }
 
-    #[inline]
-    fn list(&mut self, context: &NodeContext, is_wanted: impl Fn(&Picker, Move) -> bool) {
-        let position = &context.node.position;
-        let may_promote = (position.our(Role::Pawn) & position.turn().relative_rank(Rank::Seventh)).any();
-        let moves = if self.captures_only && !may_promote {
-            position.capture_moves()
-        } else {
-            position.legal_moves()
-        };
-        // A whole list is kilobytes long, so only its moves are copied.
-        for &m in &moves {
-            if is_wanted(self, m) {
-                self.moves.push(m);
+    #[inline(always)]
+    fn list(&mut self, context: &NodeContext) {
+        let legal = LegalMoves::of(&context.node.position, context.node.in_check);
+        legal.for_each(
+            self.captures_only,
+            #[inline(always)]
+            |m| self.moves.push(m),
+        );
+        if self.captures_only || !self.castles || context.only.is_some() || context.excluded != MoveCode::NONE
+        {
+            let mut kept = 0;
+            for index in 0..self.moves.len() {
+                self.moves[kept] = self.moves[index];
+                kept += usize::from(self.allows(context, self.moves[index]));
             }
+            self.moves.truncate(kept);
         }
     }
 
-    fn take(&mut self, code: MoveCode) -> Option<Move> {
-        let index =
-            (code != MoveCode::NONE).then(|| self.moves.iter().position(|&m| move_code(m) == code))??;
-        Some(self.moves.swap_remove(index))
+    #[inline(always)]
+    fn rank(&mut self, strand: &Strand, context: &NodeContext) {
+        self.killers = strand.host.memory.history.killers(strand.path.ply());
+        let rows = strand.history_rows(context.node);
+        let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
+        for _ in 0..self.moves.len().div_ceil(LANES) {
+            self.keys.extend([NO_KEY; LANES]);
+        }
+        for (index, (&m, key)) in self.moves.iter().zip(&mut self.keys).enumerate() {
+            let rank = if is_quiet(m) {
+                rank_quiet(self.killers, &rows, m)
+            } else {
+                rank_tactical(context.node, m, sorts_exchanges)
+            };
+            *key = with_index(rank << INDEX_BITS, index);
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, m: Option<Move>) {
+        if let Some(index) =
+            m.and_then(|m| self.moves.iter().position(|listed| listed.to() == m.to() && *listed == m))
+        {
+            self.moves.swap_remove(index);
+        }
     }
 
     fn take_best(&mut self, context: &NodeContext) -> Option<Move> {
@@ -196,28 +262,42 @@ impl Picker {
                 }
             }
         }
-        // With the index below the rank in one word, one pass without branches finds the first of the best.
-        let keyed = (0u32..).zip(&self.ranks).map(|(index, &rank)| i64::from(rank) << 32 | i64::from(!index));
-        let key = keyed.reduce(|best, key| select_unpredictable(key > best, key, best))?;
-        Some(self.remove(!(key as u32) as usize))
+        let chunks = &self.keys.as_chunks::<LANES>().0[..self.moves.len().div_ceil(LANES)];
+        let key = with_best_instructions(
+            #[inline(always)]
+            || {
+                let mut best = [NO_KEY; LANES];
+                for chunk in chunks {
+                    best = std::array::from_fn(|lane| best[lane].max(chunk[lane]));
+                }
+                best.into_iter().fold(NO_KEY, i32::max)
+            },
+        );
+        (key != NO_KEY).then(|| self.remove((!key & INDEX_MASK) as usize))
     }
 
     #[inline]
     fn remove(&mut self, index: usize) -> Move {
-        self.ranks.swap_remove(index);
+        let last = self.moves.len() - 1;
+        self.keys[index] = with_index(self.keys[last], index);
+        self.keys[last] = NO_KEY;
         self.moves.swap_remove(index)
     }
+}
 
-    #[inline]
-    fn rank_quiet(&self, rows: &HistoryRows, m: Move) -> i32 {
-        let from_centre = |line: u32| (2 * line as i32 - 7).abs();
-        match self.killers.iter().position(|&killer| killer == move_code(m)) {
-            Some(slot) => KILLER - slot as i32,
-            // As on the chip, ties go to the centre.
-            None => {
-                rows.history(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into()))
-            }
-        }
+#[inline(always)]
+fn with_index(key: i32, index: usize) -> i32 {
+    (key | INDEX_MASK) ^ index as i32
+}
+
+#[inline(always)]
+fn rank_quiet(killers: [MoveCode; 2], rows: &HistoryRows, m: Move) -> i32 {
+    let from_centre = |line: u32| (2 * line as i32 - 7).abs();
+    match move_code(m) {
+        code if code == killers[0] => KILLER,
+        code if code == killers[1] => KILLER - 1,
+        // As on the chip, ties go to the centre.
+        _ => rows.history(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into())),
     }
 }
 
@@ -239,27 +319,20 @@ fn rank_tactical(node: &Node, m: Move, sorts_exchanges: bool) -> i32 {
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
-
-    use chipsim::evaluation::Tables;
-    use chipsim::{Depth, Simulator, Window};
+    use chipsim::{Depth, Window};
     use shakmaty::CastlingMode;
 
     use super::*;
-    use crate::hardware::{Chips, Hardware};
-    use crate::tree::{HostMemory, Path, SearchTarget};
-    use crate::{Game, Limits, Machine};
+    use crate::tree::{Path, SearchTarget};
+    use crate::{Game, Machine};
 
     /// The error of a host that searches one position while its chip holds another.
     fn complaint(on_host: &str, on_chip: &str) -> Option<String> {
         let [root, held] = [on_host, on_chip]
             .map(|fen| Node::new(fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap()));
-        let (mut machine, limits, evaluation) =
-            (Machine::default(), Limits::default(), Tables::material().into());
+        let mut machine = Machine::default();
         machine.search.handoff = Handoff::Moves;
-        let chips = Chips::new(&machine, Simulator::default()).unwrap();
-        let hardware = Hardware::start(&machine, chips, &evaluation, &limits, None).unwrap();
-        let host = Rc::new(Host::new(&machine, &limits, HostMemory::new(&machine), hardware));
+        let host = Host::for_test(&machine);
         let mut strand = Strand::main(&host, Path::new(&Game::new(root.position.clone())));
         strand.enter_root(&held).unwrap();
         let target = SearchTarget { depth: Depth(1), window: Window::FULL, expects_cutoff: false };

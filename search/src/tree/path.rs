@@ -12,7 +12,7 @@ struct Step {
     evaluation: Score,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Path {
     /// The game's keys and then the line's, the present node's last.
     keys: Vec<u64>,
@@ -26,6 +26,13 @@ impl Path {
             keys: game.recurring_keys().to_vec(),
             steps: vec![Step { played: None, evaluation: -Score::INFINITE }],
         }
+    }
+
+    /// Becomes a copy of another, in the room that it has.
+    #[inline]
+    pub fn copy(&mut self, other: &Path) {
+        self.keys.clone_from(&other.keys);
+        self.steps.clone_from(&other.steps);
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Strands as coroutines, taking turns in simulated time.
+//! Strands, taking turns in simulated time.
 //!
 //! A machine has as many *slots* as it can have jobs out, or without chips as it has processors. A strand
 //! holds one unless it is parked at a split, and a cancelled job holds one until its reply is back. New strands
@@ -6,42 +6,48 @@
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use chipsim::{Job, Reply};
-use corosensei::Coroutine;
-use corosensei::stack::DefaultStack;
 
 use super::split::SplitPriority;
-use super::{Host, Path, Searched, Strand};
+use super::task::{Assignment, Body, Task};
+use super::{Host, Searched, Strand};
 use crate::hardware::{Halt, News, StrandId, Ticket};
 use crate::{SearchError, SimTime};
 
 pub(super) const MAIN: StrandId = StrandId(0);
-/// Only the pages that a strand touches are ever real memory.
-const STRAND_STACK_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Copy, Default)]
 enum Waiting {
     /// It is running, or an event will wake it.
     #[default]
     No,
+    /// A processor is doing its work, after which its job is sent.
+    ToSend,
     ForJob(Ticket),
     /// It is parked at a split, and wants a slot if it has moves left.
     AtSplit(Option<SplitPriority>),
 }
 
+/// How a strand stands with the scheduler.
 #[derive(Default)]
-struct Task {
-    coroutine: Option<Coroutine<(), (), (), DefaultStack>>,
+struct Standing {
+    /// Absent while the strand runs, and after its end.
+    body: Option<Body>,
     waiting: Waiting,
     is_cancelled: bool,
-    reply: Option<Reply>,
+    job: Option<Job>,
+    reply: Option<Searched<Reply>>,
 }
 
 pub(super) struct Scheduler {
-    tasks: Vec<Task>,
+    standings: Vec<Standing>,
     unused: Vec<StrandId>,
+    /// The tasks of strands that have ended, kept for their room.
+    #[expect(clippy::vec_box, reason = "the boxes are what is kept")]
+    spare: Vec<Box<Task>>,
     slots: usize,
     held: usize,
     wanting: BTreeSet<(SplitPriority, StrandId)>,
@@ -50,12 +56,18 @@ pub(super) struct Scheduler {
 impl Scheduler {
     pub fn new(slots: usize) -> Scheduler {
         Scheduler {
-            tasks: vec![Task::default()],
+            standings: vec![Standing::default()],
             unused: Vec::new(),
+            spare: Vec::new(),
             slots,
             held: 1,
             wanting: BTreeSet::new(),
         }
+    }
+
+    #[inline]
+    fn standing(&mut self, id: StrandId) -> &mut Standing {
+        &mut self.standings[id.0 as usize]
     }
 }
 
@@ -71,14 +83,19 @@ impl Host {
             && scheduler.wanting.first().is_none_or(|&(other, _)| priority <= other)
     }
 
+    pub(super) fn has_idle_slot(&self) -> bool {
+        let scheduler = self.scheduler();
+        scheduler.held < scheduler.slots
+    }
+
     /// Wakes a strand if it is parked.
     pub(super) fn unpark(&self, id: StrandId) {
         let mut scheduler = self.scheduler();
-        if let Waiting::AtSplit(priority) = scheduler.tasks[id.0].waiting {
+        if let Waiting::AtSplit(priority) = scheduler.standing(id).waiting {
             if let Some(priority) = priority {
                 scheduler.wanting.remove(&(priority, id));
             }
-            scheduler.tasks[id.0].waiting = Waiting::No;
+            scheduler.standing(id).waiting = Waiting::No;
             scheduler.held += 1;
             self.hardware.borrow_mut().wake(id);
         }
@@ -88,8 +105,8 @@ impl Host {
     pub(super) fn cancel(&self, id: StrandId) {
         self.unpark(id);
         let mut scheduler = self.scheduler();
-        scheduler.tasks[id.0].is_cancelled = true;
-        if let Waiting::ForJob(ticket) = std::mem::take(&mut scheduler.tasks[id.0].waiting) {
+        scheduler.standing(id).is_cancelled = true;
+        if let Waiting::ForJob(ticket) = std::mem::take(&mut scheduler.standing(id).waiting) {
             scheduler.held += 1;
             let mut hardware = self.hardware.borrow_mut();
             hardware.cancel(ticket);
@@ -109,18 +126,20 @@ impl Host {
     }
 
     /// Runs the other strands until it is the main one's turn.
-    fn run_others(&self) -> Searched<()> {
+    fn run_others(self: &Rc<Host>) -> Searched<()> {
         loop {
             let news = self.hardware.borrow_mut().next_news()?;
             let id = match news {
+                News::Wake(id) if self.sends_job_of(id) => continue,
                 News::Wake(id) => id,
                 News::Reply(None, _) => {
                     self.release_slot();
                     continue;
                 }
                 News::Reply(Some(id), reply) => {
-                    let task = &mut self.scheduler().tasks[id.0];
-                    (task.waiting, task.reply) = (Waiting::No, Some(reply));
+                    let mut scheduler = self.scheduler();
+                    let standing = scheduler.standing(id);
+                    (standing.waiting, standing.reply) = (Waiting::No, Some(Ok(reply)));
                     id
                 }
             };
@@ -131,22 +150,35 @@ impl Host {
         }
     }
 
-    fn resume(&self, id: StrandId) {
-        let Some(mut coroutine) = self.scheduler().tasks[id.0].coroutine.take() else { return };
-        coroutine.resume(());
-        if coroutine.done() {
-            self.hardware.borrow_mut().stacks().push(coroutine.into_stack());
-            self.scheduler().unused.push(id);
-            self.release_slot();
-        } else {
-            self.scheduler().tasks[id.0].coroutine = Some(coroutine);
+    /// Sends the job that a strand has left, which spares it a turn. A failure takes the place of the reply.
+    #[inline]
+    fn sends_job_of(&self, id: StrandId) -> bool {
+        let mut scheduler = self.scheduler();
+        let standing = scheduler.standing(id);
+        let (Waiting::ToSend, Some(job)) = (standing.waiting, &standing.job) else { return false };
+        match self.hardware.borrow_mut().send_job(id, job) {
+            Ok(ticket) => standing.waiting = Waiting::ForJob(ticket),
+            Err(halt) => (standing.waiting, standing.reply) = (Waiting::No, Some(Err(halt))),
+        }
+        standing.reply.is_none()
+    }
+
+    fn resume(self: &Rc<Host>, id: StrandId) {
+        let Some(body) = self.scheduler().standing(id).body.take() else { return };
+        match body.resume(self, id) {
+            ControlFlow::Continue(body) => self.scheduler().standing(id).body = Some(body),
+            ControlFlow::Break(task) => {
+                self.scheduler().spare.push(task);
+                self.scheduler().unused.push(id);
+                self.release_slot();
+            }
         }
     }
 }
 
 impl Strand<'_> {
     /// Spends the host time that the strand has used. In a parallel search it queues for a processor.
-    #[inline]
+    #[inline(always)]
     pub fn spend_work(&mut self) -> Searched<()> {
         let work = std::mem::take(&mut self.work);
         if work == SimTime::ZERO {
@@ -154,23 +186,63 @@ impl Strand<'_> {
         } else if self.host.scheduler.is_none() {
             self.host.hardware.borrow_mut().work_alone(work)
         } else {
-            self.host.hardware.borrow_mut().work(self.id, work);
-            self.wait()
+            self.wait_for_processor(work)
         }
     }
 
-    pub(super) fn wait_for_job(&mut self, job: Job) -> Searched<Reply> {
+    fn wait_for_processor(&mut self, work: SimTime) -> Searched<()> {
+        self.host.hardware.borrow_mut().work(self.id, work);
+        self.wait()
+    }
+
+    /// Gives a processor the strand's work, if it has any, and does not wait.
+    pub(super) fn post_work(&mut self) -> bool {
+        let work = std::mem::take(&mut self.work);
+        if work > SimTime::ZERO {
+            self.host.hardware.borrow_mut().work(self.id, work);
+        }
+        work > SimTime::ZERO
+    }
+
+    /// Has a job sent once the strand's work is done, and does not wait.
+    #[inline]
+    pub(super) fn post_job(&mut self, job: &Job) -> Searched<()> {
+        if !self.post_work() {
+            // With several threads, the chip may begin the job on this stack.
+            return self.on_large_stack(|strand| strand.send_job(job));
+        }
+        let mut scheduler = self.host.scheduler();
+        let standing = scheduler.standing(self.id);
+        (standing.waiting, standing.job) = (Waiting::ToSend, Some(*job));
+        Ok(())
+    }
+
+    fn send_job(&mut self, job: &Job) -> Searched<()> {
         let ticket = self.host.hardware.borrow_mut().send_job(self.id, job)?;
         self.record_job(ticket.chip as usize);
-        self.host.scheduler().tasks[self.id.0].waiting = Waiting::ForJob(ticket);
+        self.host.scheduler().standing(self.id).waiting = Waiting::ForJob(ticket);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn collect_reply(&mut self) -> Searched<Reply> {
+        self.host.scheduler().standing(self.id).reply.take().unwrap_or(Err(Halt::Cancelled))
+    }
+
+    pub(super) fn wait_for_job(&mut self, job: &Job) -> Searched<Reply> {
+        if self.recording.node.is_some() {
+            // The trace must hear which chip gets the job, so the strand sends it itself.
+            self.spend_work()?;
+        }
+        self.post_job(job)?;
         self.wait()?;
-        self.host.scheduler().tasks[self.id.0].reply.take().ok_or(Halt::Cancelled)
+        self.collect_reply()
     }
 
     /// Sleeps until a child is done or, given a priority, until a slot is free.
     pub(super) fn park(&mut self, priority: Option<SplitPriority>) -> Searched<()> {
         let mut scheduler = self.host.scheduler();
-        scheduler.tasks[self.id.0].waiting = Waiting::AtSplit(priority);
+        scheduler.standing(self.id).waiting = Waiting::AtSplit(priority);
         scheduler.wanting.extend(priority.map(|priority| (priority, self.id)));
         drop(scheduler);
         self.host.release_slot();
@@ -186,33 +258,24 @@ impl Strand<'_> {
     }
 
     pub(super) fn check_cancelled(&self) -> Searched<()> {
-        if self.host.scheduler().tasks[self.id.0].is_cancelled { Err(Halt::Cancelled) } else { Ok(()) }
+        if self.host.scheduler().standing(self.id).is_cancelled { Err(Halt::Cancelled) } else { Ok(()) }
     }
 
-    /// Starts a strand on `path`. It takes over this one's unspent work.
-    pub(super) fn spawn(
-        &mut self,
-        path: Path,
-        body: impl FnOnce(&mut Strand) + 'static,
-    ) -> Searched<StrandId> {
-        let spare = self.host.hardware.borrow_mut().stacks().pop();
-        let refused =
-            |_| Halt::Failed(Box::new(SearchError::Memory("another line of the parallel search".into())));
-        let stack = spare.map_or_else(|| DefaultStack::new(STRAND_STACK_BYTES), Ok).map_err(refused)?;
+    /// Starts a strand at the present node, with some work to pay for.
+    #[inline(always)]
+    pub(super) fn spawn(&self, assignment: Assignment, work: SimTime) -> StrandId {
         let mut scheduler = self.host.scheduler();
+        let body = Body::new(self, assignment, work, scheduler.spare.pop());
         let id = scheduler.unused.pop().unwrap_or_else(|| {
-            scheduler.tasks.push(Task::default());
-            StrandId(scheduler.tasks.len() - 1)
+            scheduler.standings.push(Standing::default());
+            StrandId(scheduler.standings.len() as u32 - 1)
         });
-        let (host, work) = (Rc::clone(self.host), std::mem::take(&mut self.work));
-        let recording = self.recording;
-        let coroutine = Coroutine::with_stack(stack, move |yielder, ()| {
-            body(&mut Strand { id, yielder: Some(yielder), work, recording, ..Strand::main(&host, path) });
-        });
-        scheduler.tasks[id.0] = Task { coroutine: Some(coroutine), ..Task::default() };
+        let standing = scheduler.standing(id);
+        (standing.body, standing.waiting, standing.is_cancelled, standing.reply) =
+            (Some(body), Waiting::No, false, None);
         scheduler.held += 1;
         self.host.hardware.borrow_mut().wake(id);
-        Ok(id)
+        id
     }
 
     /// Ends the search: stops the chips at this moment, and unwinds every other strand.
@@ -221,14 +284,14 @@ impl Strand<'_> {
         if self.host.scheduler.is_some() {
             let mut scheduler = self.host.scheduler();
             scheduler.wanting.clear();
-            for task in &mut scheduler.tasks {
-                (task.waiting, task.is_cancelled) = (Waiting::No, true);
+            for standing in &mut scheduler.standings {
+                (standing.waiting, standing.is_cancelled) = (Waiting::No, true);
             }
-            let strands = scheduler.tasks.len();
+            let strands = scheduler.standings.len();
             // Every strand gives a slot back as it ends, the parked ones too.
             scheduler.held = strands;
             drop(scheduler);
-            (0..strands).for_each(|id| self.host.resume(StrandId(id)));
+            (0..strands).for_each(|id| self.host.resume(StrandId(id as u32)));
         }
         Ok(stopped?)
     }

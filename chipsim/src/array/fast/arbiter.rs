@@ -38,20 +38,30 @@ pub(super) fn cheapest(board: &Board, requests: u64) -> (Square, Role) {
     (if chosen & chosen.wrapping_sub(1) == 0 { Square::lowest(chosen) } else { first(chosen) }, cheapest)
 }
 
+#[inline(always)]
+fn union(planes: &[u64; 6]) -> u64 {
+    planes.iter().fold(0, |all, plane| all | plane)
+}
+
 /// From the top bit of the priority down, requests without the bit drop out if any request has it.
 #[inline(always)]
-pub(super) fn highest(requests: &[u64; 6], priorities: &Priorities) -> (Square, Role) {
-    let union = |planes: &[u64; 6]| planes.iter().fold(0, |all, plane| all | plane);
+pub(super) fn keep_highest(requests: &[u64; 6], priorities: &Priorities) -> [u64; 6] {
     let mut left = *requests;
     for planes in priorities.iter().rev() {
         let with_bit = std::array::from_fn(|role| left[role] & planes[role]);
         let spared = select_unpredictable(union(&with_bit) == 0, u64::MAX, 0);
         left = std::array::from_fn(|role| left[role] & (planes[role] | spared));
     }
-    let square = first(union(&left));
+    left
+}
+
+/// The first square that any role requests, and the cheapest role that does.
+#[inline(always)]
+pub(super) fn first_with_role(requests: &[u64; 6]) -> (Square, Role) {
+    let square = first(union(requests));
     let mut cheapest = Role::King;
     for role in Role::ALL.into_iter().rev() {
-        cheapest = select_unpredictable(left[role as usize] & square.bit() != 0, role, cheapest);
+        cheapest = select_unpredictable(requests[role as usize] & square.bit() != 0, role, cheapest);
     }
     (square, cheapest)
 }

@@ -4,12 +4,15 @@
 use std::arch::x86_64::{
     __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_add_epi64, _mm256_and_si256,
     _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_or_si256, _mm256_set_epi64x, _mm256_set1_epi64x,
-    _mm256_sllv_epi64, _mm256_srlv_epi64,
+    _mm256_sllv_epi64, _mm256_srlv_epi64, _mm256_testz_si256, _mm256_xor_si256,
 };
+use std::mem::transmute;
 use std::sync::LazyLock;
 
 use super::{Fast, Instructions};
+use crate::array::Priorities;
 use crate::evaluation::VectorArithmetic;
+use crate::piece::PLANES;
 use crate::square::{FILE_A, FILE_H};
 
 /// Must be named only where [`is_available`] holds, as `with_array!` does.
@@ -31,10 +34,31 @@ pub(crate) fn is_available() -> bool {
 impl Instructions for Vector {
     type Arithmetic = VectorArithmetic;
 
+    const IS_FASTEST: bool = true;
+
     #[inline(always)]
     fn slide(diagonal: u64, straight: u64, occupied: u64) -> u64 {
         // SAFETY: this type is used only after `is_available` has found the instructions.
         unsafe { flood(diagonal, straight, occupied) }
+    }
+
+    #[inline(always)]
+    fn toggle(planes: &[u64; PLANES], [first, second, third]: [&[u64; PLANES]; 3]) -> [u64; PLANES] {
+        // SAFETY: as above, and both types are 64 bytes of which every pattern is a value.
+        unsafe {
+            let halves = |planes: &[u64; PLANES]| transmute::<[u64; PLANES], [__m256i; 2]>(*planes);
+            let [mut low, mut high] = halves(planes);
+            for change in [halves(first), halves(second), halves(third)] {
+                (low, high) = (_mm256_xor_si256(low, change[0]), _mm256_xor_si256(high, change[1]));
+            }
+            transmute([low, high])
+        }
+    }
+
+    #[inline(always)]
+    fn keep_highest(requests: &[u64; 6], priorities: &Priorities) -> [u64; 6] {
+        // SAFETY: as above.
+        unsafe { keep_highest(requests, priorities) }
     }
 
     #[inline(always)]
@@ -47,6 +71,26 @@ impl Instructions for Vector {
         // SAFETY: as above.
         unsafe { enabled(work) }
     }
+}
+
+/// The six planes lie in two vectors, which overlap by two.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn keep_highest(requests: &[u64; 6], priorities: &Priorities) -> [u64; 6] {
+    // SAFETY: both are 64 bytes, of which every pattern is a value.
+    let halves =
+        |&[a, b, c, d, e, f]: &[u64; 6]| unsafe { transmute::<_, [__m256i; 2]>([a, b, c, d, c, d, e, f]) };
+    let [mut low, mut high] = halves(requests);
+    for planes in priorities.iter().rev() {
+        let [low_bit, high_bit] = halves(planes);
+        let any = _mm256_or_si256(_mm256_and_si256(low, low_bit), _mm256_and_si256(high, high_bit));
+        let spared = _mm256_set1_epi64x(-i64::from(_mm256_testz_si256(any, any)));
+        low = _mm256_and_si256(low, _mm256_or_si256(low_bit, spared));
+        high = _mm256_and_si256(high, _mm256_or_si256(high_bit, spared));
+    }
+    // SAFETY: as above.
+    let [a, b, c, d, _, _, e, f] = unsafe { transmute::<[__m256i; 2], [u64; 8]>([low, high]) };
+    [a, b, c, d, e, f]
 }
 
 /// Floods four directions up the board and four down, doubling the distance in each of three rounds.
@@ -84,6 +128,16 @@ mod tests {
     use crate::array::fast::Scalar;
 
     proptest! {
+        #[test]
+        fn toggles_and_priorities_equal_their_scalar_twins(planes: [[u64; PLANES]; 4], requests: [u64; 6], priorities: Priorities) {
+            let changes = [&planes[1], &planes[2], &planes[3]];
+            let sparse = requests.map(|plane| plane & planes[0][0] & planes[0][1] & planes[0][2] & planes[0][3]);
+            if is_available() {
+                prop_assert_eq!(Vector::toggle(&planes[0], changes), Scalar::toggle(&planes[0], changes));
+                prop_assert_eq!(Vector::keep_highest(&sparse, &priorities), Scalar::keep_highest(&sparse, &priorities));
+            }
+        }
+
         #[test]
         fn the_flood_equals_its_scalar_twin(planes: [u64; 6]) {
             let occupied = planes[0] & planes[1];

@@ -8,9 +8,10 @@ pub(crate) mod rays;
 
 use std::marker::PhantomData;
 
-use super::{Array, Priorities};
+use super::{Array, Priorities, toggle_each};
 use crate::evaluation::{Arithmetic, ScalarArithmetic};
 use crate::moves::Move;
+use crate::piece::PLANES;
 use crate::square::{FILE_A, FILE_H, beside, squares};
 use crate::{Board, Color, Role, Square};
 
@@ -21,8 +22,22 @@ const CROSSED_RANK: [u64; 2] = [0xff << 16, 0xff << 40];
 pub(crate) trait Instructions {
     type Arithmetic: Arithmetic;
 
+    const IS_FASTEST: bool;
+
     /// All squares attacked by some pieces that slide diagonally and some that slide straight.
     fn slide(diagonal: u64, straight: u64, occupied: u64) -> u64;
+
+    /// See [`Array::toggle`].
+    #[inline(always)]
+    fn toggle(planes: &[u64; PLANES], changes: [&[u64; PLANES]; 3]) -> [u64; PLANES] {
+        toggle_each(planes, changes)
+    }
+
+    /// Those of some requests that have the highest priority.
+    #[inline(always)]
+    fn keep_highest(requests: &[u64; 6], priorities: &Priorities) -> [u64; 6] {
+        arbiter::keep_highest(requests, priorities)
+    }
 
     /// See [`Array::call`].
     fn call<T>(work: impl FnOnce() -> T) -> T;
@@ -33,6 +48,8 @@ pub(crate) struct Scalar;
 
 impl Instructions for Scalar {
     type Arithmetic = ScalarArithmetic;
+
+    const IS_FASTEST: bool = !cfg!(target_arch = "x86_64");
 
     #[inline(always)]
     fn slide(diagonal: u64, straight: u64, occupied: u64) -> u64 {
@@ -86,7 +103,7 @@ fn king_is_attacked(board: &Board, color: Color, own: u64, enemies: u64) -> bool
     (pawns | piece_attackers(board, king, own | enemies)) & enemies != 0
 }
 
-/// False if no piece of `enemies` sees the king through a square that the last move has emptied.
+/// False if no piece of `enemies` will see the king through a square that a move empties.
 #[inline(always)]
 fn may_uncover(board: &Board, king: Square, enemies: u64, m: Move) -> bool {
     let path = paths::from(king, m.from);
@@ -94,8 +111,24 @@ fn may_uncover(board: &Board, king: Square, enemies: u64, m: Move) -> bool {
     (path.between & board.occupied() == 0) & (path.beyond & sliders != 0) | (m.victim != m.to)
 }
 
+#[inline(always)]
+fn piece_reach<I: Instructions>(board: &Board) -> u64 {
+    let mine = board.mine;
+    let sliders =
+        I::slide(board.diagonal_sliders() & mine, board.straight_sliders() & mine, board.occupied());
+    (sliders | knight_reach(board.plane(Role::Knight) & mine) | rays::king(king_of(board, mine))) & !mine
+}
+
 impl<I: Instructions> Array for Fast<I> {
     type Arithmetic = I::Arithmetic;
+
+    const REMEMBERS: bool = true;
+    const IS_FASTEST: bool = I::IS_FASTEST;
+
+    #[inline(always)]
+    fn toggle(planes: &[u64; PLANES], changes: [&[u64; PLANES]; 3]) -> [u64; PLANES] {
+        I::toggle(planes, changes)
+    }
 
     #[inline(always)]
     fn radiate_role(board: &Board, role: Role) -> u64 {
@@ -113,11 +146,14 @@ impl<I: Instructions> Array for Fast<I> {
 
     #[inline(always)]
     fn radiate(board: &Board) -> u64 {
-        let mine = board.mine;
-        let sliders =
-            I::slide(board.diagonal_sliders() & mine, board.straight_sliders() & mine, board.occupied());
-        let leapers = knight_reach(board.plane(Role::Knight) & mine) | rays::king(king_of(board, mine));
-        (sliders | leapers) & !mine | pawn_reach(board)
+        piece_reach::<I>(board) | pawn_reach(board)
+    }
+
+    #[inline(always)]
+    fn radiate_tactics(board: &Board) -> u64 {
+        let pawns = board.plane(Role::Pawn) & board.mine;
+        let (steps, flanks) = (board.turn.advance(pawns) & !board.occupied(), beside(pawns));
+        piece_reach::<I>(board) | steps | board.turn.advance(flanks) & board.theirs | flanks & board.passing
     }
 
     #[inline(always)]
@@ -148,19 +184,20 @@ impl<I: Instructions> Array for Fast<I> {
     }
 
     #[inline(always)]
-    fn king_flag_after(board: &Board, m: Move) -> bool {
-        let may_expose = may_uncover(board, king_of(board, board.theirs), board.mine, m);
-        (may_expose | (m.mover == Role::King)) && Self::king_flag(board)
+    fn king_flag_after(before: &Board, m: Move, after: &Board) -> bool {
+        let may_expose = may_uncover(before, king_of(before, before.mine), before.theirs, m);
+        (may_expose | (m.mover == Role::King)) && Self::king_flag(after)
     }
 
     #[inline(always)]
-    fn in_check_after(board: &Board, m: Move) -> bool {
-        let king = king_of(board, board.mine);
-        if may_uncover(board, king, board.theirs, m) {
-            return Self::in_check(board);
+    fn in_check_after(before: &Board, m: Move, after: &Board) -> bool {
+        let king = king_of(before, before.theirs);
+        if may_uncover(before, king, before.mine, m) {
+            std::hint::cold_path();
+            return Self::in_check(after);
         }
-        let is_aimed = paths::aimed_at(king, board.turn, m.lands) & m.to.bit() != 0;
-        is_aimed & (paths::from(king, m.to).between & board.occupied() == 0)
+        let is_aimed = paths::aimed_at(king, !before.turn, m.lands) & m.to.bit() != 0;
+        is_aimed & (paths::from(king, m.to).between & before.occupied() & !m.from.bit() == 0)
     }
 
     #[inline(always)]
@@ -207,7 +244,7 @@ impl<I: Instructions> Array for Fast<I> {
 
     #[inline(always)]
     fn highest(requests: &[u64; 6], priorities: &Priorities) -> (Square, Role) {
-        arbiter::highest(requests, priorities)
+        arbiter::first_with_role(&I::keep_highest(requests, priorities))
     }
 
     #[inline(always)]

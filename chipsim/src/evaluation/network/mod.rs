@@ -104,6 +104,13 @@ impl Network {
         self.blocks.iter().flat_map(|block| block.0).take(ROWS * self.width() + 1)
     }
 
+    /// So many values from `first` on, with zeros past the end.
+    pub(crate) fn values_from<const N: usize>(&self, first: usize) -> [i16; N] {
+        std::array::from_fn(|place| {
+            self.blocks.get((first + place) / LANES).map_or(0, |block| block.0[(first + place) % LANES])
+        })
+    }
+
     /// Whether one is a copy of the other. Unlike `==` this reads no value.
     pub fn is(&self, other: &Network) -> bool {
         Arc::ptr_eq(&self.blocks, &other.blocks)
@@ -118,6 +125,11 @@ impl Network {
     pub(crate) fn write(&mut self, first: usize, values: &[i16]) {
         let (outputs, end) = (OUTPUT_ROW * self.width(), ROWS * self.width());
         let blocks = Arc::make_mut(&mut self.blocks);
+        if first + values.len() <= outputs {
+            return (first..)
+                .zip(values)
+                .for_each(|(index, &value)| blocks[index / LANES].0[index % LANES] = value);
+        }
         for (index, &value) in (first..=end).zip(values) {
             let is_output_weight = (outputs..end).contains(&index);
             blocks[index / LANES].0[index % LANES] =

@@ -35,10 +35,16 @@ impl Pieces {
         (ones | twos | fours) & (black ^ other[0] | ones ^ other[1] | twos ^ other[2] | fours ^ other[3])
     }
 
-    /// The piece on a square that is not empty.
+    /// The numbers of the colour and the role on a square that is not empty.
+    #[inline(always)]
+    pub fn at(self, square: Square) -> (usize, usize) {
+        let bit = |plane: usize| (self.0[plane] >> square.index() & 1) as usize;
+        (bit(0), bit(1) + 2 * bit(2) + 4 * bit(3) - 1)
+    }
+
     #[inline(always)]
     pub(super) fn input(self, square: Square) -> Input {
-        let bit = |plane: usize| (self.0[plane] >> square.index() & 1) as usize;
-        Input::numbered(bit(0), bit(1) + 2 * bit(2) + 4 * bit(3) - 1, square.index())
+        let (color, role) = self.at(square);
+        Input::numbered(color, role, square.index())
     }
 }

@@ -83,7 +83,10 @@ fn a_computer_too_slow_for_the_machine_says_so_and_still_moves() {
     let mut gui = Gui::with(&["--machine", "chiptest"]);
     gui.set(
         "Machine Settings",
-        &format!("{} link.latency_us=0 link.megabytes_per_second=100000", fast.join(" ")),
+        &format!(
+            "{} host.generation_us=0 link.latency_us=0 link.megabytes_per_second=100000",
+            fast.join(" ")
+        ),
     );
     let answer = gui.go("movetime 200");
     assert!(answer.messages().contains("too slow") && answer.simulated_seconds() < 0.2, "{answer:#?}");

@@ -80,11 +80,11 @@ impl<'a> Tree<'a> {
     fn row(&self, node: &Kept, is_job: bool, texts: &mut Texts) -> Row {
         let (traced, before) =
             (node.traced, &node.parent.map_or(node, |parent| &self.nodes[parent]).position);
+        let coded = |code| before.legal_moves().into_iter().find(|&m| is_coded(m, code));
         let (branch, played) = match traced.branch {
             Branch::Move(m) => ("move", Some(m)),
-            Branch::Without(code) => {
-                ("without", before.legal_moves().into_iter().find(|&m| is_coded(m, code)))
-            }
+            Branch::Without(code) => ("without", coded(code)),
+            Branch::Rehearsal(code) => ("rehearsal", coded(code)),
             Branch::Pass => ("pass", None),
             _ => ("root", None),
         };
