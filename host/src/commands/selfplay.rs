@@ -25,7 +25,7 @@ pub struct Args {
     /// What to write [default: pgn for a name that ends in .pgn, else positions]
     #[arg(long, value_enum)]
     write: Option<Contents>,
-    /// The positions searched for each move; for scores, on average
+    /// The positions searched for each move; for scores and moves, on average
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u64).range(100..))]
     move_positions: u64,
     /// An EPD or PGN file to draw openings from [default: the start of a game]

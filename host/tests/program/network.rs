@@ -39,6 +39,45 @@ fn scores_resume_from_a_cut_and_are_counted() {
 }
 
 #[test]
+fn moves_take_a_few_bytes_a_position_resume_and_train_the_same_network() {
+    let folder = Folder::new();
+    let play = |out: &str, games: &str| {
+        json(&[
+            "selfplay",
+            "--out",
+            out,
+            "--games",
+            games,
+            "--write",
+            "moves",
+            "--move-positions",
+            "100",
+            "--set",
+            "host.hash_mb=1",
+        ])
+    };
+    let (moves, scores) = (folder.path("games.txt"), folder.write("scores.epd", &*SCORES));
+    let positions = SCORES.lines().filter(|line| line.contains("; ce ")).count();
+    assert_eq!(play(&moves, "120")["positions"], positions);
+    let whole = folder.read("games.txt");
+    assert!(whole.len() < 8 * positions && whole.contains(" at 100 positions a move\n"));
+    for cut in [whole.len() - 3, whole.len() - 200] {
+        assert_eq!(play(&folder.write("games.txt", &whole[..cut]), "120")["positions"], positions);
+        assert_eq!(folder.read("games.txt"), whole);
+    }
+    play(&folder.write("short.txt", &whole[..150]), "1");
+    assert!(whole.starts_with(&folder.read("short.txt")));
+
+    let [from_moves, from_scores] = [(moves, "moves.net"), (scores, "scores.net")].map(|(data, out)| {
+        json(&training(&data, &folder.path(out), &["--width", "16"]));
+        fs::read(folder.path(out)).unwrap()
+    });
+    assert!(from_moves == from_scores);
+    let later = folder.write("later.txt", whole.replacen("format 1", "format 2", 1));
+    assert_refused(&training(&later, &folder.path("later.net"), &[]), &["later.txt", "format 2"]);
+}
+
+#[test]
 fn a_trained_network_learns_and_plays() {
     let folder = Folder::new();
     let (data, out) = (folder.write("scores.epd", &*SCORES), folder.path("mine.net"));

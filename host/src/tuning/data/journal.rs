@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use memchr::memmem;
 
-use super::labelled;
+use super::{labelled, scored_games};
 use crate::VERSION;
 use crate::files::Journal;
 use crate::files::resume::{self, Stored};
@@ -30,6 +30,8 @@ pub enum Contents {
     Positions,
     /// Every quiet position, with its score and the result, for `tune net`
     Scores,
+    /// The same as moves and scores, at a twelfth of the size
+    Moves,
 }
 
 impl Contents {
@@ -39,7 +41,16 @@ impl Contents {
             Contents::Pgn => "pgn",
             Contents::Positions => "positions",
             Contents::Scores => "scores",
+            Contents::Moves => "moves",
         }
+    }
+
+    pub fn has_scores(self) -> bool {
+        matches!(self, Contents::Scores | Contents::Moves)
+    }
+
+    fn header(self) -> &'static str {
+        if self == Contents::Moves { scored_games::HEADER } else { labelled::HEADER }
     }
 }
 
@@ -85,7 +96,9 @@ impl SelfPlayFile {
             }
             unmarked += usize::from(!line.is_empty());
             ensure!(unmarked < MOST_LINES, FOREIGN);
-            if epd::starts_with_board(&line) {
+            if self.contents == Contents::Moves {
+                self.positions += scored_games::positions_in(&line);
+            } else if epd::starts_with_board(&line) {
                 self.positions += 1;
                 self.seen.extend((self.contents == Contents::Positions).then(|| labelled::key(&line)));
             }
@@ -107,15 +120,21 @@ impl SelfPlayFile {
         }
     }
 
-    /// Adds the next game: its PGN, or its labelled lines. A selection leaves out those that the file has.
-    pub fn add(&mut self, mut parts: Vec<String>) -> Result<()> {
+    /// Adds the next game: its PGN, its moves, or its labelled lines. A selection leaves out those that the file has.
+    pub fn add(&mut self, mut parts: Vec<String>, player: &str) -> Result<()> {
         if self.contents == Contents::Positions {
             parts.retain(|line| self.seen.insert(labelled::key(line)));
         }
         if self.contents != Contents::Pgn {
-            self.positions += parts.len();
+            let is_game = self.contents == Contents::Moves;
+            self.positions += parts
+                .iter()
+                .map(|line| if is_game { scored_games::positions_in(line) } else { 1 })
+                .sum::<usize>();
             if self.games == 0 {
-                parts.insert(0, format!("{}\n", labelled::HEADER));
+                let played_by =
+                    if is_game { format!("# plywire {VERSION} played, {player}\n") } else { String::new() };
+                parts.insert(0, format!("{}\n{played_by}", self.contents.header()));
             }
         }
         self.games += 1;
@@ -134,6 +153,12 @@ fn torn(end: &[u8], contents: Contents) -> usize {
     let begins = |text: &str, start: &str| text.bytes().zip(start.bytes()).all(|(one, other)| one == other);
     let is_one_game = if contents == Contents::Pgn {
         begins(rest, &format!("[Event \"{EVENT}\"]\n")) && !rest.contains("\n[Event ")
+    } else if contents == Contents::Moves {
+        let mut games = rest.lines().filter(|line| !begins(line, "# plywire "));
+        let is_game = |line| ["1-0 ", "0-1 ", "1/2-1/2 "].iter().any(|result| begins(line, result));
+        games.next().is_none_or(is_game)
+            && games.next().is_none()
+            && (marked.is_some() || begins(rest, contents.header()))
     } else {
         let is_board = |word: &str| word.chars().all(|letter| "12345678/pnbrqkPNBRQK".contains(letter));
         let is_ours = |line: &str| begins(line, "# plywire ") || line.split(' ').take(1).all(is_board);
@@ -142,5 +167,9 @@ fn torn(end: &[u8], contents: Contents) -> usize {
         rest.lines().all(is_ours) && games.len() <= 1 && (marked.is_some() || begins(rest, labelled::HEADER))
     };
     // Whole lines without any marker may be a file that `extract` or the user made.
-    if is_one_game && (marked.is_some() || !rest.ends_with('\n')) { rest.len() } else { 0 }
+    if is_one_game && (marked.is_some() || contents == Contents::Moves || !rest.ends_with('\n')) {
+        rest.len()
+    } else {
+        0
+    }
 }

@@ -8,9 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use shakmaty::{Chess, Color, KnownOutcome};
 
-use super::GameId;
+use super::{GameId, scored_games};
 use crate::formats::digest;
-
 use crate::formats::text::{self, excerpt};
 use crate::formats::{Skipped, Skipping, epd, fen};
 
@@ -44,14 +43,20 @@ pub fn key(line: &str) -> u64 {
     digest(line.split(' ').take(2).flat_map(str::bytes))
 }
 
-/// Calls `each` with every position, and returns how many lines were skipped.
+/// Calls `each` with every position, and returns how many lines were skipped. The file may also hold scored games.
 pub fn read(path: &Path, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     if let Some(first) = lines.next().transpose()? {
-        let (stem, header) = (HEADER.trim_end_matches(|sign: char| sign.is_ascii_digit()), first.text.trim());
-        if let Some(format) = header.strip_prefix(stem).filter(|_| header != HEADER) {
-            bail!("{name} has format {}, which this version cannot read", excerpt(format));
+        let header = first.text.trim();
+        for known in [HEADER, scored_games::HEADER] {
+            let stem = known.trim_end_matches(|sign: char| sign.is_ascii_digit());
+            if let Some(format) = header.strip_prefix(stem).filter(|_| header != known) {
+                bail!("{name} has format {}, which this version cannot read", excerpt(format));
+            }
+        }
+        if header == scored_games::HEADER {
+            return scored_games::read(lines, each);
         }
         lines.put_back(first);
     }

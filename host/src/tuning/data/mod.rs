@@ -4,6 +4,7 @@ pub mod choices;
 pub mod extract;
 mod journal;
 pub mod labelled;
+mod scored_games;
 mod scores;
 pub mod selection;
 pub mod selfplay;

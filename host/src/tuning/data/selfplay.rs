@@ -16,7 +16,7 @@ use shakmaty::Position;
 pub use super::journal::Contents;
 use super::journal::{EVENT, SelfPlayFile};
 use super::selection::{Selection, Selector};
-use super::{random_stream, scores};
+use super::{random_stream, scored_games, scores};
 use crate::files::{Fingerprint, Journal};
 use crate::formats::{digest, fen, pgn};
 use crate::games::claims::ReportedScore;
@@ -72,7 +72,7 @@ pub fn play(
     let plan = earlier.as_ref().unwrap_or(plan);
     let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];
     let mut journal = SelfPlayFile::resume(journal, plan.contents, fingerprints, games)?;
-    let resumed_games = journal.games;
+    let (resumed_games, player) = (journal.games, plan.player());
     let boards = concurrency.min(games.saturating_sub(resumed_games));
     workers::check_memory(boards, machine::footprint(&plan.machine))?;
     parallel::in_order(
@@ -87,16 +87,24 @@ pub fn play(
             Ok(match plan.contents {
                 Contents::Pgn => vec![pgn::write(&game, &[])],
                 Contents::Positions => selector.lines(&game).unwrap_or_default(),
-                Contents::Scores => scores::lines(&game, &scores),
+                Contents::Scores => {
+                    scores::quiet_positions(&game, &scores).map(|position| position.line()).collect()
+                }
+                Contents::Moves => scored_games::line(&game, &scores).into_iter().collect(),
             })
         },
-        |_, parts| journal.add(parts),
+        |_, parts| journal.add(parts, &player),
     )?;
     let positions = (plan.contents != Contents::Pgn).then_some(journal.positions);
     Ok(Tally { games: journal.games, resumed_games, positions })
 }
 
 impl Plan {
+    fn player(&self) -> String {
+        let machine = machine::fingerprint(&self.machine, &self.evaluation);
+        format!("as the machine {machine} at {} positions a move", self.positions)
+    }
+
     fn fingerprint(&self) -> String {
         let fingerprint = Fingerprint::default()
             .with("machine", machine::fingerprint(&self.machine, &self.evaluation))
@@ -143,7 +151,7 @@ impl Plan {
         searcher.clear();
         let mut game = self.open(searcher, &mut random_stream(self.seed, number as u64))?;
         let (mut scores, mut adjudication) = (Vec::new(), Adjudication::default());
-        if self.contents == Contents::Scores && number.is_multiple_of(PLAYED_OUT) {
+        if self.contents.has_scores() && number.is_multiple_of(PLAYED_OUT) {
             adjudication.win_centipawns = i32::MAX;
         }
         let ending = play_out(&mut game, Some(adjudication), |game| {
@@ -193,7 +201,7 @@ impl Plan {
 
     fn think(&self, searcher: &mut Searcher, game: &Game) -> Result<Line> {
         // An iteration that is cut off seldom gives a score, so its positions would be wasted.
-        let (enough, most) = if self.contents == Contents::Scores { SEARCH_SHARES } else { (1.0, 1.0) };
+        let (enough, most) = if self.contents.has_scores() { SEARCH_SHARES } else { (1.0, 1.0) };
         let [enough, most] = [enough, most].map(|share| (share * self.positions as f64) as u64);
         let mut limits = Limits::default();
         limits.positions = Some(most);
