@@ -129,9 +129,10 @@ def divide(arguments: argparse.Namespace, files: dict[str, bytes]) -> list[Shard
     parser.add_argument("--write", default="positions")
     own, rest = parser.parse_known_args(arguments.command)
     count = max(1, min(count, own.games))
+    extension = {"pgn": "pgn", "moves": "txt"}.get(own.write, "epd")
     shards = []
     for index in range(1, count + 1):
-        product = f"{index}-of-{count}.{'pgn' if own.write == 'pgn' else 'epd'}"
+        product = f"{index}-of-{count}.{extension}"
         games, seed = (own.games + count - index) // count, own.seed * MOST_SHARDS + index
         flags = [f"--games={games}", f"--seed={seed}", f"--write={own.write}", f"--out={product}"]
         shards.append(Shard(f"{index}/{count}", [arguments.plywire, *rest, *flags], product, folder / product))

@@ -48,3 +48,13 @@ fn self_play_knows_its_file() {
         "selfplay --machine machine.toml --move-positions 100 --write scores --games 2 --out scores.epd";
     assert_eq!(Desk::of(STORED).run(command)["resumed_games"], 2);
 }
+
+#[test]
+fn scored_games_teach_what_their_labelled_lines_do() {
+    let desk = Desk::of(STORED);
+    let [from_moves, from_lines] = ["moves.txt", "scores.epd"].map(|data| {
+        desk.run(&format!("tune net {data} --width 16 --rounds 1 --hold-out 0.5 --out {data}.net"));
+        std::fs::read(desk.0.path(&format!("{data}.net"))).unwrap()
+    });
+    assert!(from_moves == from_lines);
+}
