@@ -18,6 +18,8 @@ macro_rules! with_margins {
             slip_per_ply = 50, 0..=1000, "centipawns";
             /// Reverse futility: how far it may slip for the square of the plies left.
             slip_per_squared_ply = 15, 0..=1000, "centipawns";
+            /// Reverse futility: how much of the evaluation's lead over beta the node returns.
+            lead_kept = 16, 0..=16, "sixteenths";
             /// Futility: what a quiet move may gain with no ply left.
             quiet_gain = 70, 0..=1000, "centipawns";
             /// Futility: what it may gain for each ply left.
@@ -32,8 +34,10 @@ macro_rules! with_margins {
             capture_loss_per_ply = 90, 0..=1000, "centipawns";
             /// The least depth at which a null move is tried.
             null_move_depth = 2, 1..=31, "plies";
-            /// How much less deep a null move is searched, beyond a quarter of the depth.
+            /// How much less deep a null move is searched, at any depth.
             null_move_reduction = 3, 1..=16, "plies";
+            /// It is searched another ply less deep for every so many plies left.
+            null_move_divisor = 4, 1..=32, "plies";
             /// An evaluation this far above beta takes one more ply off the null move's search.
             null_move_surplus = 200, 1..=10_000, "centipawns";
             /// The least depth at which late moves are reduced.
@@ -83,11 +87,22 @@ impl Margins {
         depth <= self.pruning_depth && evaluation - slip >= beta
     }
 
+    /// Reverse futility: the score of a node that is safely above beta. A guess should not claim too much.
+    #[inline]
+    pub fn score_above(&self, evaluation: Score, beta: Score) -> Score {
+        beta + (((evaluation.0 - beta.0) * self.lead_kept) >> 4)
+    }
+
+    /// Futility: the most that a quiet move is expected to bring in the plies left.
+    #[inline]
+    pub fn best_after_quiet(&self, evaluation: Score, Depth(depth): Depth) -> Score {
+        evaluation + (self.quiet_gain + self.quiet_gain_per_ply * depth)
+    }
+
     /// Futility: no quiet move will lift an evaluation this far below alpha in the plies left.
     #[inline]
-    pub fn quiet_is_futile(&self, evaluation: Score, alpha: Score, Depth(depth): Depth) -> bool {
-        depth <= self.pruning_depth
-            && evaluation + (self.quiet_gain + self.quiet_gain_per_ply * depth) <= alpha
+    pub fn quiet_is_futile(&self, evaluation: Score, alpha: Score, depth: Depth) -> bool {
+        depth.0 <= self.pruning_depth && self.best_after_quiet(evaluation, depth) <= alpha
     }
 
     /// Futility in the quiescence search: the most that winning `captured` is expected to bring.
@@ -113,7 +128,7 @@ impl Margins {
     #[inline]
     pub fn depth_after_null_move(&self, depth: Depth, evaluation: Score, beta: Score) -> Depth {
         let has_surplus = evaluation - self.null_move_surplus >= beta;
-        depth - (self.null_move_reduction + depth.0 / 4 + i32::from(has_surplus))
+        depth - (self.null_move_reduction + depth.0 / self.null_move_divisor + i32::from(has_surplus))
     }
 
     /// The plies by which a late move is reduced, before any adjustment. Moves are numbered from 1.

@@ -52,6 +52,8 @@ macro_rules! with_switches {
             quiet_checks, prunes: true, host: quiet_checks;
             /// The chip skips moves that lose a static exchange.
             exchange_pruning, prunes: true, host: exchange_pruning;
+            /// A skipped move counts for what it might bring, so the chip may skip a node's first move too.
+            skip_bounds, prunes: true, host: skip_bounds;
         }
     };
 }

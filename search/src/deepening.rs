@@ -35,14 +35,14 @@ pub(crate) fn deepen(
     if ending.is_err() {
         deepening.tidy_lines();
     }
-    let lines = deepening.true_lines();
+    let (lines, best_move_share) = (deepening.true_lines(), deepening.best_move_share());
     let finished = deepening.strand.finish();
     if let Err(Halt::Failed(error)) = ending {
         return Err(*error);
     }
     finished?;
     let statistics = host.hardware.borrow().statistics();
-    Ok((Outcome { lines, statistics }, Rc::into_inner(host).expect("every strand has ended")))
+    Ok((Outcome { lines, statistics, best_move_share }, Rc::into_inner(host).expect("every strand has ended")))
 }
 
 impl<'a> Deepening<'a> {
@@ -84,7 +84,7 @@ impl<'a> Deepening<'a> {
             self.strand.spend_work()?;
             self.host.hardware.borrow_mut().read_counters()?;
             let outcome =
-                Outcome { lines: self.true_lines(), statistics: self.host.hardware.borrow().statistics() };
+                Outcome { lines: self.true_lines(), statistics: self.host.hardware.borrow().statistics(), best_move_share: self.best_move_share() };
             tracing::debug!(
                 score = outcome.best().score.0,
                 positions = outcome.statistics.positions(),
@@ -101,6 +101,10 @@ impl<'a> Deepening<'a> {
             }
         }
         Ok(())
+    }
+
+    fn best_move_share(&self) -> f64 {
+        self.host.effort.borrow().share(self.lines[0].moves.first())
     }
 
     fn true_lines(&self) -> Vec<Line> {
@@ -178,11 +182,12 @@ impl<'a> Deepening<'a> {
             (None, Some(score)) if aspires => Window { alpha: score - margin, beta: score + margin },
             _ => Window::FULL,
         };
+        let mut reduction = 0;
         loop {
             let first = self.lines.get(rank).map(|line| line.moves[0]);
             let searched = self.strand.search_root(
                 &self.root,
-                SearchTarget { depth, window, expects_cutoff: false },
+                SearchTarget { depth: (depth - reduction).max(Depth(1)), window, expects_cutoff: false },
                 moves,
                 first,
             );
@@ -197,9 +202,12 @@ impl<'a> Deepening<'a> {
             if score >= window.beta {
                 self.report_bound(rank, depth, window.beta, Bound::Lower);
                 window.beta = if is_hopeless { Score::INFINITE } else { score + margin };
+                // A move that is better than expected needs less proof. A mate needs its whole line.
+                reduction = if is_hopeless { 0 } else { (reduction + 1).min(keys.aspiration_reduction as i32) };
             } else if score <= window.alpha && floor.is_none() {
                 self.report_bound(rank, depth, window.alpha, Bound::Upper);
                 window.alpha = if is_hopeless { -Score::INFINITE } else { score - margin };
+                reduction = 0;
             } else {
                 return Ok(());
             }

@@ -34,6 +34,8 @@ pub struct Outcome {
     pub lines: Vec<Line>,
     /// The work done so far.
     pub statistics: Statistics,
+    /// The share of the positions, from 0 to 1, that the search of the best move has taken.
+    pub best_move_share: f64,
 }
 
 impl Outcome {

@@ -131,8 +131,9 @@ impl Searcher {
         if !self.is_twin {
             self.table.clear();
         }
-        if let Some((memory, _)) = &mut self.parts {
+        if let Some((memory, chips)) = &mut self.parts {
             memory.forget();
+            chips.may_remember = false;
         }
     }
 
@@ -193,7 +194,7 @@ impl Searcher {
         instruments: &mut Instruments,
     ) -> Result<Outcome, SearchError> {
         let _span = tracing::info_span!("search").entered();
-        let (memory, chips) = match self.parts.take() {
+        let (memory, mut chips) = match self.parts.take() {
             Some(parts) => parts,
             None => (HostMemory::new(&self.machine), Chips::new(&self.machine, self.simulator)?),
         };
@@ -205,6 +206,8 @@ impl Searcher {
         let trace = instruments
             .max_spans
             .map(|most| Trace::new(most, self.machine.chip_settings(), evaluation.clone()));
+        // A trace's jobs are run again on a new chip.
+        chips.may_remember &= trace.is_none();
         let mut hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
         hardware.takes_turns &= !instruments.queues_events;
         let host = Host::new(&self.machine, limits, memory, hardware)
@@ -214,7 +217,8 @@ impl Searcher {
             .with_auditor(instruments.auditor.take());
         let (outcome, host) = deepen(host, game, limits, on_iteration)?;
         let (memory, hardware, auditor) = host.into_parts();
-        let (chips, trace) = hardware.into_parts();
+        let (mut chips, trace) = hardware.into_parts();
+        chips.may_remember = self.machine.chip.remembers;
         (instruments.trace, instruments.auditor, self.parts) = (trace, auditor, Some((memory, chips)));
         Ok(outcome)
     }

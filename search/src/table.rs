@@ -8,6 +8,7 @@ use chipsim::{Bound, Depth, MoveCode, Score};
 use crate::SearchError;
 
 const AGES: u8 = 64;
+const DEEPEST: i32 = 127;
 /// How many plies of depth one search's age outweighs, when an entry must go.
 const PLIES_PER_AGE: i32 = 4;
 /// A new result for a position replaces one of this search that is at most so much deeper.
@@ -20,7 +21,10 @@ pub(crate) struct Entry {
     pub score: Score,
     pub bound: Bound,
     pub depth: Depth,
+    /// Without its correction.
     pub evaluation: Option<Score>,
+    /// Whether the position has been a principal node.
+    pub was_principal: bool,
 }
 
 impl Entry {
@@ -41,7 +45,7 @@ impl Entry {
         let halves = u64::from(self.best.0)
             | u64::from(self.score.0 as u16) << 16
             | u64::from(evaluation.0 as u16) << 32;
-        halves | u64::from(self.depth.0 as u8) << 48 | flags << 56
+        halves | (self.depth.0.clamp(0, DEEPEST) as u64) << 48 | u64::from(self.was_principal) << 55 | flags << 56
     }
 
     fn unpack(data: u64) -> Option<Entry> {
@@ -51,6 +55,7 @@ impl Entry {
             score: score(16),
             evaluation: Some(score(32)).filter(|&evaluation| evaluation != Score::INFINITE),
             depth: depth_of(data),
+            was_principal: data >> 55 & 1 == 1,
             bound: Bound::ALL[(data as usize >> 56 & 3).checked_sub(1)?],
         })
     }
@@ -63,7 +68,7 @@ impl Entry {
 }
 
 fn depth_of(data: u64) -> Depth {
-    Depth(((data >> 48) as u8).into())
+    Depth((data >> 48) as i32 & DEEPEST)
 }
 
 fn age_of(data: u64) -> u8 {
@@ -213,7 +218,7 @@ mod tests {
     use super::*;
 
     fn entry(score: Score) -> Entry {
-        Entry { best: MoveCode(77), score, bound: Bound::Lower, depth: Depth(9), evaluation: Some(Score(-5)) }
+        Entry { best: MoveCode(77), score, bound: Bound::Lower, depth: Depth(9), evaluation: Some(Score(-5)), was_principal: true }
     }
 
     #[test]

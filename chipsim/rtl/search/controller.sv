@@ -50,9 +50,12 @@ module controller
     input table_entry_t entry,
     // The margins.
     input logic is_safely_above,
+    input score_t score_above,
     input logic quiets_are_futile,
+    input score_t best_after_quiet,
     input logic quiets_are_late,
     input score_t best_after_capture,
+    input score_t best_after_loss,
     input logic is_settled,
     input logic gains,
     output step_t next_step,
@@ -85,17 +88,18 @@ module controller
   localparam step_t EVALUATION = NETWORK ? WEIGH : JUDGE;
   localparam step_t RECAPTURE_EVALUATION = NETWORK ? WEIGH_RECAPTURE : JUDGE_RECAPTURE;
 
-  logic futility, null_move, late_moves, exchanges, spares_checks, prunes, has_table;
+  logic futility, null_move, late_moves, exchanges, spares_checks, skip_bounds, prunes, has_table;
   assign futility = FUTILITY && is_selective;
   assign null_move = NULL_MOVES && is_selective;
   assign late_moves = LATE_MOVE_PRUNING && is_selective;
   assign exchanges = EXCHANGE_PRUNING && is_selective;
   assign spares_checks = QUIET_CHECKS && is_selective;
+  assign skip_bounds = SKIP_BOUNDS && is_selective;
   assign prunes = futility || null_move || late_moves || exchanges;
   assign has_table = HASH_ROWS > 0 && is_selective;
 
   junction_t junction;
-  logic is_quiescent, may_cut_early, was_recalled;
+  logic is_quiescent, may_cut_early, may_skip_first, was_recalled;
   code_t code;
 
   always_comb begin
@@ -104,6 +108,8 @@ module controller
     was_recalled = RECALLS && code == node.hint && (node.depth != '0 || node.in_check) || KILLERS && found.kind == QUIET
         && (code == first_killer || code == second_killer && !node.skipped_second_killer);
     may_cut_early = 17'(node.beta) <= 17'(node.alpha) + 17'sd1 && !is_win(node.beta) && !is_loss(node.beta);
+    may_skip_first = skip_bounds && node.best == -INFINITE && may_cut_early && has_pieces && !node.in_check
+        && !(RECALLS && node.stage == AT_HINT);
 
     // A step that is not fitted matches nothing, so its logic is not built.
     unique case (1'b1)
@@ -155,7 +161,7 @@ module controller
         else junction = TRY_PASS;
       end
       FUTILITY && step == TEST_SLIP:
-      if (is_safely_above) {next.best, junction} = {node.evaluation, LEAVE};
+      if (is_safely_above) {next.best, junction} = {score_above, LEAVE};
       else junction = TRY_PASS;
       NULL_MOVES && step == PASS, step == MAKE_MOVE: {next, next_step} = {child, ENTER};
       NULL_MOVES && step == UNDO_PASS: {next, next_step} = {parent, DECIDE_PASS};
@@ -189,12 +195,15 @@ module controller
       end
 
       // In the quiescence search, one escape from check is enough.
-      (FUTILITY || LATE_MOVE_PRUNING) && step == TEST_QUIET:
-      if (!(node.in_check ? late_moves && node.depth == '0
-          : futility && quiets_are_futile || late_moves && quiets_are_late))
-        junction = TRY_EXCHANGE;
-      else if (spares_checks && !node.in_check) next_step = FIND_CHECKS;
-      else junction = CONCLUDE;
+      (FUTILITY || LATE_MOVE_PRUNING) && step == TEST_QUIET: begin
+        if (skip_bounds && futility && quiets_are_futile && !node.in_check && best_after_quiet > node.best)
+          next.best = best_after_quiet;
+        if (!(node.in_check ? late_moves && node.depth == '0
+            : futility && quiets_are_futile || late_moves && quiets_are_late))
+          junction = TRY_EXCHANGE;
+        else if (spares_checks && !node.in_check) next_step = FIND_CHECKS;
+        else junction = CONCLUDE;
+      end
       QUIET_CHECKS && step == FIND_CHECKS: begin
         next.only_checks = 1'b1;
         next.skipped_second_killer = node.stage == AT_FIRST_KILLER;
@@ -210,7 +219,7 @@ module controller
       EXCHANGE_PRUNING && step == BEGIN_EXCHANGE, EXCHANGE_PRUNING && step == STEP_EXCHANGE:
       if (!is_settled) next_step = STEP_EXCHANGE;
       else if (gains) next_step = MAKE_MOVE;
-      else junction = NEXT_MOVE;
+      else {next.best, junction} = {SKIP_BOUNDS && node.best == -INFINITE ? best_after_loss : node.best, NEXT_MOVE};
 
       step == UNDO_ILLEGAL: {next, junction} = {parent, NEXT_MOVE};
       REDUCTIONS && step == DECIDE_REDUCED:
@@ -256,9 +265,10 @@ module controller
       if (RECALLS && next.hint != '0) {next.stage, next_step} = {AT_HINT, RECALL_MOVE};
       else junction = TRY_VICTIM;
     end
-    // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
+    // Until a move has escaped mate none is skipped, or else the skipped one counts as an escape. So a mate
+    // that the chip reports is forced.
     if (junction == CONSIDER) begin
-      if (!prunes || is_loss(node.best)) next_step = MAKE_MOVE;
+      if (!prunes || is_loss(node.best) && !may_skip_first) next_step = MAKE_MOVE;
       else if (futility && is_quiescent && found.lands == found.mover) next_step = TEST_CAPTURE;
       else if ((futility || late_moves) && found.kind == QUIET && !node.only_checks) next_step = TEST_QUIET;
       else junction = TRY_EXCHANGE;

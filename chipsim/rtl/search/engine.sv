@@ -173,7 +173,7 @@ module engine
   );
 
   logic is_safely_above, quiets_are_futile, quiets_are_late;
-  score_t best_after_capture;
+  score_t score_above, best_after_quiet, best_after_capture, best_after_loss;
   margin_t most_lost;
   margins margins (
       .depth(node.depth),

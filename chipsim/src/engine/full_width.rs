@@ -35,8 +35,9 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         let (first_window, mut best_move) = (node.window, ordering.hint);
         let (mut best, mut searched) = (-Score::INFINITE, 0);
         while let Some(m) = generator.next::<A, F>(&origin.board, &self.parts.memory, &mut self.clock) {
-            // Until a move has escaped mate, none is skipped: so a mate that the chip reports is forced.
-            if self.prunes() && !best.is_loss() && self.skips(m, node, standing, searched, &mut generator) {
+            if self.may_skip(node, best, m.code() == ordering.hint)
+                && self.skips(m, (node, standing), (&mut best, searched), &mut generator)
+            {
                 continue;
             }
             if !self.try_move(origin, m, node.in_check)? {
@@ -58,13 +59,14 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
                 let _ = tried.try_push(m);
             }
         }
-        if searched == 0 {
+        let has_move = best != -Score::INFINITE;
+        if !has_move {
             self.clock.probe.conclude(if node.in_check { Reason::Mate } else { Reason::Stalemate });
         }
-        let (score, bound) = match searched {
-            0 if node.in_check => (-Score::mate_at(self.ply), Bound::Exact),
-            0 => (Score::DRAW, Bound::Exact),
-            _ => (best, first_window.bound(best)),
+        let (score, bound) = match has_move {
+            false if node.in_check => (-Score::mate_at(self.ply), Bound::Exact),
+            false => (Score::DRAW, Bound::Exact),
+            true => (best, first_window.bound(best)),
         };
         if let Some(key) = key {
             self.store(key, Entry { best: best_move, score, bound, depth: node.depth });

@@ -50,21 +50,25 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
             self.select(Reason::BetaMargin, MoveCode::NONE);
             if self.margins().is_safely_above(evaluation, beta, node.depth, improving) {
                 self.clock.probe.conclude(Reason::Pruned);
-                return Ok(Some(evaluation));
+                return Ok(Some(self.margins().score_above(evaluation, beta)));
             }
         }
-        // With only pawns to move, a pass may well be better than any move, and so proves nothing.
-        let has_pieces = self.board.mine & !self.board.plane(Role::Pawn) & !self.board.plane(Role::King) != 0;
         if !(self.switches().null_move
             && node.may_pass
             && node.depth >= Depth(self.margins().null_move_depth)
-            && has_pieces)
+            && self.has_pieces())
         {
             return Ok(None);
         }
         let score =
             self.pass(self.margins().depth_after_null_move(node.depth, evaluation, beta), node.window)?;
         Ok((score >= beta).then_some(if score.is_win() { beta } else { score }))
+    }
+
+    /// With only pawns to move, a pass may well be better than any move, and there may be no move at all.
+    #[inline(always)]
+    fn has_pieces(&self) -> bool {
+        self.board.mine & !self.board.plane(Role::Pawn) & !self.board.plane(Role::King) != 0
     }
 
     #[inline(always)]
@@ -88,30 +92,47 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         Ok(score)
     }
 
-    /// Whether to pass over a move without making it. It may also call off all further quiet moves.
+    /// Until a move has escaped mate none is skipped, or else the skipped one counts as an escape. So a mate
+    /// that the chip reports is forced.
+    #[inline(always)]
+    pub(super) fn may_skip(&self, node: Node, best: Score, is_hint: bool) -> bool {
+        let may_skip_first = || {
+            self.switches().skip_bounds
+                && best == -Score::INFINITE
+                && !(is_hint || node.in_check || node.window.is_open() || node.window.beta.is_decisive())
+                && self.has_pieces()
+        };
+        self.prunes() && (!best.is_loss() || may_skip_first())
+    }
+
+    /// Whether to pass over a move without making it. It may also call off all further quiet moves, and raise
+    /// `best` to what the skipped moves might bring.
     #[inline(always)]
     pub(super) fn skips(
         &mut self,
         m: Move,
-        node: Node,
-        standing: Option<StaticEvaluation>,
-        searched: usize,
+        (node, standing): (Node, Option<StaticEvaluation>),
+        (best, searched): (&mut Score, usize),
         generator: &mut Generator,
     ) -> bool {
-        let switches = self.switches();
-
+        let (switches, Node { depth, window, .. }) = (self.switches(), node);
         if m.is_quiet() && !generator.gives_only_checks() && (switches.futility || switches.late_move_pruning)
         {
             self.select(Reason::QuietMargin, m.code());
             let is_done = match standing {
                 Some(StaticEvaluation { evaluation, improving }) => {
-                    switches.futility
-                        && self.margins().quiet_is_futile(evaluation, node.window.alpha, node.depth)
+                    let margins = self.margins();
+                    let is_futile = switches.futility && margins.quiet_is_futile(evaluation, window.alpha, depth);
+                    if is_futile && switches.skip_bounds {
+                        *best = margins.best_after_quiet(evaluation, depth).max(*best);
+                    }
+                    is_futile
                         || switches.late_move_pruning
-                            && self.margins().quiet_is_too_late(searched, node.depth, improving)
+                            && searched > 0
+                            && margins.quiet_is_too_late(searched, depth, improving)
                 }
                 // In the capture search, one escape from check is enough.
-                None => switches.late_move_pruning && node.depth == Depth::ZERO,
+                None => switches.late_move_pruning && depth == Depth::ZERO,
             };
             if is_done {
                 self.clock.probe.conclude(Reason::Pruned);
@@ -120,8 +141,15 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
                 return true;
             }
         }
-        switches.exchange_pruning
-            && !self.exchange_gains(m, self.margins().least_exchange(node.depth, m.is_quiet()))
+        let least = self.margins().least_exchange(depth, m.is_quiet());
+        let loses = switches.exchange_pruning && !self.exchange_gains(m, least);
+        if loses
+            && *best == -Score::INFINITE
+            && let Some(StaticEvaluation { evaluation, .. }) = standing
+        {
+            *best = (evaluation + least).max(-Score::EVALUATION_LIMIT).min(window.alpha);
+        }
+        loses
     }
 
     /// Returns whether `m`, the move in hand, is spared. Radiating from the enemy king finds the checks.

@@ -72,6 +72,8 @@ pub(crate) struct Chips {
     rack: Rack,
     /// The network that they hold.
     network: Option<Network>,
+    /// Whether they may keep what they have learnt into the next search.
+    pub may_remember: bool,
     /// Stacks for the strands of a parallel search. Mapping thousands anew would delay every `stop`.
     stacks: Vec<DefaultStack>,
 }
@@ -79,7 +81,7 @@ pub(crate) struct Chips {
 impl Chips {
     pub fn new(machine: &Machine, simulator: Simulator) -> Result<Chips, LinkError> {
         let rack = Rack::new(chips_in_use(machine), &machine.chip_settings(), simulator)?;
-        Ok(Chips { rack, network: None, stacks: Vec::new() })
+        Ok(Chips { rack, network: None, may_remember: false, stacks: Vec::new() })
     }
 
     /// Makes the next search load its network whole, as a new machine's would.
@@ -88,14 +90,14 @@ impl Chips {
     }
 
     /// The frames that load an evaluation. A network is large, so one that the chips hold is not sent again,
-    /// but for the first frame, which clears their memory.
+    /// but for the first frame, which clears their memory if they may not keep it.
     fn frames_to_load(&mut self, evaluation: &Evaluation) -> Vec<Frame> {
         let held = self.network.take();
         if let Evaluation::Net(network) = evaluation {
             self.network = Some(network.clone());
         }
         let is_held = held.zip(self.network.as_ref()).is_some_and(|(held, network)| held.is(network));
-        let needed = if is_held { 1 } else { usize::MAX };
+        let needed = if is_held { usize::from(!self.may_remember) } else { usize::MAX };
         Request::load(evaluation).take(needed).map(|request| request.encode()).collect()
     }
 }

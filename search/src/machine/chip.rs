@@ -31,6 +31,8 @@ macro_rules! chip_keys {
                 multipliers: u32 = 256, 1..=2048, "multipliers";
                 /// The size of a transposition table in each chip, at 8 bytes an entry; 0 fits none.
                 hash_kb: u32 = 0, 0..=16_384, "kB";
+                /// A chip that holds a network keeps its killers, history and table from one move to the next.
+                remembers: bool = false;
                 /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
                 recapture: bool = false;
                 $(#[doc = $about] $switch: bool = false;)*

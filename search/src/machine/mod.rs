@@ -14,7 +14,7 @@ use chipsim::{CycleTable, Recapture};
 pub use choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
 pub use key::{Key, KeyError};
 use sections::UnitCycles;
-pub use sections::{EvaluationKeys, HostKeys, LinkKeys, SearchKeys};
+pub use sections::{EvaluationKeys, GradeKeys, HostKeys, LearningKeys, LinkKeys, SearchKeys};
 pub use value::Value;
 
 use crate::Part;
@@ -32,6 +32,10 @@ pub struct Machine {
     pub search: SearchKeys,
     /// The margins by which host and chip prune and reduce.
     pub margins: Margins,
+    /// The terms of the host's graded reductions.
+    pub grades: GradeKeys,
+    /// What the host learns from its search.
+    pub learning: LearningKeys,
     /// The evaluation, of host and chip alike.
     pub evaluation: EvaluationKeys,
     cycles: CycleTable,
@@ -48,6 +52,8 @@ impl Machine {
                 HostKeys::keys(),
                 SearchKeys::keys(),
                 chip::margin_keys(),
+                GradeKeys::keys(),
+                LearningKeys::keys(),
                 EvaluationKeys::keys(),
             ];
             chip.into_iter().chain(others).flatten().collect()

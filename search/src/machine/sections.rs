@@ -88,6 +88,10 @@ section! {
         singular_depth: u32 = 5, 2..=100, "plies";
         /// How far a singular move must stand above all others.
         singular_margin: u32 = 66, 1..=1000, "centipawns";
+        /// A hash move that stands so much further above all others gets a second ply; 0 gives none.
+        singular_double_margin: u32 = 0, 0..=1000, "centipawns";
+        /// How much less deep a hash move is searched that fails the test, where another should cut off too.
+        singular_reduction: u32 = 0, 0..=4, "plies";
         /// How much shallower than the node a hash entry may be, for its move to be tested.
         singular_stale_plies: u32 = 3, 0..=100, "plies";
         /// How much shallower Deep Thought's test is at a node that has failed high.
@@ -98,6 +102,8 @@ section! {
         recapture_test: RecaptureTest = RecaptureTest::Neither;
         /// Late quiet moves are reduced.
         lmr: bool = false;
+        /// Every late move may be reduced, by the sum of `[search.grades]`, and not by the next keys' steps.
+        lmr_graded: bool = false;
         /// The order of the searches after a reduced move has beaten alpha.
         lmr_research: Research = Research::DepthFirst;
         /// The moves that a principal node searches before it reduces any.
@@ -124,6 +130,8 @@ section! {
         aspiration_margin: u32 = 16, 1..=1000, "centipawns";
         /// A window that has failed up to this margin is opened all the way.
         aspiration_widest: u32 = 600, 1..=10_000, "centipawns";
+        /// Each time that a window fails high the next search is a ply less deep, up to this much.
+        aspiration_reduction: u32 = 0, 0..=8, "plies";
         /// The host tries a null move.
         null_move: bool = false;
         /// With two pieces or fewer, a null move's cutoff must be confirmed by a real move, in case of zugzwang.
@@ -134,6 +142,18 @@ section! {
         late_move_pruning: bool = false;
         /// The host spares quiet checks from futility and late move pruning.
         quiet_checks: bool = false;
+        /// A skipped move counts for what it might bring, so the host may skip a node's first move too.
+        skip_bounds: bool = false;
+        /// The host tries reverse futility on a node before it sends it to a chip.
+        prune_before_job: bool = false;
+        /// The margins for a quiet move are those of the depth that its graded reduction would leave.
+        prune_by_reduced_depth: bool = false;
+        /// The host skips a quiet move whose history is below minus this for each ply left; 0 skips none.
+        history_pruning: u32 = 0, 0..=24_576, "points";
+        /// ProbCut: a capture that a shallow search finds so far above beta ends the node; 0 tries none.
+        probcut_margin: u32 = 0, 0..=2000, "centipawns";
+        /// A move gets more of the clock, the less of the search its best line has taken.
+        time_by_effort: bool = false;
         /// The host keeps two killers a ply.
         killers: bool = false;
         /// The host orders quiet moves by their history.
@@ -152,6 +172,58 @@ section! {
         retrograde: bool = false;
         /// The host keeps from the chips, and does not prune, a position in which castling may give check.
         castling_checks: bool = false;
+    }
+}
+
+section! {
+    /// The `[search.grades]` section: the terms of a graded reduction.
+    GradeKeys "search.grades" at grades {
+        /// Every late move is reduced by so much.
+        base: u32 = 70, 0..=400, "hundredths of a ply";
+        /// It is reduced by so much more, times ln(depth) ln(move number).
+        growth: u32 = 45, 0..=200, "hundredths of a ply";
+        /// More at a node that is expected to fail high.
+        cut_node: u32 = 130, 0..=400, "hundredths of a ply";
+        /// More where the evaluation is not improving.
+        not_improving: u32 = 50, 0..=400, "hundredths of a ply";
+        /// More where the hash move captures.
+        hash_capture: u32 = 70, 0..=400, "hundredths of a ply";
+        /// Less at a principal node.
+        principal: u32 = 60, 0..=400, "hundredths of a ply";
+        /// Less at a node that is a principal one, or has been.
+        once_principal: u32 = 70, 0..=400, "hundredths of a ply";
+        /// Less for a check.
+        check: u32 = 80, 0..=400, "hundredths of a ply";
+        /// Less for a killer.
+        killer: u32 = 60, 0..=400, "hundredths of a ply";
+        /// Less for a capture or a promotion.
+        tactical: u32 = 100, 0..=400, "hundredths of a ply";
+        /// Less for each 8,192 points of history, or more if they are negative.
+        history: u32 = 80, 0..=400, "hundredths of a ply";
+        /// A reduced move that beats alpha by this much is searched again a ply deeper than others; 0 deepens none.
+        deepening_margin: u32 = 60, 0..=1000, "centipawns";
+    }
+}
+
+section! {
+    /// The `[search.learning]` section: what the host learns from its search, beside the history of its cutoffs.
+    LearningKeys "search.learning" at learning {
+        /// A quiet move's history depends on whether its two squares are attacked.
+        threats: bool = false;
+        /// Captures have a history too.
+        captures: bool = false;
+        /// What a cutoff by a chip or by the hash table adds to a history, beside one of the host's.
+        other_cutoffs: u32 = 0, 0..=400, "percent";
+        /// What a node that fails low adds to the history of the move before it, beside a cutoff.
+        fail_lows: u32 = 0, 0..=400, "percent";
+        /// What a quiet move's history gains for each centipawn that the move adds to the evaluation.
+        evaluation_gain: u32 = 0, 0..=100, "points";
+        /// Correction history: the most that the pawns' record changes an evaluation.
+        pawn_correction: u32 = 0, 0..=400, "centipawns";
+        /// The same for the record of each side's pieces.
+        piece_correction: u32 = 0, 0..=400, "centipawns";
+        /// The same for the record of the last two moves.
+        move_correction: u32 = 0, 0..=400, "centipawns";
     }
 }
 

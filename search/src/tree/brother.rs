@@ -11,10 +11,10 @@ use std::rc::Rc;
 use chipsim::Score;
 
 use super::bias::Bias;
+use super::handover::Handover;
 use super::moves::MadeMove;
-use super::{Node, SearchTarget, Searched, Strand};
+use super::{Node, Searched, Strand};
 use crate::hardware::{Halt, StrandId};
-use crate::table::Entry;
 
 /// The brothers of one node.
 #[derive(Default)]
@@ -48,9 +48,9 @@ pub(super) struct Brother {
 pub(super) enum Stage {
     Unsearched,
     /// Its job is on the way.
-    Sent(SearchTarget, Option<Entry>),
+    Sent(Handover),
     /// The chip has given no score that the host can use.
-    Returned(SearchTarget, Option<Entry>),
+    Returned(Handover),
     /// Its first search has a score.
     Searched(Score),
     /// All is done but the work on a processor.
@@ -89,20 +89,24 @@ impl Strand<'_> {
                     if is_watched || made.bias != Bias::default() || !self.is_the_chips(child, target) {
                         return Ok(ControlFlow::Continue(Need::Stack));
                     }
-                    match self.look_up(child, &mut target) {
-                        ControlFlow::Break((_, score)) => Stage::Searched(-score),
-                        ControlFlow::Continue(entry) => {
-                            *stage = Stage::Sent(target, entry);
+                    let prepared = match self.look_up(child, &mut target) {
+                        ControlFlow::Break((_, score)) => ControlFlow::Break(score),
+                        ControlFlow::Continue(entry) => self.prepare_handover(child, target, entry),
+                    };
+                    match prepared {
+                        ControlFlow::Break(score) => Stage::Searched(-score),
+                        ControlFlow::Continue(handover) => {
+                            *stage = Stage::Sent(handover);
                             self.work += self.host.costs.job;
-                            self.post_job(&self.job(child, target, entry))?;
+                            self.post_job(&self.job(child, &handover))?;
                             return Ok(ControlFlow::Continue(Need::Waking));
                         }
                     }
                 }
-                Stage::Sent(target, entry) => {
+                Stage::Sent(handover) => {
                     let reply = self.collect_reply()?;
-                    let score = self.take_reply(child, target, reply)?;
-                    score.map_or(Stage::Returned(target, entry), |score| Stage::Searched(-score))
+                    let score = self.take_reply(child, &handover, reply)?;
+                    score.map_or(Stage::Returned(handover), |score| Stage::Searched(-score))
                 }
                 Stage::Searched(score) if !made.needs_confirming(score) => {
                     *stage = Stage::Finishing(score);
@@ -122,7 +126,7 @@ impl Strand<'_> {
     pub(super) fn finish_brother(&mut self, brother: &Brother) {
         let Brother { child, made, .. } = brother;
         let score = match brother.stage {
-            Stage::Returned(target, entry) => {
+            Stage::Returned(Handover { target, entry, .. }) => {
                 self.search_on_host(child, target, entry).and_then(|score| self.confirm(child, made, -score))
             }
             Stage::Searched(score) => self.confirm(child, made, score),

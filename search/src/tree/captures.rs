@@ -5,7 +5,6 @@ use chipsim::{Depth, Score, Window, exchange_gains};
 
 use super::moves::{NodeContext, Tally};
 use super::ordering::Picker;
-use super::pruning::StaticEvaluation;
 use super::{Node, SearchTarget, Searched, Strand};
 use crate::table::Entry;
 use crate::translate::{chip_role, move_code};
@@ -17,7 +16,8 @@ impl Strand<'_> {
         window: Window,
         entry: Option<Entry>,
     ) -> Searched<Score> {
-        let standing = self.evaluation(node, entry);
+        let static_evaluation = self.evaluation(node, entry);
+        let standing = static_evaluation.evaluation;
         if standing >= window.beta {
             return Ok(standing);
         }
@@ -30,7 +30,7 @@ impl Strand<'_> {
             node,
             target,
             entry,
-            Some(StaticEvaluation { evaluation: standing, improving: false }),
+            Some(static_evaluation),
         );
         let mut tally = Tally::new(Window { alpha: window.alpha.max(standing), ..window });
         tally.best = standing;

@@ -1,14 +1,37 @@
 //! The hand-over: what the host sends to a chip, and how far it believes the answer.
 
-use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score};
+use std::ops::ControlFlow;
+
+use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score, Window};
 use shakmaty::Move;
 
+use super::correction::corrected;
+use super::pruning::StaticEvaluation;
 use super::{Node, SearchTarget, Searched, Strand};
-use crate::Handoff;
+use crate::{Handoff, Settled};
 use crate::hardware::Halt;
 use crate::legal_moves::legal_move;
 use crate::table::Entry;
 use crate::translate::move_code;
+
+/// What the host knows of a node that it gives to a chip.
+#[derive(Clone, Copy)]
+pub(super) struct Handover {
+    pub target: SearchTarget,
+    pub entry: Option<Entry>,
+    standing: Option<StaticEvaluation>,
+    /// By this many centipawns the chip's scores lie below the host's.
+    correction: i32,
+}
+
+impl Handover {
+    /// The target in the chip's scores.
+    #[inline]
+    fn for_chip(&self) -> SearchTarget {
+        let Window { alpha, beta } = self.target.window;
+        SearchTarget { window: Window { alpha: alpha - self.correction, beta: beta - self.correction }, ..self.target }
+    }
+}
 
 impl Strand<'_> {
     /// Lets a chip search a node. With no score returned, the host must search it: it is not the chip's, or
@@ -19,7 +42,7 @@ impl Strand<'_> {
         node: &Node,
         target: SearchTarget,
         entry: Option<Entry>,
-    ) -> Searched<Option<Score>> {
+    ) -> Searched<Option<(Settled, Score)>> {
         let machine = &self.host.machine;
         if !self.is_the_chips(node, target) {
             // With no jobs to wait for, strands keep in step here, so that none reads another's future.
@@ -31,8 +54,34 @@ impl Strand<'_> {
             }
             return Ok(None);
         }
-        let reply = self.run_job(&self.job(node, target, entry))?;
-        self.take_reply(node, target, reply)
+        let handover = match self.prepare_handover(node, target, entry) {
+            ControlFlow::Break(score) => return Ok(Some((Settled::Pruned, score))),
+            ControlFlow::Continue(handover) => handover,
+        };
+        let reply = self.run_job(&self.job(node, &handover))?;
+        Ok(self.take_reply(node, &handover, reply)?.map(|score| (Settled::Chip, score)))
+    }
+
+    /// A node that the host's cheapest pruning settles is not worth a job.
+    #[inline]
+    pub(super) fn prepare_handover(
+        &mut self,
+        node: &Node,
+        target: SearchTarget,
+        entry: Option<Entry>,
+    ) -> ControlFlow<Score, Handover> {
+        let looks_first = self.host.machine.search.prune_before_job && target.depth > Depth::ZERO;
+        let standing = looks_first.then(|| self.evaluate_inner_node(node, entry)).flatten();
+        if let Some(score) = standing.and_then(|standing| self.reverse_futility(target, entry, standing)) {
+            return ControlFlow::Break(score);
+        }
+        let is_ordinary = |bound: Score| bound.0.abs() < Score::EVALUATION_LIMIT.0 / 2;
+        let correction = match standing {
+            _ if !(is_ordinary(target.window.alpha) && is_ordinary(target.window.beta)) => 0,
+            Some(standing) => standing.evaluation.0 - standing.uncorrected.0,
+            None => self.correction(node),
+        };
+        ControlFlow::Continue(Handover { target, entry, standing, correction })
     }
 
     #[inline(always)]
@@ -49,9 +98,10 @@ impl Strand<'_> {
     pub(super) fn take_reply(
         &mut self,
         node: &Node,
-        target: SearchTarget,
+        handover: &Handover,
         mut reply: Reply,
     ) -> Searched<Option<Score>> {
+        let (Handover { entry, standing, correction, .. }, target) = (*handover, handover.for_chip());
         // An event, not a span: strands interleave, so spans would not nest.
         tracing::trace!(ply = self.path.ply(), depth = target.depth.0, ?reply, "job");
         match reply.ending {
@@ -68,10 +118,13 @@ impl Strand<'_> {
             })?;
         }
         let Some(score) = trusted_score(&reply, target) else { return Ok(None) };
-        self.store(
-            node,
-            Entry { best: reply.best, score, bound: reply.bound, depth: target.depth, evaluation: None },
-        );
+        let (Reply { best, bound, .. }, score) = (reply, corrected(score, correction));
+        let evaluation = standing.map(|standing| standing.uncorrected).or(entry.and_then(|entry| entry.evaluation));
+        let was_principal = target.window.is_open() || entry.is_some_and(|entry| entry.was_principal);
+        self.conclude(node, standing, Entry { best, score, bound, depth: target.depth, evaluation, was_principal });
+        if bound == Bound::Lower {
+            self.learn_from_other_cutoff(node, target.depth, best);
+        }
         if target.window.is_open() {
             self.variation.extend(legal_move(&node.position, reply.best));
         }
@@ -79,7 +132,8 @@ impl Strand<'_> {
     }
 
     #[inline]
-    pub(super) fn job(&self, node: &Node, target: SearchTarget, entry: Option<Entry>) -> Job {
+    pub(super) fn job(&self, node: &Node, handover: &Handover) -> Job {
+        let (Handover { entry, correction, .. }, target) = (*handover, handover.for_chip());
         let mut job = Job::new(node.board, target.depth, target.window);
         job.ply = self.path.ply();
         job.budget = self.host.machine.chip.job_budget;
@@ -88,7 +142,7 @@ impl Strand<'_> {
         job.last_capture = node.trail.last;
         job.horizon = self.host.iteration.get().horizon;
         job.root_score = self.root_score_at(job.ply);
-        job.earlier = [self.path.evaluation(2), self.path.evaluation(1)];
+        job.earlier = [corrected(self.path.evaluation(2), -correction), corrected(self.path.evaluation(1), correction)];
         job
     }
 

@@ -1,31 +1,45 @@
-//! Killers and history: a quiet move that refuted one line often refutes its neighbours.
+//! Killers and history: a move that refuted one line often refutes its neighbours.
 
 use std::cell::Cell;
 
-use chipsim::{Depth, MAX_PLY, MoveCode};
-use shakmaty::{Move, Position};
+use chipsim::{MAX_PLY, MoveCode};
+use shakmaty::{Bitboard, Color, Move};
 
-use super::moves::NodeContext;
-use super::{Node, Strand};
+use super::Strand;
+use crate::Machine;
 use crate::translate::{is_quiet, move_code};
 
 /// Each entry stays between this and its negative.
-const LIMIT: i32 = 8192;
+pub(super) const HISTORY_LIMIT: i32 = 8192;
 /// A piece on a square.
 const PLACINGS: usize = 6 * 64;
 /// An origin and a destination.
 const ROUTES: usize = 64 * 64;
+/// Each of a route's squares may be attacked or not.
+const PLAIN_ROW: usize = 4 * ROUTES;
+/// A placing, and what it takes: nothing, or one of five roles.
+const TACTICAL_ROW: usize = 6 * PLACINGS;
 
+type Row<'a> = &'a [Cell<i16>];
+
+/// A table that the machine lacks is empty.
 pub(super) struct History {
     killers: [Cell<[MoveCode; 2]>; MAX_PLY],
-    /// The plain entries, and then one for each move as a sequel to each other.
-    entries: Vec<Cell<i16>>,
+    plain: Vec<Cell<i16>>,
+    /// Continuation history: an entry for each move as a sequel to each other.
+    sequels: Vec<Cell<i16>>,
+    tactical: Vec<Cell<i16>>,
 }
 
 impl History {
-    pub fn new(keeps_history: bool) -> History {
-        let entries = if keeps_history { 2 * ROUTES + 4 * PLACINGS * PLACINGS } else { 0 };
-        History { killers: std::array::from_fn(|_| Cell::default()), entries: vec![Cell::new(0); entries] }
+    pub fn new(machine: &Machine) -> History {
+        let table = |is_kept: bool, entries: usize| vec![Cell::new(0); if is_kept { entries } else { 0 }];
+        History {
+            killers: std::array::from_fn(|_| Cell::default()),
+            plain: table(machine.search.history, 2 * PLAIN_ROW),
+            sequels: table(machine.search.history, 4 * PLACINGS * PLACINGS),
+            tactical: table(machine.learning.captures, 2 * TACTICAL_ROW),
+        }
     }
 
     pub fn forget_killers(&self) {
@@ -33,73 +47,116 @@ impl History {
     }
 
     pub fn forget(&mut self) {
-        self.entries.fill(Cell::new(0));
+        for table in [&mut self.plain, &mut self.sequels, &mut self.tactical] {
+            table.fill(Cell::new(0));
+        }
     }
 
     pub fn killers(&self, ply: usize) -> [MoveCode; 2] {
         self.killers[ply].get()
     }
+
+    pub fn add_killer(&self, ply: usize, code: MoveCode) {
+        let [first, _] = self.killers(ply);
+        if first != code {
+            self.killers[ply].set([code, first]);
+        }
+    }
 }
 
-fn placing(m: Move) -> usize {
+#[inline(always)]
+pub(super) fn placing(m: Move) -> usize {
     (m.role() as usize - 1) * 64 + m.to() as usize
 }
 
-/// The rows of the history that bear on one node: the plain one, and the sequels to the last two moves.
+/// Moves an entry towards a limit. Steps shrink near it, so that old values fade.
+#[inline(always)]
+pub(super) fn nudge(entry: &Cell<i16>, change: i32, limit: i32) {
+    let (old, change) = (i32::from(entry.get()), change.clamp(-limit, limit));
+    entry.set((old + change - old * change.abs() / limit) as i16);
+}
+
+#[inline(always)]
+fn value(entry: Option<&Cell<i16>>) -> i32 {
+    entry.map_or(0, |entry| entry.get().into())
+}
+
+/// The rows of the history that bear on one node.
 pub(super) struct HistoryRows<'a> {
-    plain: &'a [Cell<i16>],
-    sequels: [&'a [Cell<i16>]; 2],
+    plain: Row<'a>,
+    /// To the last two moves.
+    sequels: [Row<'a>; 2],
+    tactical: Row<'a>,
+    threats: Bitboard,
 }
 
 impl<'a> HistoryRows<'a> {
     #[inline(always)]
-    fn entries(&self, m: Move) -> [Option<&'a Cell<i16>>; 3] {
-        let [last, before] = self.sequels;
-        [self.plain.get(usize::from(move_code(m).0) % ROUTES), last.get(placing(m)), before.get(placing(m))]
+    fn plain_entry(&self, m: Move) -> Option<&'a Cell<i16>> {
+        let route = usize::from(move_code(m).0) % ROUTES;
+        let is_attacked = |square: usize| (self.threats.0 >> square & 1) as usize;
+        self.plain.get((is_attacked(route % 64) + 2 * is_attacked(route / 64)) * ROUTES + route)
     }
 
     #[inline(always)]
-    pub fn history(&self, m: Move) -> i32 {
-        let [plain, last, before] = self.entries(m);
-        let value = |entry: Option<&Cell<i16>>| entry.map_or(0, |entry| i32::from(entry.get()));
+    fn quiet_entries(&self, m: Move) -> [Option<&'a Cell<i16>>; 3] {
+        let [last, before] = self.sequels;
+        [self.plain_entry(m), last.get(placing(m)), before.get(placing(m))]
+    }
+
+    #[inline(always)]
+    fn tactical_entry(&self, m: Move) -> Option<&'a Cell<i16>> {
+        self.tactical.get(6 * placing(m) + m.capture().map_or(0, |role| role as usize))
+    }
+
+    #[inline(always)]
+    pub fn of_quiet(&self, m: Move) -> i32 {
+        let [plain, last, before] = self.quiet_entries(m);
         value(plain) + value(last) + value(before)
+    }
+
+    #[inline(always)]
+    pub fn of_tactical(&self, m: Move) -> i32 {
+        value(self.tactical_entry(m))
+    }
+
+    #[inline(always)]
+    pub fn of(&self, m: Move) -> i32 {
+        if is_quiet(m) { self.of_quiet(m) } else { self.of_tactical(m) }
+    }
+
+    #[inline]
+    pub fn change(&self, m: Move, change: i32) {
+        let entries = if is_quiet(m) { self.quiet_entries(m) } else { [self.tactical_entry(m), None, None] };
+        entries.into_iter().flatten().for_each(|entry| nudge(entry, change, HISTORY_LIMIT));
+    }
+
+    /// Changes only the entry that holds for a quiet move whatever came before it.
+    #[inline]
+    pub fn change_plain(&self, m: Move, change: i32) {
+        self.plain_entry(m).into_iter().for_each(|entry| nudge(entry, change, HISTORY_LIMIT));
     }
 }
 
 impl<'a> Strand<'a> {
-    /// A row that does not exist is empty.
-    #[inline]
-    pub(super) fn history_rows(&self, node: &Node) -> HistoryRows<'a> {
-        let (entries, side) = (&self.host.memory.history.entries, node.position.turn() as usize);
-        let row = |start: usize, length: usize| entries.get(start..start + length).unwrap_or_default();
+    /// The rows of the node so many plies above the present one, in which `mover` is to move.
+    #[inline(always)]
+    pub(super) fn history_rows(&self, plies_up: usize, mover: Color) -> HistoryRows<'a> {
+        let (history, side) = (&self.host.memory.history, mover as usize);
+        let row = |table: &'a [Cell<i16>], number: usize, length: usize| {
+            table.get(number * length..(number + 1) * length).unwrap_or_default()
+        };
         let sequel = |plies_back: usize| {
             let number = |earlier| (2 * side + plies_back) * PLACINGS + placing(earlier);
             self.path
-                .played(plies_back)
-                .map_or(&[][..], |earlier| row(2 * ROUTES + number(earlier) * PLACINGS, PLACINGS))
+                .played(plies_up + plies_back)
+                .map_or(&[][..], |earlier| row(&history.sequels, number(earlier), PLACINGS))
         };
-        HistoryRows { plain: row(side * ROUTES, ROUTES), sequels: [sequel(0), sequel(1)] }
-    }
-
-    /// Credits a quiet move that has cut off, and blames those that failed before it.
-    pub(super) fn update_history(&self, context: &NodeContext, cutoff: Move, failed: &[Move]) {
-        if !is_quiet(cutoff) || context.target.depth == Depth::ZERO {
-            return;
-        }
-        let (killers, code) = (&self.host.memory.history.killers[self.path.ply()], move_code(cutoff));
-        let keys = &self.host.machine.search;
-        if keys.killers && killers.get()[0] != code {
-            killers.set([code, killers.get()[0]]);
-        }
-        let rows = self.history_rows(context.node);
-        let bonus =
-            (keys.history_bonus as i32 * context.target.depth.0).min(keys.history_largest_bonus as i32);
-        for (m, change) in failed.iter().map(|&m| (m, -bonus)).chain([(cutoff, bonus)]) {
-            for entry in rows.entries(m).into_iter().flatten() {
-                // Steps shrink near the limit, so that old values fade.
-                let old = i32::from(entry.get());
-                entry.set((old + change - old * bonus / LIMIT) as i16);
-            }
+        HistoryRows {
+            plain: row(&history.plain, side, PLAIN_ROW),
+            sequels: [sequel(0), sequel(1)],
+            tactical: row(&history.tactical, side, TACTICAL_ROW),
+            threats: self.path.threats(plies_up),
         }
     }
 }

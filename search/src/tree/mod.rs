@@ -8,14 +8,19 @@ mod bias;
 mod blind_spots;
 mod brother;
 mod captures;
+mod correction;
 mod draws;
+mod effort;
+mod grades;
 mod handover;
 mod history;
 mod keeping;
+mod lessons;
 mod moves;
 mod node;
 mod ordering;
 mod path;
+mod probcut;
 mod pruning;
 mod recording;
 mod reductions;
@@ -36,6 +41,8 @@ use chipsim::{Depth, Score};
 use corosensei::Yielder;
 use corosensei::stack::DefaultStack;
 pub(crate) use draws::Rules;
+use correction::Corrections;
+use effort::Effort;
 use history::History;
 pub(crate) use node::{Node, SearchTarget};
 pub(crate) use path::Path;
@@ -58,6 +65,7 @@ pub(crate) type Searched<T> = Result<T, Halt>;
 pub(crate) struct HostMemory {
     evaluator: RefCell<Evaluator>,
     history: History,
+    corrections: Corrections,
     /// The ending that was last analysed.
     retrograde: RefCell<Option<Retrograde>>,
 }
@@ -67,7 +75,8 @@ impl HostMemory {
         let evaluator = RefCell::new(Evaluator::new(machine.chip_settings().units));
         Box::new(HostMemory {
             evaluator,
-            history: History::new(machine.search.history),
+            history: History::new(machine),
+            corrections: Corrections::new(&machine.learning),
             retrograde: RefCell::default(),
         })
     }
@@ -79,6 +88,7 @@ impl HostMemory {
 
     pub fn forget(&mut self) {
         self.history.forget();
+        self.corrections.forget();
         self.retrograde.take();
     }
 }
@@ -101,6 +111,7 @@ pub(crate) struct Host {
     pub is_exhaustive: bool,
     pub biases: Biases,
     pub watcher: Option<Arc<dyn Watcher>>,
+    pub effort: RefCell<Effort>,
     /// Whether the memory holds an analysis of the root's ending.
     has_analysis: Cell<bool>,
     table: Option<Arc<Table>>,
@@ -123,6 +134,7 @@ impl Host {
             let keys = &mut machine.search;
             [keys.lmr, keys.internal_reduction, keys.null_move] = [false; 3];
             [keys.futility, keys.late_move_pruning, keys.exchange_pruning] = [false; 3];
+            [keys.history_pruning, keys.probcut_margin, keys.aspiration_reduction] = [0; 3];
             keys.singular = crate::Singular::Off;
         }
         Host {
@@ -135,6 +147,7 @@ impl Host {
             rules: Cell::new(Rules::ALL),
             biases: Biases::new(&limits.biases),
             watcher: None,
+            effort: RefCell::default(),
             has_analysis: Cell::new(false),
             table: None,
             tablebase: None,

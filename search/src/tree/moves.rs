@@ -3,16 +3,17 @@
 
 use arrayvec::ArrayVec;
 use chipsim::{Depth, MoveCode, Score, Window, with_best_instructions};
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 
 use super::bias::Bias;
+use super::grades::graded_reduction;
 use super::ordering::Picker;
 use super::pruning::StaticEvaluation;
 use super::reductions::{LateMove, reduction};
 use super::{Node, SearchTarget, Searched, Strand};
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
-use crate::{Extension, Handoff, Research};
+use crate::{Extension, Handoff, Machine, Research};
 
 /// What is known of a node before its moves are searched.
 #[derive(Clone, Copy)]
@@ -26,8 +27,8 @@ pub(super) struct NodeContext<'a> {
     pub only: Option<&'a [Move]>,
     /// In a test for singularity, the move to leave out.
     pub excluded: MoveCode,
-    /// The move that has been found singular.
-    pub singular: MoveCode,
+    /// The move that has been tested for being singular, and the plies that it gains or loses by the test.
+    pub singular: (MoveCode, i32),
     /// Whether the search only fills the hash table for one that is expected to follow.
     pub is_rehearsal: bool,
 }
@@ -48,9 +49,19 @@ impl NodeContext<'_> {
             hash_move,
             only: None,
             excluded: MoveCode::NONE,
-            singular: MoveCode::NONE,
+            singular: (MoveCode::NONE, 0),
             is_rehearsal: false,
         }
+    }
+
+    #[inline]
+    pub fn was_principal(&self) -> bool {
+        self.target.window.is_open() || self.entry.is_some_and(|entry| entry.was_principal)
+    }
+
+    #[inline]
+    pub fn singular_plies(&self, m: Move) -> i32 {
+        if move_code(m) == self.singular.0 { self.singular.1 } else { 0 }
     }
 }
 
@@ -63,8 +74,8 @@ pub(super) struct Tally {
     pub variation: Vec<Move>,
     /// The moves whose search has begun.
     pub moves_begun: usize,
-    /// The quiet moves that have failed to cut off.
-    failed_quiets: ArrayVec<Move, 24>,
+    /// The moves with a history that have failed to cut off.
+    failed: ArrayVec<Move, 24>,
 }
 
 impl Tally {
@@ -76,7 +87,7 @@ impl Tally {
             best_move: None,
             variation: Vec::new(),
             moves_begun: 0,
-            failed_quiets: ArrayVec::new(),
+            failed: ArrayVec::new(),
         }
     }
 
@@ -115,6 +126,7 @@ impl MadeMove {
 
 impl Strand<'_> {
     pub(super) fn search_moves(&mut self, context: &NodeContext) -> Searched<Tally> {
+        self.note_threats(context.node);
         let mut picker = Picker::new(context, false, self.host);
         let mut tally = Tally::new(context.target.window);
         while !tally.is_cut_off() {
@@ -139,7 +151,7 @@ impl Strand<'_> {
             self.leave()?;
             self.record(context, &mut tally, made.m, score);
         }
-        if tally.moves_begun == 0 {
+        if tally.best == -Score::INFINITE {
             tally.best = match context.excluded {
                 MoveCode::NONE if context.node.in_check => -Score::mate_at(self.path.ply()),
                 MoveCode::NONE => Score::DRAW,
@@ -183,23 +195,24 @@ impl Strand<'_> {
         } else {
             Bias::default()
         };
-        let is_singular = move_code(m) == context.singular;
-        child.singular_plies += usize::from(is_singular);
-        let extension = match is_singular {
-            true => Some(Extension::Singular),
-            false if target.depth > Depth::ZERO => self.extension(child, -tally.window),
-            false => None,
+        let singular_plies = context.singular_plies(m);
+        child.singular_plies += singular_plies.max(0) as usize;
+        let extension = match singular_plies {
+            1.. => Some(Extension::Singular),
+            0 if target.depth > Depth::ZERO => self.extension(child, -tally.window),
+            _ => None,
         };
-        let is_extended = extension.is_some();
+        let gain = if singular_plies == 0 { i32::from(extension.is_some()) } else { singular_plies };
         let late_move = || LateMove {
             depth: target.depth,
             number: tally.moves_begun,
             is_principal: target.window.is_open(),
+            was_principal: context.was_principal(),
             is_quiet: is_quiet(m),
             gives_check: child.in_check,
             in_check: context.node.in_check,
             is_killer: picker.is_killer(m),
-            history: self.history_rows(context.node).history(m),
+            history: self.history_rows(0, context.node.position.turn()).of(m),
             is_improving: context
                 .static_evaluation
                 .is_none_or(|static_evaluation| static_evaluation.improving),
@@ -208,9 +221,13 @@ impl Strand<'_> {
         };
         MadeMove {
             m,
-            depth: if is_extended { target.depth } else { target.depth - 1 },
+            depth: target.depth - (1 - gain),
             extension,
-            reduction: if keys.lmr && !is_extended { reduction(&late_move(), &self.host.machine) } else { 0 },
+            reduction: match keys.lmr {
+                true if keys.lmr_graded => graded_reduction(&late_move(), &self.host.machine.grades),
+                true if gain == 0 => reduction(&late_move(), &self.host.machine),
+                _ => 0,
+            },
             alpha: tally.window.alpha,
             expects_cutoff: tally.moves_begun > 1 || !target.expects_cutoff,
             widens_first: keys.lmr_research == Research::WindowFirst && tally.window.is_open(),
@@ -290,10 +307,14 @@ impl Strand<'_> {
     /// The second half of a scout.
     #[inline]
     pub(super) fn confirm(&mut self, child: &Node, made: &MadeMove, score: Score) -> Searched<Score> {
-        if made.needs_confirming(score) {
-            return self.search_child(child, made, made.depth, Window::above(made.alpha));
+        if !made.needs_confirming(score) {
+            return Ok(score);
         }
-        Ok(score)
+        let Machine { search: keys, grades, .. } = &self.host.machine;
+        // So great a surprise from so shallow a search deserves a closer look.
+        let margin = grades.deepening_margin as i32;
+        let deepens = keys.lmr_graded && margin > 0 && score > made.alpha + margin && self.path.ply() <= self.host.iteration.get().horizon;
+        self.search_child(child, made, made.depth + i32::from(deepens), Window::above(made.alpha))
     }
 
     /// Turns a scout's answer into a score for the node's present window.
@@ -326,6 +347,9 @@ impl Strand<'_> {
 
     /// Enters a move's score. `self.variation` must hold the line below it, if it has one.
     pub(super) fn record(&mut self, context: &NodeContext, tally: &mut Tally, m: Move, score: Score) {
+        if context.only.is_some() {
+            self.host.effort.borrow_mut().book(m, self.host.hardware.borrow().meter.positions);
+        }
         tally.best = tally.best.max(score);
         if score > tally.window.alpha {
             tally.best_move = Some(m);
@@ -337,13 +361,13 @@ impl Strand<'_> {
                 tally.variation = std::mem::take(&mut self.variation);
             }
             if tally.is_cut_off() {
-                return self.update_history(context, m, &tally.failed_quiets);
+                return self.learn_from_cutoff(context.node, context.target.depth, m, &tally.failed);
             }
             tally.window.alpha = score;
         }
-        if is_quiet(m) {
+        if is_quiet(m) || self.host.machine.learning.captures {
             // Moves past the list's length go unpunished.
-            let _ = tally.failed_quiets.try_push(m);
+            let _ = tally.failed.try_push(m);
         }
     }
 }

@@ -7,6 +7,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::draws::FIFTY_MOVES;
 use super::moves::{NodeContext, Tally};
+use super::pruning::StaticEvaluation;
 use super::{Searched, Strand};
 use crate::legal_moves::legal_move;
 use crate::table::Entry;
@@ -96,8 +97,8 @@ impl Strand<'_> {
             ControlFlow::Break((settled, score)) => return self.settle(settled, score),
             ControlFlow::Continue(entry) => entry,
         };
-        if let Some(score) = self.hand_over(node, target, entry)? {
-            return self.settle(Settled::Chip, score);
+        if let Some((settled, score)) = self.hand_over(node, target, entry)? {
+            return self.settle(settled, score);
         }
         self.search_on_host(node, target, entry)
     }
@@ -114,7 +115,12 @@ impl Strand<'_> {
             return ControlFlow::Break((Settled::Known, score));
         }
         let entry = self.probe(node);
-        if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, *target, entry)) {
+        if let Some(entry) = entry
+            && let Some(score) = self.table_cutoff(node, *target, entry)
+        {
+            if score >= target.window.beta {
+                self.learn_from_other_cutoff(node, target.depth, entry.best);
+            }
             return ControlFlow::Break((Settled::Table, score));
         }
         let keys = &self.host.machine.search;
@@ -140,6 +146,9 @@ impl Strand<'_> {
         }
         let mut context = NodeContext::new(node, target, entry, self.evaluate_inner_node(node, entry));
         if let Some(score) = self.cut_early(&context)? {
+            return self.settle(Settled::Pruned, score);
+        }
+        if let Some(score) = self.try_probcut(&context)? {
             return self.settle(Settled::Pruned, score);
         }
         if let Some(score) = self.test_hash_move(&mut context)? {
@@ -177,11 +186,27 @@ impl Strand<'_> {
             score: tally.best,
             bound: context.target.window.bound(tally.best),
             depth: context.target.depth,
-            evaluation: context.static_evaluation.map(|static_evaluation| static_evaluation.evaluation),
+            evaluation: context.static_evaluation.map(|standing| standing.uncorrected),
+            was_principal: context.was_principal(),
         };
-        self.store(context.node, entry);
+        self.conclude(context.node, context.static_evaluation, entry);
         self.variation = tally.variation;
         tally.best
+    }
+
+    /// Stores what the host or a chip has found of a node, and learns from it.
+    #[inline]
+    pub(super) fn conclude(&self, node: &Node, standing: Option<StaticEvaluation>, found: Entry) {
+        self.store(node, found);
+        if found.depth == Depth::ZERO {
+            return;
+        }
+        if let Some(standing) = standing {
+            self.learn_correction(node, standing.evaluation, &found);
+        }
+        if found.bound == Bound::Upper {
+            self.learn_from_fail_low(node, found.depth);
+        }
     }
 
     #[inline]

@@ -22,6 +22,8 @@ const LANES: usize = 16;
 const INDEX_BITS: u32 = 9;
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
 const NO_KEY: i32 = i32::MIN;
+/// The points of a capture's history that make up for one step in its aggressor. A step in its victim takes eight.
+const AGGRESSOR_STEP: i32 = 384;
 const CAPTURE: i32 = 3 << 18;
 const KILLER: i32 = 2 << 18;
 const LOSING_CAPTURE: i32 = -(1 << 18);
@@ -230,7 +232,7 @@ impl Picker {
     #[inline(always)]
     fn rank(&mut self, strand: &Strand, context: &NodeContext) {
         self.killers = strand.host.memory.history.killers(strand.path.ply());
-        let rows = strand.history_rows(context.node);
+        let rows = strand.history_rows(0, context.node.position.turn());
         let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
         for _ in 0..self.moves.len().div_ceil(LANES) {
             self.keys.extend([NO_KEY; LANES]);
@@ -239,7 +241,7 @@ impl Picker {
             let rank = if is_quiet(m) {
                 rank_quiet(self.killers, &rows, m)
             } else {
-                rank_tactical(context.node, m, sorts_exchanges)
+                rank_tactical(context.node, m, sorts_exchanges) + rows.of_tactical(m)
             };
             *key = with_index(rank << INDEX_BITS, index);
         }
@@ -297,7 +299,7 @@ fn rank_quiet(killers: [MoveCode; 2], rows: &HistoryRows, m: Move) -> i32 {
         code if code == killers[0] => KILLER,
         code if code == killers[1] => KILLER - 1,
         // As on the chip, ties go to the centre.
-        _ => rows.history(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into())),
+        _ => rows.of_quiet(m) - from_centre(m.to().file().into()).max(from_centre(m.to().rank().into())),
     }
 }
 
@@ -314,7 +316,7 @@ fn rank_tactical(node: &Node, m: Move, sorts_exchanges: bool) -> i32 {
     let gain = m.capture().map_or(0, |role| role as i32) + queening;
     let is_losing = m.promotion().is_some_and(|role| role != Role::Queen)
         || sorts_exchanges && !exchange_gains(&node.board, move_code(m), 0);
-    8 * gain - m.role() as i32 + if is_losing { LOSING_CAPTURE } else { CAPTURE }
+    (8 * gain - m.role() as i32) * AGGRESSOR_STEP + if is_losing { LOSING_CAPTURE } else { CAPTURE }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The line from the root to the present node, and the game before it.
 
 use chipsim::Score;
-use shakmaty::Move;
+use shakmaty::{Bitboard, Move};
 
 use crate::Game;
 
@@ -10,6 +10,16 @@ struct Step {
     /// The move that led here; none at the root and after a null move.
     played: Option<Move>,
     evaluation: Score,
+    is_evaluated: bool,
+    /// The squares that the mover's opponent attacks, on a machine that has a use for them.
+    threats: Bitboard,
+}
+
+impl Step {
+    #[inline]
+    fn new(played: Option<Move>, evaluation: Score) -> Step {
+        Step { played, evaluation, is_evaluated: false, threats: Bitboard::EMPTY }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -24,7 +34,7 @@ impl Path {
     pub fn new(game: &Game) -> Path {
         Path {
             keys: game.recurring_keys().to_vec(),
-            steps: vec![Step { played: None, evaluation: -Score::INFINITE }],
+            steps: vec![Step::new(None, -Score::INFINITE)],
         }
     }
 
@@ -43,7 +53,7 @@ impl Path {
     /// Until a node is evaluated, it has the evaluation of two plies before.
     #[inline]
     pub fn push(&mut self, played: Option<Move>, key: u64) {
-        self.steps.push(Step { played, evaluation: self.evaluation(1) });
+        self.steps.push(Step::new(played, self.evaluation(1)));
         self.keys.push(key);
     }
 
@@ -77,7 +87,24 @@ impl Path {
     #[inline]
     pub fn set_evaluation(&mut self, evaluation: Score) {
         let ply = self.ply();
-        self.steps[ply].evaluation = evaluation;
+        (self.steps[ply].evaluation, self.steps[ply].is_evaluated) = (evaluation, true);
+    }
+
+    /// The evaluation of the node above, if it has one of its own.
+    #[inline]
+    pub fn parents_evaluation(&self) -> Option<Score> {
+        self.step(1).filter(|step| step.is_evaluated).map(|step| step.evaluation)
+    }
+
+    #[inline]
+    pub fn threats(&self, plies_back: usize) -> Bitboard {
+        self.step(plies_back).map_or(Bitboard::EMPTY, |step| step.threats)
+    }
+
+    #[inline]
+    pub fn set_threats(&mut self, threats: Bitboard) {
+        let ply = self.ply();
+        self.steps[ply].threats = threats;
     }
 
     /// The moves from the root, up to the first null move.

@@ -3,13 +3,15 @@
 //! Most positions in a tree are lopsided, and a look at the evaluation settles them. The margins are the
 //! chip's, from `[search.margins]`.
 
-use chipsim::{Depth, Score, exchange_gains};
-use shakmaty::{Move, Position};
+use chipsim::{Depth, Score, Window, exchange_gains};
+use shakmaty::{Bitboard, Chess, Move, Position};
 
+use super::correction::corrected;
+use super::grades::usual_reduction;
 use super::moves::{NodeContext, Tally};
 use super::ordering::Picker;
 use super::{Node, SearchTarget, Searched, Strand};
-use crate::EvaluationKind;
+use crate::{EvaluationKind, Machine};
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
 
@@ -20,8 +22,32 @@ const FEW_PIECES: usize = 2;
 #[derive(Clone, Copy)]
 pub(super) struct StaticEvaluation {
     pub evaluation: Score,
+    /// As the hash table keeps it.
+    pub uncorrected: Score,
     /// Whether it is above the mover's evaluation two plies ago.
     pub improving: bool,
+}
+
+impl StaticEvaluation {
+    /// What a shallower search found is a better guess than the evaluation.
+    #[inline]
+    fn estimate(self, entry: Option<Entry>) -> Score {
+        let knows_better = |entry: &Entry| {
+            !entry.score.is_decisive() && (entry.reaches(self.evaluation) || entry.stays_within(self.evaluation))
+        };
+        entry.filter(knows_better).map_or(self.evaluation, |entry| entry.score)
+    }
+}
+
+/// The mover's pieces, beside king and pawns.
+fn pieces(position: &Chess) -> Bitboard {
+    position.us() & !position.board().pawns() & !position.board().kings()
+}
+
+/// Whether a guess may settle a node: it is no principal one, and no mate is in question.
+#[inline]
+fn admits_guess(window: Window) -> bool {
+    !window.is_open() && !window.beta.is_decisive()
 }
 
 impl Strand<'_> {
@@ -38,44 +64,49 @@ impl Strand<'_> {
         {
             return None;
         }
-        let evaluation = self.evaluation(node, entry);
-        self.path.set_evaluation(evaluation);
-        Some(StaticEvaluation { evaluation, improving: evaluation > self.path.evaluation(2) })
+        let standing = self.evaluation(node, entry);
+        self.learn_from_evaluation(node, standing.evaluation);
+        self.path.set_evaluation(standing.evaluation);
+        Some(StaticEvaluation { improving: standing.evaluation > self.path.evaluation(2), ..standing })
     }
 
     /// A stored evaluation holds only if the weights are the same in every search.
-    pub(super) fn evaluation(&mut self, node: &Node, entry: Option<Entry>) -> Score {
+    #[inline]
+    pub(super) fn evaluation(&mut self, node: &Node, entry: Option<Entry>) -> StaticEvaluation {
         let keys = &self.host.machine.evaluation;
         let stored = entry
             .and_then(|entry| entry.evaluation)
             .filter(|_| keys.taper || keys.kind == EvaluationKind::Net);
-        stored.unwrap_or_else(|| self.evaluate(node))
+        let uncorrected = stored.unwrap_or_else(|| self.evaluate(node));
+        StaticEvaluation { evaluation: corrected(uncorrected, self.correction(node)), uncorrected, improving: false }
+    }
+
+    /// The score of a node that is too far above beta to slip below it.
+    #[inline]
+    pub(super) fn reverse_futility(
+        &self,
+        SearchTarget { depth, window, .. }: SearchTarget,
+        entry: Option<Entry>,
+        standing: StaticEvaluation,
+    ) -> Option<Score> {
+        let (Machine { search: keys, margins, .. }, estimate) = (&self.host.machine, standing.estimate(entry));
+        let is_safe = estimate >= window.beta && margins.is_safely_above(estimate, window.beta, depth, standing.improving);
+        (keys.futility && admits_guess(window) && is_safe).then(|| margins.score_above(estimate, window.beta))
     }
 
     /// A score that ends the node before any move is made.
     pub(super) fn cut_early(&mut self, context: &NodeContext) -> Searched<Option<Score>> {
-        let (keys, SearchTarget { depth, window, .. }) = (&self.host.machine.search, context.target);
-        let Some(StaticEvaluation { evaluation, improving }) = context.static_evaluation else {
-            return Ok(None);
-        };
-        // What a shallower search found is a better guess than the evaluation.
-        let estimate = match context.entry {
-            Some(entry)
-                if !entry.score.is_decisive()
-                    && (entry.reaches(evaluation) || entry.stays_within(evaluation)) =>
-            {
-                entry.score
-            }
-            _ => evaluation,
-        };
-        if window.is_open() || window.beta.is_decisive() || estimate < window.beta {
-            return Ok(None);
+        let (Machine { search: keys, margins, .. }, target) = (&self.host.machine, context.target);
+        let Some(standing) = context.static_evaluation else { return Ok(None) };
+        if let Some(score) = self.reverse_futility(target, context.entry, standing) {
+            return Ok(Some(score));
         }
-        let margins = &self.host.machine.margins;
-        if keys.futility && margins.is_safely_above(estimate, window.beta, depth, improving) {
-            return Ok(Some(estimate));
-        }
-        if keys.null_move && depth >= Depth(margins.null_move_depth) {
+        let estimate = standing.estimate(context.entry);
+        if keys.null_move
+            && admits_guess(target.window)
+            && estimate >= target.window.beta
+            && target.depth >= Depth(margins.null_move_depth)
+        {
             self.try_null_move(context, estimate)
         } else {
             Ok(None)
@@ -85,7 +116,7 @@ impl Strand<'_> {
     /// If a pass keeps the score above beta, a move surely would. With only pawns to move that is untrue.
     fn try_null_move(&mut self, context: &NodeContext, estimate: Score) -> Searched<Option<Score>> {
         let (position, SearchTarget { depth, window, .. }) = (&context.node.position, context.target);
-        let pieces = position.us() & !position.board().pawns() & !position.board().kings();
+        let pieces = pieces(position);
         if pieces.is_empty() || self.path.played(0).is_none() {
             return Ok(None);
         }
@@ -111,31 +142,73 @@ impl Strand<'_> {
         Ok(Some(if score.is_win() { window.beta } else { score }))
     }
 
-    /// Whether to pass over a move without making it. It may also call off all further quiet moves.
-    pub(super) fn skips(&self, m: Move, context: &NodeContext, tally: &Tally, picker: &mut Picker) -> bool {
-        let (keys, depth) = (&self.host.machine.search, context.target.depth);
-        // Until a move has escaped mate, none is skipped: so a mate that the host finds is forced.
-        if context.only.is_some() || tally.best.is_loss() {
+    /// Until a move has escaped mate none is skipped, or else the skipped one counts as an escape. So a mate that
+    /// the host finds is forced.
+    #[inline]
+    fn may_skip(&self, m: Move, context: &NodeContext, tally: &Tally) -> bool {
+        let may_skip_first = || {
+            self.host.machine.search.skip_bounds
+                && tally.best == -Score::INFINITE
+                && move_code(m) != context.hash_move
+                && context.static_evaluation.is_some()
+                && admits_guess(context.target.window)
+                && pieces(&context.node.position).any()
+        };
+        context.only.is_none() && (!tally.best.is_loss() || may_skip_first())
+    }
+
+    /// Whether to pass over a move without making it. It may also call off all further quiet moves, and raise the
+    /// tally's best score to what the skipped moves might bring.
+    pub(super) fn skips(&self, m: Move, context: &NodeContext, tally: &mut Tally, picker: &mut Picker) -> bool {
+        if !self.may_skip(m, context, tally) {
             return false;
         }
-        let margins = &self.host.machine.margins;
+        let (machine @ Machine { search: keys, margins, .. }, mut depth) = (&self.host.machine, context.target.depth);
+        // Hash move and killers come before their history would bring them, so it must not end the quiet moves.
+        let is_late_quiet = is_quiet(m) && tally.moves_begun > 0 && !picker.is_killer(m);
+        if is_late_quiet && (keys.prune_by_reduced_depth || keys.history_pruning > 0) {
+            let history = self.history_rows(0, context.node.position.turn()).of_quiet(m);
+            picker.skips_quiets |= keys.history_pruning > 0
+                && context.static_evaluation.is_some()
+                && !tally.best.is_loss()
+                && history < -(keys.history_pruning as i32) * depth.0;
+            if keys.prune_by_reduced_depth && depth > Depth::ZERO {
+                depth = (depth - usual_reduction(depth, tally.moves_begun + 1, history, &machine.grades)).max(Depth(1));
+            }
+        }
         if is_quiet(m) && !picker.skips_quiets {
-            picker.skips_quiets = match context.static_evaluation {
-                Some(StaticEvaluation { evaluation, improving }) => {
-                    keys.futility && margins.quiet_is_futile(evaluation, tally.window.alpha, depth)
-                        || keys.late_move_pruning
-                            && margins.quiet_is_too_late(tally.moves_begun, depth, improving)
-                }
-                // In the capture search, one escape from check is enough.
-                None => keys.late_move_pruning && depth == Depth::ZERO,
-            };
+            picker.skips_quiets = self.ends_quiets(context, tally, depth);
         }
         if picker.is_pruned_quiet(context, m) {
             return true;
         }
-        keys.exchange_pruning
+        let least = margins.least_exchange(depth, is_quiet(m));
+        let loses = keys.exchange_pruning
             && depth <= Depth(margins.pruning_depth)
             && !self.host.knows_ending(context.node)
-            && !exchange_gains(&context.node.board, move_code(m), margins.least_exchange(depth, is_quiet(m)))
+            && !exchange_gains(&context.node.board, move_code(m), least);
+        if let Some(standing) = context.static_evaluation.filter(|_| loses && tally.best == -Score::INFINITE) {
+            tally.best = (standing.evaluation + least).max(-Score::EVALUATION_LIMIT).min(tally.window.alpha);
+        }
+        loses
+    }
+
+    /// Whether the quiet moves that are left are futile, with the margin of `margin_depth`, or too late.
+    #[inline]
+    fn ends_quiets(&self, context: &NodeContext, tally: &mut Tally, margin_depth: Depth) -> bool {
+        let (Machine { search: keys, margins, .. }, depth) = (&self.host.machine, context.target.depth);
+        let Some(StaticEvaluation { evaluation, improving, .. }) = context.static_evaluation else {
+            // In the capture search, one escape from check is enough.
+            return keys.late_move_pruning && depth == Depth::ZERO;
+        };
+        let is_futile = keys.futility && margins.quiet_is_futile(evaluation, tally.window.alpha, margin_depth);
+        if is_futile && keys.skip_bounds {
+            tally.best = tally.best.max(margins.best_after_quiet(evaluation, margin_depth));
+        }
+        is_futile
+            || keys.late_move_pruning
+                && !tally.best.is_loss()
+                && tally.moves_begun > 0
+                && margins.quiet_is_too_late(tally.moves_begun, depth, improving)
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct LateMove {
     /// From 1.
     pub number: usize,
     pub is_principal: bool,
+    pub was_principal: bool,
     pub is_quiet: bool,
     pub gives_check: bool,
     pub in_check: bool,
@@ -52,6 +53,7 @@ mod tests {
         depth: Depth(12),
         number: 20,
         is_principal: false,
+        was_principal: false,
         is_quiet: true,
         gives_check: false,
         in_check: false,

@@ -25,12 +25,22 @@ impl Strand<'_> {
         {
             return Ok(None);
         }
+        let (keys, SearchTarget { window, expects_cutoff, .. }) = (&self.host.machine.search, context.target);
         let bar = entry.score - self.margin();
-        if self.all_others_fall_below(context, entry.best, bar, Depth(depth.0 / 2))? {
-            context.singular = entry.best;
-            return Ok(None);
+        let others = self.best_of_others(context, entry.best, bar, Depth(depth.0 / 2))?;
+        if others >= bar && bar >= window.beta && !window.is_open() {
+            return Ok(Some(bar));
         }
-        Ok((bar >= context.target.window.beta && !context.target.window.is_open()).then_some(bar))
+        let far_below = bar - keys.singular_double_margin as i32;
+        let plies = if others < bar {
+            1 + i32::from(others < far_below && far_below < bar && !window.is_open())
+        } else if entry.score >= window.beta || expects_cutoff {
+            -(keys.singular_reduction as i32).min(depth.0 - 2)
+        } else {
+            0
+        };
+        context.singular = (entry.best, plies);
+        Ok(None)
     }
 
     /// Deep Thought's form: after the node has been searched, test its best move, and if that is singular
@@ -48,11 +58,11 @@ impl Strand<'_> {
         let bar = tally.best.min(context.target.window.beta) - self.margin();
         if tally.best.is_decisive()
             || bar.is_decisive()
-            || !self.all_others_fall_below(context, move_code(best), bar, depth.max(Depth(1)))?
+            || self.best_of_others(context, move_code(best), bar, depth.max(Depth(1)))? >= bar
         {
             return Ok(tally);
         }
-        (context.hash_move, context.singular) = (move_code(best), move_code(best));
+        (context.hash_move, context.singular) = (move_code(best), (move_code(best), 1));
         self.search_moves(context)
     }
 
@@ -68,13 +78,14 @@ impl Strand<'_> {
         self.host.machine.search.singular_margin as i32
     }
 
-    fn all_others_fall_below(
+    /// A bound on the score of all moves but one, which shows whether any reaches the bar.
+    fn best_of_others(
         &mut self,
         context: &NodeContext,
         excluded: MoveCode,
         bar: Score,
         depth: Depth,
-    ) -> Searched<bool> {
+    ) -> Searched<Score> {
         let target = SearchTarget {
             depth,
             window: Window::above(bar - 1),
@@ -82,6 +93,6 @@ impl Strand<'_> {
         };
         let others = NodeContext { target, excluded, entry: None, ..*context };
         let search = |strand: &mut Self| Ok(strand.search_moves(&others)?.best);
-        Ok(self.visit(context.node, target, |_| Branch::Without(excluded), search)? < bar)
+        self.visit(context.node, target, |_| Branch::Without(excluded), search)
     }
 }

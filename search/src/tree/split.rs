@@ -17,7 +17,6 @@ use super::ordering::Picker;
 use super::task::Assignment;
 use super::{Node, Searched, Strand};
 use crate::hardware::parallel_lines;
-use crate::translate::move_code;
 use crate::{Handoff, Machine, Parallel};
 
 /// At a node that is expected to fail high, Young Brothers Wait lets so many moves go alone.
@@ -156,7 +155,7 @@ impl Strand<'_> {
     /// Few brothers are searched again, so their positions are not kept.
     fn remake(&self, context: &NodeContext, m: Move) -> Node {
         let mut child = self.make(context.node, m);
-        child.singular_plies += usize::from(move_code(m) == context.singular);
+        child.singular_plies += context.singular_plies(m).max(0) as usize;
         child
     }
 

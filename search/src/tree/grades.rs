@@ -1,0 +1,45 @@
+//! Graded reductions. Every move but a node's first is a candidate, and each thing that is known of it adds or
+//! takes off a fraction of a ply. So a check with a bad history is reduced, and an early move with a good one is not.
+
+use std::sync::LazyLock;
+
+use chipsim::Depth;
+
+use super::history::HISTORY_LIMIT;
+use super::reductions::LateMove;
+use crate::GradeKeys;
+
+const PLY: i32 = 100;
+
+/// In hundredths of a ply, the terms that are known before a move is made.
+#[inline]
+fn usual_terms(Depth(depth): Depth, number: usize, history: i32, keys: &GradeKeys) -> i32 {
+    static LOGARITHMS: LazyLock<[i32; 64]> =
+        LazyLock::new(|| std::array::from_fn(|n| (100.0 * (n.max(1) as f64).ln()).round() as i32));
+    let product = LOGARITHMS[depth.clamp(0, 63) as usize] * LOGARITHMS[number.min(63)];
+    keys.base as i32 + keys.growth as i32 * product / 10_000 - keys.history as i32 * history / HISTORY_LIMIT
+}
+
+/// The plies that come off a quiet move of which nothing is known but its number and its history.
+#[inline]
+pub(super) fn usual_reduction(depth: Depth, number: usize, history: i32, keys: &GradeKeys) -> i32 {
+    (usual_terms(depth, number, history, keys) / PLY).max(0)
+}
+
+/// The plies to take off. They leave the move at least one.
+#[inline]
+pub(super) fn graded_reduction(m: &LateMove, keys: &GradeKeys) -> i32 {
+    if m.number == 1 {
+        return 0;
+    }
+    let more = [(m.expects_cutoff, keys.cut_node), (!m.is_improving, keys.not_improving), (m.hash_move_captures, keys.hash_capture)];
+    let less = [
+        (m.is_principal, keys.principal),
+        (m.was_principal, keys.once_principal),
+        (m.gives_check, keys.check),
+        (m.is_killer, keys.killer),
+        (!m.is_quiet, keys.tactical),
+    ];
+    let sum = |terms: &[(bool, u32)]| terms.iter().map(|&(holds, term)| i32::from(holds) * term as i32).sum::<i32>();
+    ((usual_terms(m.depth, m.number, m.history, keys) + sum(&more) - sum(&less)) / PLY).min(m.depth.0 - 2).max(0)
+}

@@ -1,0 +1,113 @@
+//! What the history learns from: the host's cutoffs, those of chips and hash table, nodes that fail low, and
+//! the evaluation. Most nodes are a chip's, so a host that learnt only from its own would learn little.
+
+use chipsim::{Depth, MoveCode, Score, with_best_instructions};
+use shakmaty::{Bitboard, Chess, Move, Position, attacks};
+
+use super::{Node, Strand};
+use crate::legal_moves::legal_move;
+use crate::translate::{is_quiet, move_code};
+
+/// What an ordinary move loses by handing the turn over, in centipawns.
+const TEMPO: i32 = 30;
+/// A move that changes the evaluation by more centipawns than this teaches no more.
+const LARGEST_GAIN: i32 = 100;
+
+/// The squares that the mover's opponent attacks.
+#[inline(always)]
+fn threats(position: &Chess) -> Bitboard {
+    let (board, them) = (position.board(), position.them());
+    let pawns = (board.pawns() & them).0;
+    let (west, east) = (pawns & !Bitboard::WEST.0, pawns & !Bitboard::EAST.0);
+    let mut attacked = Bitboard(position.turn().fold_wb(west >> 9 | east >> 7, west << 7 | east << 9));
+    (board.knights() & them).for_each(|from| attacked |= attacks::knight_attacks(from));
+    (board.kings() & them).for_each(|from| attacked |= attacks::king_attacks(from));
+    (board.bishops_and_queens() & them).for_each(|from| attacked |= attacks::bishop_attacks(from, board.occupied()));
+    (board.rooks_and_queens() & them).for_each(|from| attacked |= attacks::rook_attacks(from, board.occupied()));
+    attacked
+}
+
+impl Strand<'_> {
+    /// Must come before a node's history is read or changed.
+    #[inline]
+    pub(super) fn note_threats(&mut self, node: &Node) {
+        if self.host.machine.learning.threats {
+            self.path.set_threats(with_best_instructions(
+                #[inline(always)]
+                || threats(&node.position),
+            ));
+        }
+    }
+
+    #[inline]
+    fn bonus(&self, depth: Depth, percent: u32) -> i32 {
+        let keys = &self.host.machine.search;
+        (keys.history_bonus as i32 * depth.0).min(keys.history_largest_bonus as i32) * percent as i32 / 100
+    }
+
+    /// Credits a move that has cut off, and blames those that failed before it. A capture says nothing of the
+    /// quiet moves.
+    pub(super) fn learn_from_cutoff(&self, node: &Node, depth: Depth, cutoff: Move, failed: &[Move]) {
+        if depth == Depth::ZERO {
+            return;
+        }
+        if self.host.machine.search.killers && is_quiet(cutoff) {
+            self.host.memory.history.add_killer(self.path.ply(), move_code(cutoff));
+        }
+        let (rows, bonus) = (self.history_rows(0, node.position.turn()), self.bonus(depth, 100));
+        failed.iter().filter(|&&m| is_quiet(cutoff) || !is_quiet(m)).for_each(|&m| rows.change(m, -bonus));
+        rows.change(cutoff, bonus);
+    }
+
+    /// Credits the quiet move by which a chip or the hash table has cut off.
+    #[inline]
+    pub(super) fn learn_from_other_cutoff(&mut self, node: &Node, depth: Depth, cutoff: MoveCode) {
+        let bonus = self.bonus(depth, self.host.machine.learning.other_cutoffs);
+        if bonus > 0
+            && let Some(m) = legal_move(&node.position, cutoff).filter(|&m| is_quiet(m))
+        {
+            self.note_threats(node);
+            self.history_rows(0, node.position.turn()).change(m, bonus);
+        }
+    }
+
+    /// Credits the quiet move to which a node has found no answer.
+    #[inline]
+    pub(super) fn learn_from_fail_low(&self, node: &Node, depth: Depth) {
+        let bonus = self.bonus(depth, self.host.machine.learning.fail_lows);
+        if let Some(m) = self.path.played(0).filter(|&m| bonus > 0 && is_quiet(m)) {
+            self.history_rows(1, !node.position.turn()).change(m, bonus);
+        }
+    }
+
+    /// Credits or blames the quiet move that has led to an evaluation.
+    #[inline]
+    pub(super) fn learn_from_evaluation(&self, node: &Node, evaluation: Score) {
+        let points = self.host.machine.learning.evaluation_gain as i32;
+        if let Some(m) = self.path.played(0).filter(|&m| points > 0 && is_quiet(m))
+            && let Some(before) = self.path.parents_evaluation()
+        {
+            let gain = (TEMPO - evaluation.0 - before.0).clamp(-LARGEST_GAIN, LARGEST_GAIN);
+            self.history_rows(1, !node.position.turn()).change_plain(m, points * gain);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::fen::Fen;
+    use shakmaty::{CastlingMode, Square};
+
+    use super::*;
+
+    #[test]
+    fn threats_are_the_squares_that_the_opponent_attacks() {
+        for turn in ["w", "b"] {
+            let fen: Fen = format!("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R {turn} - - 0 1").parse().unwrap();
+            let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
+            let board = position.board();
+            let is_attacked = |&square: &Square| board.attacks_to(square, !position.turn(), board.occupied()).any();
+            assert_eq!(threats(&position), Square::ALL.into_iter().filter(is_attacked).collect());
+        }
+    }
+}
