@@ -42,7 +42,10 @@ pub(crate) fn deepen(
     }
     finished?;
     let statistics = host.hardware.borrow().statistics();
-    Ok((Outcome { lines, statistics, best_move_share }, Rc::into_inner(host).expect("every strand has ended")))
+    Ok((
+        Outcome { lines, statistics, best_move_share },
+        Rc::into_inner(host).expect("every strand has ended"),
+    ))
 }
 
 impl<'a> Deepening<'a> {
@@ -83,8 +86,11 @@ impl<'a> Deepening<'a> {
             self.search_lines(depth)?;
             self.strand.spend_work()?;
             self.host.hardware.borrow_mut().read_counters()?;
-            let outcome =
-                Outcome { lines: self.true_lines(), statistics: self.host.hardware.borrow().statistics(), best_move_share: self.best_move_share() };
+            let outcome = Outcome {
+                lines: self.true_lines(),
+                statistics: self.host.hardware.borrow().statistics(),
+                best_move_share: self.best_move_share(),
+            };
             tracing::debug!(
                 score = outcome.best().score.0,
                 positions = outcome.statistics.positions(),
@@ -203,7 +209,8 @@ impl<'a> Deepening<'a> {
                 self.report_bound(rank, depth, window.beta, Bound::Lower);
                 window.beta = if is_hopeless { Score::INFINITE } else { score + margin };
                 // A move that is better than expected needs less proof. A mate needs its whole line.
-                reduction = if is_hopeless { 0 } else { (reduction + 1).min(keys.aspiration_reduction as i32) };
+                reduction =
+                    if is_hopeless { 0 } else { (reduction + 1).min(keys.aspiration_reduction as i32) };
             } else if score <= window.alpha && floor.is_none() {
                 self.report_bound(rank, depth, window.alpha, Bound::Upper);
                 window.alpha = if is_hopeless { -Score::INFINITE } else { score - margin };

@@ -28,8 +28,8 @@ pub use audit::{Audit, Cause, Finding};
 pub use game::Game;
 pub use limits::{Limits, MAX_DEPTH};
 pub use machine::{
-    ChipKeys, EvaluationKeys, EvaluationKind, GradeKeys, Handoff, HostKeys, KeepFromChip, Key, KeyError, LearningKeys, LinkKeys,
-    Machine, Parallel, Research, SearchKeys, Singular, ThinkingClock, Value,
+    ChipKeys, EvaluationKeys, EvaluationKind, GradeKeys, Handoff, HostKeys, KeepFromChip, Key, KeyError,
+    LearningKeys, LinkKeys, Machine, Parallel, Research, SearchKeys, Singular, ThinkingClock, Value,
 };
 pub use outcome::{Line, Outcome, SearchError};
 pub use searcher::{STACK_BYTES, Searcher};

@@ -45,7 +45,10 @@ impl Entry {
         let halves = u64::from(self.best.0)
             | u64::from(self.score.0 as u16) << 16
             | u64::from(evaluation.0 as u16) << 32;
-        halves | (self.depth.0.clamp(0, DEEPEST) as u64) << 48 | u64::from(self.was_principal) << 55 | flags << 56
+        halves
+            | (self.depth.0.clamp(0, DEEPEST) as u64) << 48
+            | u64::from(self.was_principal) << 55
+            | flags << 56
     }
 
     fn unpack(data: u64) -> Option<Entry> {
@@ -218,7 +221,14 @@ mod tests {
     use super::*;
 
     fn entry(score: Score) -> Entry {
-        Entry { best: MoveCode(77), score, bound: Bound::Lower, depth: Depth(9), evaluation: Some(Score(-5)), was_principal: true }
+        Entry {
+            best: MoveCode(77),
+            score,
+            bound: Bound::Lower,
+            depth: Depth(9),
+            evaluation: Some(Score(-5)),
+            was_principal: true,
+        }
     }
 
     #[test]

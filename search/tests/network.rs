@@ -3,11 +3,11 @@
 mod common;
 
 use chipsim::evaluation::Network;
-use chipsim::{Depth, Model, Simulator};
+use chipsim::{Depth, Model, Simulator, State};
 use common::{MIDDLEGAME, PLAIN, SELECTIVE, game, machine, random_game, run};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use search::{Limits, Searcher};
+use search::{Limits, Outcome, Searcher};
 
 const WIDTH: usize = 32;
 
@@ -69,4 +69,16 @@ fn the_network_crosses_the_link_once_a_game() {
         searcher.clear();
         assert_eq!(load(&mut searcher), (whole, score));
     }
+}
+
+#[test]
+fn a_chip_that_remembers_is_not_cleared_between_moves() {
+    let (game, limits) = (game(MIDDLEGAME), Limits::depth(Depth(5)));
+    let mut searcher = searcher(&format!("{SELECTIVE} chip.remembers=true"), 0);
+    let is_cleared = |outcome: Outcome| outcome.statistics.chips.ledger[State::Clear].0 > 0;
+    assert!(is_cleared(run(&mut searcher, &game, &limits)));
+    assert!(!is_cleared(run(&mut searcher, &game, &limits)));
+    assert!(is_cleared(searcher.trace(&game, &limits, 10).unwrap().0));
+    searcher.forget_searches();
+    assert!(is_cleared(run(&mut searcher, &game, &limits)));
 }

@@ -68,7 +68,7 @@ proptest! {
 #[test]
 fn cancels_batches_and_chip_tables_together_do_not_depend_on_the_simulator() {
     let settings = format!(
-        "{SELECTIVE} chip.plies=4 chip.count=6 chip.queue_depth=2 chip.hash_kb=4 link.batch=4 host.processors=6"
+        "{SELECTIVE} {GRADED} chip.plies=4 chip.count=6 chip.queue_depth=2 chip.hash_kb=4 link.batch=4 host.processors=6"
     );
     let [inline, others @ ..] = [(Model::Fast, 0), (Model::Fast, 1), (Model::Fast, 4), (Model::Cells, 2)]
         .map(|(model, threads)| {

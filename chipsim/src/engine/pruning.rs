@@ -122,7 +122,8 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
             let is_done = match standing {
                 Some(StaticEvaluation { evaluation, improving }) => {
                     let margins = self.margins();
-                    let is_futile = switches.futility && margins.quiet_is_futile(evaluation, window.alpha, depth);
+                    let is_futile =
+                        switches.futility && margins.quiet_is_futile(evaluation, window.alpha, depth);
                     if is_futile && switches.skip_bounds {
                         *best = margins.best_after_quiet(evaluation, depth).max(*best);
                     }

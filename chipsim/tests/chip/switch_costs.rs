@@ -71,6 +71,13 @@ fn futile_quiet_moves_end_the_node_unless_checks_are_sought() {
 }
 
 #[test]
+fn with_bounds_for_skipped_moves_a_futile_node_makes_no_move() {
+    let settings = with(|chip| [chip.switches.futility, chip.switches.skip_bounds] = [true; 2]);
+    let job = job(ROOK_UP, 1, Window::above(Score(900)));
+    assert_leaves(settings, &[job], 0, &[(Evaluate, 1), (FindAggressor, 1), (Select, 1)]);
+}
+
+#[test]
 fn a_static_exchange_seeks_one_capturer_a_cycle() {
     // The rook would take a pawn that a pawn guards.
     let job = job("7k/8/2p5/3p4/8/8/8/K2R4 w - - 0 1", 0, Window::FULL);

@@ -39,11 +39,17 @@ pub fn exact_settings() -> impl Strategy<Value = Settings> {
 pub fn settings() -> impl Strategy<Value = Settings> {
     let rule = select(&[RecaptureRule::Off, RecaptureRule::AnyCapture, RecaptureRule::SameSquare][..]);
     let test = select(&[RecaptureTest::Neither, RecaptureTest::Window, RecaptureTest::RootScore][..]);
-    (exact_settings(), any::<[bool; 7]>(), rule, test).prop_map(|(mut settings, selective, rule, test)| {
+    (exact_settings(), any::<[bool; 8]>(), rule, test).prop_map(|(mut settings, selective, rule, test)| {
         let switches = &mut settings.switches;
         [switches.check_extension, switches.null_move, switches.futility, switches.quiet_checks, ..] =
             selective;
-        [.., switches.reductions, switches.late_move_pruning, switches.exchange_pruning] = selective;
+        [
+            ..,
+            switches.reductions,
+            switches.late_move_pruning,
+            switches.exchange_pruning,
+            switches.skip_bounds,
+        ] = selective;
         settings.recapture = Recapture { rule, test };
         settings
     })

@@ -74,6 +74,8 @@ pub fn fixed() -> [Specimen; 3] {
     let mut selective = Settings::default();
     (selective.masking, selective.multipliers) = (Masking::Stack, 12);
     set_switches(&mut selective, [true; 10]);
+    selective.switches.skip_bounds = true;
+    (selective.margins.lead_kept, selective.margins.null_move_divisor) = (11, 3);
 
     [Specimen::new(100, chiptest, 0), Specimen::new(101, linear, 0), Specimen::new(102, selective, 16)]
 }
@@ -102,5 +104,9 @@ pub fn seeded(seed: u64) -> Specimen {
         *small = random.random_range(1..=3);
     }
     (margins.pruning_depth, margins.early_moves) = (random.random_range(1..=7), random.random_range(0..9));
-    Specimen::new(seed, settings, *[0, 0, 16, 32].choose(random).unwrap())
+    let width = *[0, 0, 16, 32].choose(random).unwrap();
+    (margins.lead_kept, margins.null_move_divisor) =
+        (random.random_range(0..=16), random.random_range(1..=4));
+    settings.switches.skip_bounds = random.random();
+    Specimen::new(seed, settings, width)
 }

@@ -49,6 +49,9 @@ pub struct Args {
     /// An EPD or PGN file, or - for standard input [default: level openings made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Make openings from the seed in which one side leads by about a pawn
+    #[arg(long, conflicts_with = "openings")]
+    unbalanced: bool,
     /// Use only this many plies of each opening in a PGN file
     #[arg(long, value_name = "N", requires = "openings")]
     opening_plies: Option<usize>,
@@ -164,7 +167,11 @@ impl Args {
         let usual = Match::new(first, second, self.games);
         Ok(Match {
             clock: self.clock,
-            openings: openings.transpose()?.unwrap_or(Openings::Generated),
+            openings: openings.transpose()?.unwrap_or(if self.unbalanced {
+                Openings::Unbalanced
+            } else {
+                Openings::Generated
+            }),
             seed: self.seed,
             adjudication: (!rules.no_adjudication).then_some(adjudication),
             sprt: self.sprt.map(|test| test.in_model(self.sprt_model)).transpose()?,

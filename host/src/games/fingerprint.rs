@@ -1,6 +1,6 @@
 //! What tells the games of one match from those of any other.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::openings::Openings;
 use super::plan::{Match, Mover};
@@ -18,6 +18,7 @@ impl Match {
             .with_each("win_cp", self.adjudication.map(|rules| rules.win_centipawns))
             .with_each("draw_cp", self.adjudication.map(|rules| rules.draw_centipawns))
             .with("time_margin_ns", self.time_margin.as_nanos())
+            .with_each("openings", self.is_unbalanced().then_some("unbalanced"))
             .with_each("opening", self.listed_openings());
         for side in &self.sides {
             fingerprint = fingerprint.with("limits", side.control);
@@ -35,6 +36,7 @@ impl Match {
 
     /// The digest that version 0.1.0 gave this match.
     pub(super) fn fingerprint_0_1(&self) -> Result<String> {
+        ensure!(!self.is_unbalanced(), "version 0.1.0 made no unbalanced openings");
         let adjudication = match self.adjudication {
             Some(Adjudication { win_centipawns: win, draw_centipawns: draw }) => {
                 format!("Some(Adjudication {{ win_centipawns: {win}, draw_centipawns: {draw} }})")
@@ -66,6 +68,10 @@ impl Match {
             }
         }
         earlier
+    }
+
+    fn is_unbalanced(&self) -> bool {
+        matches!(self.openings, Openings::Unbalanced)
     }
 
     fn listed_openings(&self) -> impl Iterator<Item = String> {

@@ -189,7 +189,13 @@ impl Player {
         {
             rating.weaken(position, &mut limits, &mut self.dice.roll(game));
         }
-        let mut timer = Timer::start(allotments, limits.root_moves.len() == 1, &mut limits, signals);
+        let mut timer = Timer::start(
+            allotments,
+            limits.root_moves.len() == 1,
+            &self.searcher.machine().search,
+            &mut limits,
+            signals,
+        );
         // The searcher is busy while it reports, so a twin reads how full their table is.
         let gauge = self.searcher.twin();
         let to_thought = |mut outcome: Outcome, positions| {

@@ -15,6 +15,9 @@ const LARGE_FALL: i32 = 60;
 const FALLING_BONUS: f64 = 0.6;
 /// The range in which the growth of the search from one iteration to the next is believed.
 const GROWTH: (f64, f64) = (1.3, 6.0);
+/// With `search.time_by_effort`, a move's time is scaled from the first of these to the second, as the best move's
+/// share of the search goes from none to all.
+const BY_EFFORT: (f64, f64) = (2.3, 0.85);
 
 /// What the iterations so far say about the next one.
 #[derive(Default)]
@@ -35,6 +38,11 @@ impl Pace {
         let growth = (positions as f64 / earlier_positions.max(1) as f64).clamp(GROWTH.0, GROWTH.1);
         // Stopping half an iteration early centres the time taken on the target, however fast the tree grows.
         self.share = stability * (1.0 + FALLING_BONUS * fall) / growth.sqrt();
+    }
+
+    /// Takes note of the share of the search that the best move has taken. The less, the closer its rivals are.
+    pub fn weigh_effort(&mut self, best_move_share: f64) {
+        self.share *= BY_EFFORT.0 + (BY_EFFORT.1 - BY_EFFORT.0) * best_move_share;
     }
 
     /// The time after which no further iteration should begin.
@@ -68,6 +76,16 @@ mod tests {
         assert_eq!(soft_limit(&[(0, 10), (0, 10), (1, 10)], 4), 1_000);
         assert_eq!(soft_limit(&[(0, 10), (0, 10), (1, -90)], 4), 1_600);
         assert_eq!(soft_limit(&[(0, 10), (0, 10), (1, 90)], 4), 1_000);
+    }
+
+    #[test]
+    fn a_move_with_rivals_earns_time() {
+        let limit = |share| {
+            let mut pace = Pace { share: 1.0, ..Pace::default() };
+            pace.weigh_effort(share);
+            pace.soft_limit(Duration::from_secs(1)).as_millis()
+        };
+        assert!(limit(1.0) < 1_000 && limit(0.3) > 1_800);
     }
 
     #[test]

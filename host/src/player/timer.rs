@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use chipsim::Depth;
-use search::{Limits, Outcome, SimTime};
+use search::{Limits, Outcome, SearchKeys, SimTime};
 
 use super::pace::Pace;
 use super::signals::Signals;
@@ -23,6 +23,7 @@ pub struct Timer<'a> {
     /// Time spent pondering counts towards the target, so the soft limit runs from here.
     started: Instant,
     pace: Pace,
+    weighs_effort: bool,
 }
 
 impl<'a> Timer<'a> {
@@ -30,6 +31,7 @@ impl<'a> Timer<'a> {
     pub fn start(
         [wall, simulated]: [Option<TimeBudget>; 2],
         is_forced: bool,
+        keys: &SearchKeys,
         limits: &mut Limits,
         signals: &'a Signals,
     ) -> Timer<'a> {
@@ -38,7 +40,15 @@ impl<'a> Timer<'a> {
         if let Some(budget) = wall {
             signals.limit_wall_time(budget.limit);
         }
-        Timer { wall, simulated, is_forced, signals, started: signals.clock_start(), pace: Pace::default() }
+        Timer {
+            wall,
+            simulated,
+            is_forced,
+            signals,
+            started: signals.clock_start(),
+            pace: Pace::default(),
+            weighs_effort: keys.time_by_effort,
+        }
     }
 
     /// Takes note of an iteration, and says whether it should be the last.
@@ -46,6 +56,9 @@ impl<'a> Timer<'a> {
         let (line, statistics) = (outcome.best(), &outcome.statistics);
         let Some(best) = outcome.best_move() else { return true };
         self.pace.record(best, line.score, statistics.positions());
+        if self.weighs_effort {
+            self.pace.weigh_effort(outcome.best_move_share);
+        }
         let is_settled = (self.is_forced && line.depth >= FORCED_MOVE_DEPTH)
             || line.score.mate_ply().is_some_and(|ply| line.depth >= Depth((ply + PLIES_BEYOND_MATE) as i32));
         let soft_limit = |budget: Option<TimeBudget>| {

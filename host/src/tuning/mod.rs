@@ -1,10 +1,11 @@
-//! Making evaluation weights: the data, and the tuners that learn from it.
+//! Making evaluation weights and a search's margins: the data, and the tuners that learn from it.
 
 pub mod chances;
 pub mod climb;
 pub mod data;
 mod destination;
 mod fit;
+pub mod keys;
 pub mod masters;
 pub mod net;
 pub mod outcomes;

@@ -34,3 +34,23 @@ pub fn in_order<State, T: Send>(
         consume(index, done).map(ControlFlow::Continue)
     })
 }
+
+/// As [`in_order`], for work that needs no state and is part of a larger progress bar.
+pub fn in_order_quietly<T: Send>(
+    threads: usize,
+    indices: Range<usize>,
+    work: impl Fn(usize) -> Result<T> + Sync,
+    mut consume: impl FnMut(T),
+) -> Result<()> {
+    let threads = threads.min(indices.len());
+    workers::in_order(
+        indices,
+        threads,
+        &AtomicBool::new(false),
+        || &work,
+        |done| {
+            consume(done);
+            Ok(ControlFlow::Continue(()))
+        },
+    )
+}

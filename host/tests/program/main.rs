@@ -22,5 +22,6 @@ mod stored_files;
 mod sweep;
 mod sweep_answers;
 mod trace;
+mod tuned_keys;
 mod tuning;
 mod uci;

@@ -47,6 +47,12 @@ fn writers() -> Vec<Writer> {
             "positions.epd",
             None,
         ),
+        (
+            "tune keys --machine IN --vary chip.plies=1 --depth 1 --set host.hash_mb=1 --games 1 --out OUT"
+                .into(),
+            "short-machine.toml",
+            None,
+        ),
         (format!("tune net IN {TUNE} --width 16 --out OUT"), "positions.epd", None),
         (format!("tune net IN {TUNE} --width 16 --out /dev/null --plot OUT"), "positions.epd", None),
         (

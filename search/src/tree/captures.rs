@@ -26,12 +26,7 @@ impl Strand<'_> {
         let is_ending = self.host.knows_ending(node);
         let prunes_by_margin = keys.futility && !is_ending;
         let target = SearchTarget { depth: Depth::ZERO, window, expects_cutoff: false };
-        let context = NodeContext::new(
-            node,
-            target,
-            entry,
-            Some(static_evaluation),
-        );
+        let context = NodeContext::new(node, target, entry, Some(static_evaluation));
         let mut tally = Tally::new(Window { alpha: window.alpha.max(standing), ..window });
         tally.best = standing;
         let mut picker = Picker::new(&context, true, self.host);

@@ -59,7 +59,12 @@ impl<'a> Strand<'a> {
         if entries.is_empty() || self.host.knows_ending(node) {
             return None;
         }
-        let pieces = |side| hash([(side & !board.pawns()), side & board.rooks_and_queens(), side & board.bishops_and_queens()].map(u64::from));
+        let pieces = |side| {
+            hash(
+                [(side & !board.pawns()), side & board.rooks_and_queens(), side & board.bishops_and_queens()]
+                    .map(u64::from),
+            )
+        };
         let played = |plies_back| self.path.played(plies_back).map_or(0, |m| placing(m) as u64 + 1);
         let hashes = [
             hash([board.pawns() & board.white(), board.pawns() & board.black()].map(u64::from)),

@@ -32,7 +32,11 @@ pub(super) fn graded_reduction(m: &LateMove, keys: &GradeKeys) -> i32 {
     if m.number == 1 {
         return 0;
     }
-    let more = [(m.expects_cutoff, keys.cut_node), (!m.is_improving, keys.not_improving), (m.hash_move_captures, keys.hash_capture)];
+    let more = [
+        (m.expects_cutoff, keys.cut_node),
+        (!m.is_improving, keys.not_improving),
+        (m.hash_move_captures, keys.hash_capture),
+    ];
     let less = [
         (m.is_principal, keys.principal),
         (m.was_principal, keys.once_principal),
@@ -40,6 +44,45 @@ pub(super) fn graded_reduction(m: &LateMove, keys: &GradeKeys) -> i32 {
         (m.is_killer, keys.killer),
         (!m.is_quiet, keys.tactical),
     ];
-    let sum = |terms: &[(bool, u32)]| terms.iter().map(|&(holds, term)| i32::from(holds) * term as i32).sum::<i32>();
-    ((usual_terms(m.depth, m.number, m.history, keys) + sum(&more) - sum(&less)) / PLY).min(m.depth.0 - 2).max(0)
+    let sum = |terms: &[(bool, u32)]| {
+        terms.iter().map(|&(holds, term)| i32::from(holds) * term as i32).sum::<i32>()
+    };
+    ((usual_terms(m.depth, m.number, m.history, keys) + sum(&more) - sum(&less)) / PLY)
+        .min(m.depth.0 - 2)
+        .max(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::reductions::tests::LATE;
+    use super::*;
+
+    fn plies(m: LateMove) -> i32 {
+        let keys = GradeKeys {
+            base: 50,
+            growth: 40,
+            cut_node: 100,
+            not_improving: 0,
+            hash_capture: 0,
+            check: 200,
+            history: 100,
+            ..GradeKeys::default()
+        };
+        graded_reduction(&m, &keys)
+    }
+
+    #[test]
+    fn the_terms_are_summed_and_rounded_down() {
+        // 0.5 + 0.4 ln(12) ln(20) + 1 is 4.48.
+        assert_eq!(plies(LATE), 4);
+        assert_eq!(plies(LateMove { gives_check: true, ..LATE }), 2);
+        assert_eq!(plies(LateMove { history: -HISTORY_LIMIT * 3 / 4, ..LATE }), 5);
+    }
+
+    #[test]
+    fn a_first_move_is_not_reduced_and_no_move_gains_depth_or_loses_all() {
+        assert_eq!(plies(LateMove { number: 1, ..LATE }), 0);
+        assert_eq!(plies(LateMove { number: 2, history: 3 * HISTORY_LIMIT, gives_check: true, ..LATE }), 0);
+        assert_eq!(plies(LateMove { depth: Depth(3), ..LATE }), 1);
+    }
 }

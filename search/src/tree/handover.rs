@@ -8,11 +8,11 @@ use shakmaty::Move;
 use super::correction::corrected;
 use super::pruning::StaticEvaluation;
 use super::{Node, SearchTarget, Searched, Strand};
-use crate::{Handoff, Settled};
 use crate::hardware::Halt;
 use crate::legal_moves::legal_move;
 use crate::table::Entry;
 use crate::translate::move_code;
+use crate::{Handoff, Settled};
 
 /// What the host knows of a node that it gives to a chip.
 #[derive(Clone, Copy)]
@@ -29,7 +29,10 @@ impl Handover {
     #[inline]
     fn for_chip(&self) -> SearchTarget {
         let Window { alpha, beta } = self.target.window;
-        SearchTarget { window: Window { alpha: alpha - self.correction, beta: beta - self.correction }, ..self.target }
+        SearchTarget {
+            window: Window { alpha: alpha - self.correction, beta: beta - self.correction },
+            ..self.target
+        }
     }
 }
 
@@ -119,9 +122,14 @@ impl Strand<'_> {
         }
         let Some(score) = trusted_score(&reply, target) else { return Ok(None) };
         let (Reply { best, bound, .. }, score) = (reply, corrected(score, correction));
-        let evaluation = standing.map(|standing| standing.uncorrected).or(entry.and_then(|entry| entry.evaluation));
+        let evaluation =
+            standing.map(|standing| standing.uncorrected).or(entry.and_then(|entry| entry.evaluation));
         let was_principal = target.window.is_open() || entry.is_some_and(|entry| entry.was_principal);
-        self.conclude(node, standing, Entry { best, score, bound, depth: target.depth, evaluation, was_principal });
+        self.conclude(
+            node,
+            standing,
+            Entry { best, score, bound, depth: target.depth, evaluation, was_principal },
+        );
         if bound == Bound::Lower {
             self.learn_from_other_cutoff(node, target.depth, best);
         }
@@ -142,7 +150,8 @@ impl Strand<'_> {
         job.last_capture = node.trail.last;
         job.horizon = self.host.iteration.get().horizon;
         job.root_score = self.root_score_at(job.ply);
-        job.earlier = [corrected(self.path.evaluation(2), -correction), corrected(self.path.evaluation(1), correction)];
+        job.earlier =
+            [corrected(self.path.evaluation(2), -correction), corrected(self.path.evaluation(1), correction)];
         job
     }
 

@@ -22,8 +22,10 @@ fn threats(position: &Chess) -> Bitboard {
     let mut attacked = Bitboard(position.turn().fold_wb(west >> 9 | east >> 7, west << 7 | east << 9));
     (board.knights() & them).for_each(|from| attacked |= attacks::knight_attacks(from));
     (board.kings() & them).for_each(|from| attacked |= attacks::king_attacks(from));
-    (board.bishops_and_queens() & them).for_each(|from| attacked |= attacks::bishop_attacks(from, board.occupied()));
-    (board.rooks_and_queens() & them).for_each(|from| attacked |= attacks::rook_attacks(from, board.occupied()));
+    (board.bishops_and_queens() & them)
+        .for_each(|from| attacked |= attacks::bishop_attacks(from, board.occupied()));
+    (board.rooks_and_queens() & them)
+        .for_each(|from| attacked |= attacks::rook_attacks(from, board.occupied()));
     attacked
 }
 
@@ -103,10 +105,13 @@ mod tests {
     #[test]
     fn threats_are_the_squares_that_the_opponent_attacks() {
         for turn in ["w", "b"] {
-            let fen: Fen = format!("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R {turn} - - 0 1").parse().unwrap();
+            let fen: Fen = format!("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R {turn} - - 0 1")
+                .parse()
+                .unwrap();
             let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
             let board = position.board();
-            let is_attacked = |&square: &Square| board.attacks_to(square, !position.turn(), board.occupied()).any();
+            let is_attacked =
+                |&square: &Square| board.attacks_to(square, !position.turn(), board.occupied()).any();
             assert_eq!(threats(&position), Square::ALL.into_iter().filter(is_attacked).collect());
         }
     }

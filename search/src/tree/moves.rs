@@ -313,7 +313,10 @@ impl Strand<'_> {
         let Machine { search: keys, grades, .. } = &self.host.machine;
         // So great a surprise from so shallow a search deserves a closer look.
         let margin = grades.deepening_margin as i32;
-        let deepens = keys.lmr_graded && margin > 0 && score > made.alpha + margin && self.path.ply() <= self.host.iteration.get().horizon;
+        let deepens = keys.lmr_graded
+            && margin > 0
+            && score > made.alpha + margin
+            && self.path.ply() <= self.host.iteration.get().horizon;
         self.search_child(child, made, made.depth + i32::from(deepens), Window::above(made.alpha))
     }
 

@@ -32,10 +32,7 @@ pub(crate) struct Path {
 
 impl Path {
     pub fn new(game: &Game) -> Path {
-        Path {
-            keys: game.recurring_keys().to_vec(),
-            steps: vec![Step::new(None, -Score::INFINITE)],
-        }
+        Path { keys: game.recurring_keys().to_vec(), steps: vec![Step::new(None, -Score::INFINITE)] }
     }
 
     /// Becomes a copy of another, in the room that it has.

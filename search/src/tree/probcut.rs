@@ -13,7 +13,8 @@ const REDUCTION: i32 = 4;
 
 impl Strand<'_> {
     pub(super) fn try_probcut(&mut self, context: &NodeContext) -> Searched<Option<Score>> {
-        let (NodeContext { node, entry, .. }, SearchTarget { depth, window, expects_cutoff }) = (*context, context.target);
+        let (NodeContext { node, entry, .. }, SearchTarget { depth, window, expects_cutoff }) =
+            (*context, context.target);
         let margin = self.host.machine.search.probcut_margin as i32;
         let (bar, shallow) = (window.beta + margin, depth - REDUCTION);
         let Some(standing) = context.static_evaluation else { return Ok(None) };
@@ -35,14 +36,25 @@ impl Strand<'_> {
             let child = self.make(node, m);
             self.enter(Some(m), &child)?;
             let window = -Window::above(bar - 1);
-            let mut search = |depth| self.search(&child, SearchTarget { depth, window, expects_cutoff: !expects_cutoff });
+            let mut search =
+                |depth| self.search(&child, SearchTarget { depth, window, expects_cutoff: !expects_cutoff });
             // The capture search turns most captures down cheaply.
             let first = -search(Depth::ZERO)?;
             let score = if first >= bar { -search(shallow)? } else { first };
             self.leave()?;
             if score >= bar {
                 let (best, depth) = (move_code(m), shallow + 1);
-                self.store(node, Entry { best, score, bound: Bound::Lower, depth, evaluation: Some(standing.uncorrected), was_principal: context.was_principal() });
+                self.store(
+                    node,
+                    Entry {
+                        best,
+                        score,
+                        bound: Bound::Lower,
+                        depth,
+                        evaluation: Some(standing.uncorrected),
+                        was_principal: context.was_principal(),
+                    },
+                );
                 return Ok(Some(if score.is_decisive() { score } else { score - margin }));
             }
         }

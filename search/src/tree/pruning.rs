@@ -11,9 +11,9 @@ use super::grades::usual_reduction;
 use super::moves::{NodeContext, Tally};
 use super::ordering::Picker;
 use super::{Node, SearchTarget, Searched, Strand};
-use crate::{EvaluationKind, Machine};
 use crate::table::Entry;
 use crate::translate::{is_quiet, move_code};
+use crate::{EvaluationKind, Machine};
 
 /// A side with no more pieces than this, beside king and pawns, has its null moves verified.
 const FEW_PIECES: usize = 2;
@@ -33,7 +33,8 @@ impl StaticEvaluation {
     #[inline]
     fn estimate(self, entry: Option<Entry>) -> Score {
         let knows_better = |entry: &Entry| {
-            !entry.score.is_decisive() && (entry.reaches(self.evaluation) || entry.stays_within(self.evaluation))
+            !entry.score.is_decisive()
+                && (entry.reaches(self.evaluation) || entry.stays_within(self.evaluation))
         };
         entry.filter(knows_better).map_or(self.evaluation, |entry| entry.score)
     }
@@ -78,7 +79,11 @@ impl Strand<'_> {
             .and_then(|entry| entry.evaluation)
             .filter(|_| keys.taper || keys.kind == EvaluationKind::Net);
         let uncorrected = stored.unwrap_or_else(|| self.evaluate(node));
-        StaticEvaluation { evaluation: corrected(uncorrected, self.correction(node)), uncorrected, improving: false }
+        StaticEvaluation {
+            evaluation: corrected(uncorrected, self.correction(node)),
+            uncorrected,
+            improving: false,
+        }
     }
 
     /// The score of a node that is too far above beta to slip below it.
@@ -89,8 +94,10 @@ impl Strand<'_> {
         entry: Option<Entry>,
         standing: StaticEvaluation,
     ) -> Option<Score> {
-        let (Machine { search: keys, margins, .. }, estimate) = (&self.host.machine, standing.estimate(entry));
-        let is_safe = estimate >= window.beta && margins.is_safely_above(estimate, window.beta, depth, standing.improving);
+        let (Machine { search: keys, margins, .. }, estimate) =
+            (&self.host.machine, standing.estimate(entry));
+        let is_safe = estimate >= window.beta
+            && margins.is_safely_above(estimate, window.beta, depth, standing.improving);
         (keys.futility && admits_guess(window) && is_safe).then(|| margins.score_above(estimate, window.beta))
     }
 
@@ -159,11 +166,18 @@ impl Strand<'_> {
 
     /// Whether to pass over a move without making it. It may also call off all further quiet moves, and raise the
     /// tally's best score to what the skipped moves might bring.
-    pub(super) fn skips(&self, m: Move, context: &NodeContext, tally: &mut Tally, picker: &mut Picker) -> bool {
+    pub(super) fn skips(
+        &self,
+        m: Move,
+        context: &NodeContext,
+        tally: &mut Tally,
+        picker: &mut Picker,
+    ) -> bool {
         if !self.may_skip(m, context, tally) {
             return false;
         }
-        let (machine @ Machine { search: keys, margins, .. }, mut depth) = (&self.host.machine, context.target.depth);
+        let (machine @ Machine { search: keys, margins, .. }, mut depth) =
+            (&self.host.machine, context.target.depth);
         // Hash move and killers come before their history would bring them, so it must not end the quiet moves.
         let is_late_quiet = is_quiet(m) && tally.moves_begun > 0 && !picker.is_killer(m);
         if is_late_quiet && (keys.prune_by_reduced_depth || keys.history_pruning > 0) {
@@ -173,7 +187,8 @@ impl Strand<'_> {
                 && !tally.best.is_loss()
                 && history < -(keys.history_pruning as i32) * depth.0;
             if keys.prune_by_reduced_depth && depth > Depth::ZERO {
-                depth = (depth - usual_reduction(depth, tally.moves_begun + 1, history, &machine.grades)).max(Depth(1));
+                depth = (depth - usual_reduction(depth, tally.moves_begun + 1, history, &machine.grades))
+                    .max(Depth(1));
             }
         }
         if is_quiet(m) && !picker.skips_quiets {
@@ -187,7 +202,8 @@ impl Strand<'_> {
             && depth <= Depth(margins.pruning_depth)
             && !self.host.knows_ending(context.node)
             && !exchange_gains(&context.node.board, move_code(m), least);
-        if let Some(standing) = context.static_evaluation.filter(|_| loses && tally.best == -Score::INFINITE) {
+        if let Some(standing) = context.static_evaluation.filter(|_| loses && tally.best == -Score::INFINITE)
+        {
             tally.best = (standing.evaluation + least).max(-Score::EVALUATION_LIMIT).min(tally.window.alpha);
         }
         loses
@@ -201,7 +217,8 @@ impl Strand<'_> {
             // In the capture search, one escape from check is enough.
             return keys.late_move_pruning && depth == Depth::ZERO;
         };
-        let is_futile = keys.futility && margins.quiet_is_futile(evaluation, tally.window.alpha, margin_depth);
+        let is_futile =
+            keys.futility && margins.quiet_is_futile(evaluation, tally.window.alpha, margin_depth);
         if is_futile && keys.skip_bounds {
             tally.best = tally.best.max(margins.best_after_quiet(evaluation, margin_depth));
         }

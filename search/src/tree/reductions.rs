@@ -46,10 +46,10 @@ pub(super) fn reduction(m: &LateMove, Machine { search: keys, margins, .. }: &Ma
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
-    const LATE: LateMove = LateMove {
+    pub const LATE: LateMove = LateMove {
         depth: Depth(12),
         number: 20,
         is_principal: false,

@@ -1,5 +1,6 @@
 //! `plywire tune`.
 
+mod keys;
 mod net;
 
 use std::ops::RangeInclusive;
@@ -17,7 +18,7 @@ use crate::tuning::{Destination, Setup, climb, masters, outcomes, values};
 use crate::weights::{self, Weights};
 use crate::{in_use, machine};
 
-/// Fit the evaluation's weights to games, and write a file that evaluation.weights loads
+/// Fit the evaluation's weights, a network or a machine's keys to games
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plywire tune masters games.pgn --out weights.toml")]
 pub struct Args {
@@ -31,6 +32,7 @@ enum Tuner {
     Climb(Climb),
     Outcomes(Outcomes),
     Net(net::Net),
+    Keys(keys::Keys),
 }
 
 /// Least squares on the masters' choices against their alternatives, all weights at once
@@ -177,6 +179,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         Tuner::Climb(args) => args.run(),
         Tuner::Outcomes(args) => args.run(),
         Tuner::Net(args) => args.run(),
+        Tuner::Keys(args) => return args.run().and_then(|report| output.print(&report, || &report)),
     }?;
     output.print(&report, || &report)
 }

@@ -1,6 +1,6 @@
 //! The opening of each pair of games. It depends only on the seed and the pair's number, in every version.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -45,9 +45,11 @@ const STEMS: [&str; 24] = [
 ];
 /// Random plies after a stem give each some hundred thousand openings.
 const RANDOM_PLIES: usize = 4;
-/// An opening is kept if searches of these depths all find it level. The shallow one rejects most, cheaply.
+/// An opening is kept if searches of these depths all find the lead that is wanted. The shallow one rejects most, cheaply.
 const JUDGE_DEPTHS: [Depth; 2] = [Depth(1), Depth(4)];
-const LEVEL_CENTIPAWNS: i32 = 60;
+/// Either side's lead, in centipawns.
+const LEVEL: RangeInclusive<i32> = 0..=60;
+const UNBALANCED: RangeInclusive<i32> = 70..=160;
 const MOST_TRIES: usize = 1_000;
 
 /// Where openings come from.
@@ -55,6 +57,8 @@ const MOST_TRIES: usize = 1_000;
 pub enum Openings {
     /// Common openings, continued at random and kept if level.
     Generated,
+    /// The same, kept if one side leads by about a pawn. Fewer of their games are drawn.
+    Unbalanced,
     /// These, in order, and again from the start when they run out.
     Listed(Vec<Game>),
 }
@@ -101,16 +105,17 @@ impl<'a> OpeningSource<'a> {
         }
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         random.set_stream(pair as u64);
+        let lead = if matches!(self.openings, Openings::Unbalanced) { UNBALANCED } else { LEVEL };
         for _ in 0..MOST_TRIES {
             let game = propose(&mut random)?;
-            if self.is_level(&game)? {
+            if self.has_lead(&game, &lead)? {
                 return Ok(game);
             }
         }
-        bail!("no level opening was found; give some with --openings")
+        bail!("no fit opening was found; give some with --openings")
     }
 
-    fn is_level(&mut self, game: &Game) -> Result<bool> {
+    fn has_lead(&mut self, game: &Game, lead: &RangeInclusive<i32>) -> Result<bool> {
         let judge = match &mut self.judge {
             Some(judge) => judge,
             absent => absent.insert(judge()?),
@@ -118,7 +123,7 @@ impl<'a> OpeningSource<'a> {
         judge.clear();
         for depth in JUDGE_DEPTHS {
             let outcome = judge.search(game, &Limits::depth(depth), &mut |_| ControlFlow::Continue(()))?;
-            if outcome.best_move().is_none() || outcome.best().score.0.abs() > LEVEL_CENTIPAWNS {
+            if outcome.best_move().is_none() || !lead.contains(&outcome.best().score.0.abs()) {
                 return Ok(false);
             }
         }
@@ -168,6 +173,16 @@ mod tests {
                 .for_each(|word| expected.play(moves::parse(expected.position(), word).unwrap()));
             let dealt = OpeningSource::new(&Openings::Generated, seed).deal(pair as usize).unwrap();
             assert_eq!(dealt.moves(), expected.moves(), "{line}");
+        }
+    }
+
+    #[test]
+    fn an_unbalanced_opening_gives_one_side_about_a_pawn() {
+        let mut dealer = OpeningSource::new(&Openings::Unbalanced, 1);
+        for game in (0..10).map(|pair| dealer.deal(pair).unwrap()) {
+            let outcome =
+                judge().unwrap().search(&game, &Limits::depth(Depth(4)), &mut |_| ControlFlow::Continue(()));
+            assert!((60..=180).contains(&outcome.unwrap().best().score.0.abs()));
         }
     }
 
