@@ -179,7 +179,7 @@ section! {
     /// The `[search.grades]` section: the terms of a graded reduction.
     GradeKeys "search.grades" at grades {
         /// Every late move is reduced by so much.
-        base: u32 = 70, 0..=400, "hundredths of a ply";
+        constant: u32 = 70, 0..=400, "hundredths of a ply";
         /// It is reduced by so much more, times ln(depth) ln(move number).
         growth: u32 = 45, 0..=200, "hundredths of a ply";
         /// More at a node that is expected to fail high.
