@@ -2,7 +2,7 @@
 //! the evaluation. Most nodes are a chip's, so a host that learnt only from its own would learn little.
 
 use chipsim::{Depth, MoveCode, Score, with_best_instructions};
-use shakmaty::{Bitboard, Chess, Move, Position, attacks};
+use shakmaty::{Bitboard, Chess, File, Move, Position, attacks};
 
 use super::{Node, Strand};
 use crate::legal_moves::legal_move;
@@ -17,8 +17,7 @@ const LARGEST_GAIN: i32 = 100;
 #[inline(always)]
 fn threats(position: &Chess) -> Bitboard {
     let (board, them) = (position.board(), position.them());
-    let pawns = (board.pawns() & them).0;
-    let (west, east) = (pawns & !Bitboard::WEST.0, pawns & !Bitboard::EAST.0);
+    let [west, east] = [File::A, File::H].map(|edge| (board.pawns() & them).without(edge).0);
     let mut attacked = Bitboard(position.turn().fold_wb(west >> 9 | east >> 7, west << 7 | east << 9));
     (board.knights() & them).for_each(|from| attacked |= attacks::knight_attacks(from));
     (board.kings() & them).for_each(|from| attacked |= attacks::king_attacks(from));
