@@ -5,6 +5,7 @@ mod descent;
 mod gradient;
 mod model;
 mod sample;
+mod slab;
 mod store;
 
 use std::f32::consts::PI;
@@ -13,7 +14,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use checkpoint::Checkpoint;
 use chipsim::evaluation::{Evaluator, Network, Units};
-use descent::{BatchGradient, Descent};
+use descent::Descent;
+use gradient::Passes;
 pub use gradient::Target;
 use model::Model;
 use rand::RngExt;
@@ -64,20 +66,21 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
     let resumed = checkpoint.as_ref().map(|checkpoint| checkpoint.resume(&mut descent, method.rounds));
     let mut losses = resumed.transpose()?.unwrap_or_default();
     losses.iter().for_each(|&[training, held_out]| report.recall(training.into(), held_out.into()));
-    let mut gradients = BatchGradient::new(method.target, method.mirrors, threads)?;
+    let mut passes = Passes::new(&descent.model, threads)?;
     for round in losses.len()..=method.rounds {
         if round > 0 {
-            train(method, round, &mut training, &mut gradients, &mut descent)?;
+            train(method, round, &mut training, &mut passes, &mut descent)?;
         }
-        let loss = judged.each_ref().map(|samples| {
-            mean_loss(method.target, samples, &gradient::scores(&descent.model, samples)) as f32
-        });
+        let loss = judged
+            .each_ref()
+            .map(|samples| mean_loss(method.target, samples, &passes.scores(&descent.model, samples)) as f32);
         report.record(&descent.model.quantised()?, loss[0].into(), loss[1].into())?;
         losses.push(loss);
         checkpoint.iter().try_for_each(|checkpoint| checkpoint.save(&descent, &losses))?;
     }
     let network = descent.model.quantised()?;
-    report.quantisation = Some(compare(method.target, &descent.model, &network, &judged[1])?);
+    let exact = passes.scores(&descent.model, &judged[1]);
+    report.quantisation = Some(compare(method.target, &exact, &network, &judged[1])?);
     let report = report.finish(&network)?;
     checkpoint.map(Checkpoint::remove).transpose()?;
     Ok(report)
@@ -114,7 +117,7 @@ fn train(
     method: &Method,
     round: usize,
     samples: &mut Store,
-    gradients: &mut BatchGradient,
+    passes: &mut Passes,
     descent: &mut Descent,
 ) -> Result<()> {
     let (all, mut done) = (method.rounds * samples.samples, (round - 1) * samples.samples);
@@ -122,7 +125,7 @@ fn train(
     samples.shuffled(&mut random_stream(method.seed, round as u64), |pool| {
         for batch in pool.chunks(pool.len().div_ceil(pool.len().div_ceil(method.batch))) {
             let left = (1.0 + (PI * done as f32 / all as f32).cos()) / 2.0;
-            let gradient = gradients.gradient(&descent.model, batch);
+            let gradient = passes.gradient(&descent.model, batch, method.target, method.mirrors);
             descent.step(gradient, method.rate * (LAST_RATE + (1.0 - LAST_RATE) * left));
             done += batch.len();
             progress.inc(batch.len() as u64);
@@ -137,13 +140,12 @@ fn mean_loss(target: Target, samples: &[Packed], scores: &[f32]) -> f64 {
     losses.sum::<f64>() / samples.len() as f64
 }
 
-/// Runs the chip's own evaluator beside the trainer's.
-fn compare(target: Target, model: &Model, network: &Network, samples: &[Packed]) -> Result<Quantisation> {
+/// Runs the chip's own evaluator beside the trainer's, whose scores are `exact`.
+fn compare(target: Target, exact: &[f32], network: &Network, samples: &[Packed]) -> Result<Quantisation> {
     let mut evaluator = Evaluator::new(Units::default());
     evaluator.adopt(&network.clone().into());
     let on_chip = |packed| Ok(evaluator.evaluate(&Sample::unpack(packed).board()?).0 as f32);
     let rounded: Vec<f32> = samples.iter().map(on_chip).collect::<Result<_>>()?;
-    let exact = gradient::scores(model, samples);
     let errors = || exact.iter().zip(&rounded).map(|(exact, rounded)| f64::from(exact - rounded).abs());
     Ok(Quantisation {
         mean_error_cp: errors().sum::<f64>() / samples.len() as f64,

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Position};
 use crate::tuning::data::labelled::Labelled;
 
 /// A side has at most sixteen pieces.
-pub const MOST_PIECES: usize = 32;
+const MOST_PIECES: usize = 32;
 const NO_SCORE: i16 = i16::MIN;
 
 /// The occupied squares (8 bytes), each one's side and role (16), the score (2) and the result (1).
@@ -19,6 +19,20 @@ pub struct Sample {
     pub score: Option<i16>,
     /// From 0 for a loss to 1 for a win.
     pub result: f32,
+}
+
+/// The network's inputs that a sample sets.
+pub struct Inputs {
+    rows: [[u16; 2]; MOST_PIECES],
+    pieces: usize,
+}
+
+impl Inputs {
+    /// For each piece, its row of weights as the mover sees it and as the opponent does.
+    #[inline(always)]
+    pub fn rows(&self) -> &[[u16; 2]] {
+        &self.rows[..self.pieces]
+    }
 }
 
 pub fn pack(Labelled { position, result, score, .. }: &Labelled) -> Packed {
@@ -52,13 +66,24 @@ impl Sample {
 
     /// For each piece, its side and role from 0 to 11, and its square.
     #[inline(always)]
-    pub fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
+    fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
         let mut rest = self.pieces;
         Bitboard(self.occupied).into_iter().map(move |square| {
             let code = rest as usize & 15;
             rest >>= 4;
             (code, square as usize)
         })
+    }
+
+    pub fn inputs(&self, swaps_wings: bool) -> Inputs {
+        let (mut inputs, mirror) =
+            (Inputs { rows: Default::default(), pieces: 0 }, 7 * usize::from(swaps_wings));
+        for (rows, (code, square)) in inputs.rows.iter_mut().zip(self.pieces()) {
+            let square = square ^ mirror;
+            *rows = [(code * 64 + square) as u16, ((code + 6) % 12 * 64 + (square ^ 56)) as u16];
+            inputs.pieces += 1;
+        }
+        inputs
     }
 
     /// The board for the chip, with White as the mover.
