@@ -29,4 +29,5 @@ pub use referee::Adjudication;
 pub use report::Report;
 pub use runner::{play, play_until};
 pub use shards::merge;
+pub(crate) use statistics::{Elo, Pentanomial};
 pub use statistics::{EloModel, Sprt};

@@ -23,10 +23,23 @@ fn a_key_moves_towards_the_side_that_wins() {
 }
 
 #[test]
+fn an_idea_is_credited_with_its_own_wins_alone() {
+    let folder = Folder::new();
+    let machine = ["tune", "keys", "--machine", "chiptest", "--set", "host.hash_mb=1", "--seconds", "0.02"];
+    let ideas =
+        ["--compare", "chip.cycles.decide=2000,chip.cycles.make=2000", "--compare", "search.bench_depth=3"];
+    let report =
+        json(&[&machine[..], &ideas, &["--games", "32", "--out", &folder.path("ideas.toml")]].concat());
+    let [speed, nothing] = [0, 1].map(|idea| report["ideas"][idea]["elo_low"].as_f64().unwrap());
+    assert!(speed > 100.0 && nothing < 0.0, "{report}");
+}
+
+#[test]
 fn it_resumes_to_the_same_file_on_any_number_of_threads() {
     let (folder, vary) = (Folder::new(), "search.margins.capture_gain=140");
     let run = |games, name, threads| {
-        let more = ["--set", "search.futility=true", "--concurrency", threads];
+        let more =
+            ["--set", "search.futility=true", "--compare", "search.killers=false", "--concurrency", threads];
         json(&[&args(vary, games, &folder.path(name))[..], &more].concat())
     };
     run("32", "whole.toml", "1");
@@ -53,6 +66,10 @@ fn what_cannot_be_tuned_is_named() {
         assert_refused(&args(vary, "16", &out), &[phrase]);
     }
     assert_refused(&["tune", "keys", "--vary", "chip.plies=1", "--out", &out], &["--nodes"]);
+    assert_refused(
+        &[&args("chip.plies=1", "16", &out)[..], &["--compare", "chip.plies=2"]].concat(),
+        &["twice"],
+    );
     let mine = folder.write("mine.toml", "base = \"modern\"\n");
     assert_refused(&args("chip.plies=1", "16", &mine), &["cannot resume"]);
 }

@@ -17,7 +17,8 @@ fn usual_terms(Depth(depth): Depth, number: usize, history: i32, keys: &GradeKey
     static LOGARITHMS: LazyLock<[i32; 64]> =
         LazyLock::new(|| std::array::from_fn(|n| (100.0 * (n.max(1) as f64).ln()).round() as i32));
     let product = LOGARITHMS[depth.clamp(0, 63) as usize] * LOGARITHMS[number.min(63)];
-    keys.constant as i32 + keys.growth as i32 * product / 10_000 - keys.history as i32 * history / HISTORY_LIMIT
+    keys.constant as i32 + keys.growth as i32 * product / 10_000
+        - keys.history as i32 * history / HISTORY_LIMIT
 }
 
 /// The plies that come off a quiet move of which nothing is known but its number and its history.

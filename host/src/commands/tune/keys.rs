@@ -10,17 +10,20 @@ use crate::commands::contest::MoveLimits;
 use crate::commands::options::{ConcurrencyOptions, MachineOptions};
 use crate::games::{Control, MAX_GAMES, TimeControl};
 use crate::machine;
-use crate::tuning::keys::{self, Knob, Method, Report};
+use crate::tuning::keys::{self, Idea, Knob, Method, Report};
 
-/// Tune a machine's margins, or any keys that are whole numbers, by games (SPSA); run it again to resume
+/// Tune a machine's keys by games (SPSA), or measure what they are worth; run it again to resume
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  plywire tune keys --vary search.margins.quiet_gain=30 --nodes 5000 --games 160 --out tuned.toml"
 )]
 pub struct Keys {
     /// A key, and how far either side of its value the games try it; may be repeated
-    #[arg(long, required = true, value_name = "KEY=STEP", value_delimiter = ',')]
+    #[arg(long, required_unless_present = "compare", value_name = "KEY=STEP", value_delimiter = ',')]
     vary: Vec<String>,
+    /// Measure the machine's Elo against itself with these settings, which commas join; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    compare: Vec<String>,
     /// How many games in all, rounded up to a multiple of 16
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u32).range(1..=MAX_GAMES.into()))]
     games: u32,
@@ -53,7 +56,8 @@ impl Keys {
             "the games need a limit: give --tc, --seconds, --nodes or --depth"
         );
         let knobs = self.vary.iter().map(|text| Knob::new(text, &start.machine)).collect::<Result<_>>()?;
-        let method = Method { start, knobs, control, rate: self.rate, seed: self.seed };
+        let ideas = self.compare.iter().map(|text| Idea::new(text, &start.machine)).collect::<Result<_>>()?;
+        let method = Method { start, knobs, ideas, control, rate: self.rate, seed: self.seed };
         keys::tune(
             &method,
             self.games as usize,

@@ -2,15 +2,19 @@
 //!
 //! For each pair of games every key is moved a step up for one side and a step down for the other, at random. All keys
 //! then move towards the winner's. What a key is worth adds up over the pairs, while the other keys' noise cancels.
+//! For the same reason one run can measure many ideas, each as precisely as a match of its own would.
 
+mod idea;
 mod knob;
 mod progress;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use chipsim::Simulator;
+pub use idea::Idea;
 pub use knob::Knob;
 use progress::Progress;
 use rand::RngExt;
@@ -20,7 +24,7 @@ use serde::Serialize;
 use super::data::random_stream;
 use super::parallel;
 use crate::files::{Fingerprint, OutputFile};
-use crate::games::{self, Control, Match, Openings, Side};
+use crate::games::{self, Control, Elo, Match, Openings, Side};
 use crate::machine::{self, Description};
 use crate::{output, weights};
 
@@ -31,6 +35,7 @@ const ROUND: usize = 8;
 pub struct Method {
     pub start: Description,
     pub knobs: Vec<Knob>,
+    pub ideas: Vec<Idea>,
     /// On the simulated clock.
     pub control: Control,
     /// The share of its step by which a key moves after a pair that one side has won twice.
@@ -43,6 +48,23 @@ pub struct Report {
     games: usize,
     resumed_games: usize,
     keys: Vec<Tuned>,
+    ideas: Vec<Compared>,
+}
+
+#[derive(Serialize)]
+struct Compared {
+    against: String,
+    elo: f64,
+    elo_low: f64,
+    elo_high: f64,
+}
+
+/// How a pair of games went.
+struct Pair {
+    /// The first side's, from 0 to 4.
+    half_points: usize,
+    /// For each knob whether the first side had it higher, and then for each idea whether that side had it.
+    first_had: Vec<bool>,
 }
 
 #[derive(Serialize)]
@@ -60,12 +82,10 @@ pub fn tune(
     simulator: Simulator,
     threads: usize,
 ) -> Result<Report> {
-    for (place, knob) in method.knobs.iter().enumerate() {
-        ensure!(
-            method.knobs[..place].iter().all(|other| other.key != knob.key),
-            "`{}` is varied twice",
-            knob.key
-        );
+    let knobs = method.knobs.iter().map(|knob| &knob.key);
+    let mut seen = HashSet::new();
+    for key in knobs.chain(method.ideas.iter().flat_map(|idea| &idea.keys)) {
+        ensure!(seen.insert(key), "`{key}` is varied twice");
     }
     let file = OutputFile::claim(out)?;
     let mut progress = Progress::resume(&file, method, games)?;
@@ -77,8 +97,8 @@ pub fn tune(
             threads,
             first..first + ROUND,
             |pair| method.play_pair(pair, &centre, simulator),
-            |leads| {
-                method.climb(&mut progress.values, &leads);
+            |pair| {
+                method.learn(&mut progress, &pair);
                 bar.inc(2);
             },
         )?;
@@ -92,10 +112,15 @@ pub fn tune(
         before: knob.start,
         after: knob.setting(*value),
     };
+    let compared = |(idea, &pairs): (&Idea, _)| {
+        let Elo { value, low, high, .. } = idea::worth(pairs);
+        Compared { against: idea.name(), elo: value, elo_low: low, elo_high: high }
+    };
     Ok(Report {
         games: progress.games,
         resumed_games,
         keys: method.knobs.iter().zip(&progress.values).map(tuned).collect(),
+        ideas: method.ideas.iter().zip(&progress.pairs).map(compared).collect(),
     })
 }
 
@@ -105,6 +130,7 @@ impl Method {
         Ok(Fingerprint::default()
             .with("machine", machine::fingerprint(start, &weights::load(&start.evaluation)?))
             .with_each("vary", self.knobs.iter().map(|knob| format!("{}={}", knob.key, knob.step)))
+            .with_each("compare", self.ideas.iter().map(Idea::name))
             .with("limits", self.control)
             .with("rate", self.rate)
             .with("seed", self.seed))
@@ -116,36 +142,49 @@ impl Method {
         Ok(machine)
     }
 
-    /// For each key, by how much the side that had it higher has won, from -1 to 1.
-    fn play_pair(&self, pair: usize, centre: &[f64], simulator: Simulator) -> Result<Vec<f64>> {
+    fn play_pair(&self, pair: usize, centre: &[f64], simulator: Simulator) -> Result<Pair> {
         let mut random = random_stream(self.seed, pair as u64);
-        let signs: Vec<f64> = centre.iter().map(|_| if random.random() { 1.0 } else { -1.0 }).collect();
-        let side = |way: f64| {
-            let steps = self.knobs.iter().zip(&signs).map(|(knob, sign)| way * sign * knob.step);
-            let machine = self.machine_at(centre.iter().zip(steps).map(|(value, step)| value + step))?;
+        let first_had: Vec<bool> = (0..centre.len() + self.ideas.len()).map(|_| random.random()).collect();
+        let side = |is_first: bool| {
+            let mut has = first_had.iter().map(|&first_had| first_had == is_first);
+            let steps =
+                self.knobs.iter().zip(&mut has).map(|(knob, up)| if up { knob.step } else { -knob.step });
+            let mut machine = self.machine_at(steps.zip(centre).map(|(step, value)| value + step))?;
+            for (idea, _) in self.ideas.iter().zip(has).filter(|(_, has)| !has) {
+                idea.take_from(&mut machine)?;
+            }
             anyhow::Ok(Side::machine("a variant", machine, self.control))
         };
-        let usual = Match::new(side(1.0)?, side(-1.0)?, 2);
+        let usual = Match::new(side(true)?, side(false)?, 2);
         let plan = Match { openings: Openings::Unbalanced, seed: random.random(), simulator, ..usual };
-        let lead = 2.0 * games::play(&plan)?.score - 1.0;
-        Ok(signs.into_iter().map(|sign| sign * lead).collect())
+        Ok(Pair { half_points: (4.0 * games::play(&plan)?.score).round() as usize, first_had })
     }
 
-    fn climb(&self, values: &mut [f64], leads: &[f64]) {
-        for ((value, knob), lead) in values.iter_mut().zip(&self.knobs).zip(leads) {
+    fn learn(&self, progress: &mut Progress, pair: &Pair) {
+        let mut half_points =
+            pair.first_had.iter().map(|&had| if had { pair.half_points } else { 4 - pair.half_points });
+        for ((value, knob), half_points) in progress.values.iter_mut().zip(&self.knobs).zip(&mut half_points)
+        {
+            let lead = half_points as f64 / 2.0 - 1.0;
             *value = knob.within_range(*value + self.rate * lead * knob.step);
         }
+        progress.pairs.iter_mut().zip(half_points).for_each(|(pairs, half_points)| pairs.0[half_points] += 1);
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |tuned: &Tuned| [tuned.key.clone(), tuned.before.to_string(), tuned.after.to_string()];
-        writeln!(f, "{}\n", output::table(["key", "before", "after"], self.keys.iter().map(row), 1))?;
-        write!(
-            f,
-            "{} games, {} of them played before. Only a match can show a gain.",
-            self.games, self.resumed_games
-        )
+        if !self.keys.is_empty() {
+            let row = |tuned: &Tuned| [tuned.key.clone(), tuned.before.to_string(), tuned.after.to_string()];
+            writeln!(f, "{}\n", output::table(["key", "before", "after"], self.keys.iter().map(row), 1))?;
+            writeln!(f, "Only a match can show that the new values gain.\n")?;
+        }
+        if !self.ideas.is_empty() {
+            let row = |Compared { against, elo, elo_low, elo_high }: &Compared| {
+                [against.clone(), format!("{elo:+.0} ({elo_low:+.0} to {elo_high:+.0})")]
+            };
+            writeln!(f, "{}\n", output::table(["against", "Elo"], self.ideas.iter().map(row), 1))?;
+        }
+        write!(f, "{} games, {} of them played before", self.games, self.resumed_games)
     }
 }

@@ -1,6 +1,7 @@
 //! The tuned machine's file. Its opening comments say how far the tuning has come, so it is the checkpoint too.
 
 use std::path::{self, Path};
+use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,6 +10,7 @@ use crate::VERSION;
 use crate::files::OutputFile;
 use crate::files::resume::{self, Stored};
 use crate::formats::text::Lines;
+use crate::games::{MAX_GAMES, Pentanomial};
 use crate::machine::{self, Description};
 
 const HEADER: &str = "# plywire tuned keys, format 1";
@@ -17,13 +19,17 @@ pub struct Progress {
     pub games: usize,
     /// Before rounding.
     pub values: Vec<f64>,
+    /// For each idea.
+    pub pairs: Vec<Pentanomial>,
     fingerprint: String,
 }
 
 impl Progress {
     pub fn resume(file: &OutputFile, method: &Method, games: usize) -> Result<Progress> {
         let values = method.knobs.iter().map(|knob| knob.start as f64).collect();
-        let mut progress = Progress { games: 0, values, fingerprint: method.fingerprint()?.to_string() };
+        let pairs = vec![Pentanomial::default(); method.ideas.len()];
+        let mut progress =
+            Progress { games: 0, values, pairs, fingerprint: method.fingerprint()?.to_string() };
         let has_text = |path: &&Path| path.metadata().is_ok_and(|found| found.len() > 0);
         if let Some(path) = file.real_path().filter(has_text) {
             resume::take_up(file.path(), "games", VERSION, || {
@@ -44,23 +50,22 @@ impl Progress {
         let mut next = || anyhow::Ok(lines.next().transpose()?.map(|line| line.text).unwrap_or_default());
         ensure!(next()?.trim() == HEADER, "it does not start with `{HEADER}`");
         let mut field = |name: &str| {
-            let text = next()?.trim().strip_prefix(&format!("# {name} ")).map(str::to_owned);
+            let text = next()?.trim().strip_prefix(&format!("# {name}")).map(|rest| rest.trim().to_owned());
             text.with_context(|| format!("its opening comments lack the {name}"))
         };
         let version = field("version")?;
         ensure!(field("fingerprint")? == self.fingerprint, "it was tuned with other settings");
         self.games = field("games")?.parse::<u32>().context("its count of games is damaged")? as usize;
-        let values = field("values")?;
-        let numbers =
-            values.split_whitespace().map(|word| word.parse().ok().filter(|number: &f64| number.is_finite()));
-        let numbers =
-            numbers.collect::<Option<Vec<_>>>().filter(|numbers| numbers.len() == self.values.len());
-        self.values = numbers.context("its values are damaged")?;
+        self.values = numbers(&field("values")?, self.values.len(), |value: &f64| value.is_finite())
+            .context("its values are damaged")?;
+        let counts = numbers(&field("pairs")?, 5 * self.pairs.len(), |&count| count <= MAX_GAMES);
+        let counts = counts.context("its pairs are damaged")?;
+        self.pairs = counts.as_chunks().0.iter().copied().map(Pentanomial).collect();
         Ok(version)
     }
 
     pub fn save(&self, file: &OutputFile, method: &Method) -> Result<()> {
-        let Progress { games, values, fingerprint } = self;
+        let Progress { games, values, pairs, fingerprint } = self;
         let (mut machine, mut remarks) =
             (method.machine_at(values.iter().copied())?, method.start.remarks.clone());
         remarks.extend(
@@ -71,7 +76,17 @@ impl Progress {
             machine.evaluation.weights = path::absolute(&machine.evaluation.weights)?.display().to_string();
         }
         let keys = machine::to_toml(&Description { machine, remarks, ..Description::default() });
-        let values = values.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
-        file.write(format!("{HEADER}\n# version {VERSION}\n# fingerprint {fingerprint}\n# games {games}\n# values {values}\n{keys}\n"))
+        let values: String = values.iter().map(|value| format!(" {value}")).collect();
+        let pairs: String = pairs.iter().flat_map(|pairs| pairs.0).map(|count| format!(" {count}")).collect();
+        file.write(format!(
+            "{HEADER}\n# version {VERSION}\n# fingerprint {fingerprint}\n# games {games}\n\
+             # values{values}\n# pairs{pairs}\n{keys}\n"
+        ))
     }
+}
+
+/// The numbers of a line, if there are just so many and all are sound.
+fn numbers<T: FromStr>(line: &str, count: usize, is_sound: impl Fn(&T) -> bool) -> Option<Vec<T>> {
+    let numbers = line.split_whitespace().map(|word| word.parse().ok().filter(&is_sound));
+    numbers.collect::<Option<Vec<_>>>().filter(|numbers| numbers.len() == count)
 }
