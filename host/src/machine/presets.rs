@@ -2,6 +2,8 @@
 
 /// The preset that is used where none is named.
 pub const DEFAULT: &str = "modern";
+/// The preset that stays as it is, so that what was fitted to it holds.
+pub const BASELINE: &str = "baseline";
 
 /// A built-in machine file.
 pub struct Preset {
@@ -15,9 +17,10 @@ macro_rules! presets {
     };
 }
 
-/// The default and its FPGA, the line from the first chip to the planned machine, and their rivals.
+/// The default, its base and its FPGA, the line from the first chip to the planned machine, and their rivals.
 pub const PRESETS: &[Preset] = presets![
     "modern",
+    "baseline",
     "fpga",
     "tester-1986",
     "chiptest",

@@ -17,7 +17,7 @@ const FALLING_BONUS: f64 = 0.6;
 const GROWTH: (f64, f64) = (1.3, 6.0);
 /// With `search.time_by_effort`, a move's time is scaled from the first of these to the second, as the best move's
 /// share of the search goes from none to all.
-const BY_EFFORT: (f64, f64) = (2.3, 0.85);
+const BY_EFFORT: (f64, f64) = (1.9, 0.7);
 
 /// What the iterations so far say about the next one.
 #[derive(Default)]
@@ -85,7 +85,7 @@ mod tests {
             pace.weigh_effort(share);
             pace.soft_limit(Duration::from_secs(1)).as_millis()
         };
-        assert!(limit(1.0) < 1_000 && limit(0.3) > 1_800);
+        assert!(limit(1.0) < 1_000 && limit(0.3) > 1_500);
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub fn reconcile(keys: &mut EvaluationKeys, was_set: impl Fn(&str) -> bool) {
     let Some(named) = kind_of(&keys.weights).filter(|&named| named != keys.kind) else { return };
     match (was_set("evaluation.kind"), was_set("evaluation.weights")) {
         (false, true) => keys.kind = named,
-        (true, false) if keys.kind == EvaluationKind::Net => keys.weights = network::BUILT_IN.into(),
+        (true, false) if keys.kind == EvaluationKind::Net => keys.weights = network::DEFAULT.into(),
         (true, false) => keys.weights = BEST_LINEAR.into(),
         _ => {}
     }

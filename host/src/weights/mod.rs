@@ -118,7 +118,7 @@ fn unknown(name: &str) -> String {
     format!(
         "the weights `{name}` are neither a file nor built in ({}, {})",
         built_in_names(),
-        network::BUILT_IN
+        network::BUILT_IN.map(|(name, _)| name).join(", ")
     )
 }
 

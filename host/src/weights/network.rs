@@ -8,19 +8,27 @@ use chipsim::evaluation::Network;
 use crate::formats::sealed::Seal;
 use crate::in_use;
 
-/// The name of the network that needs no file. An empty name stands for it too.
-pub const BUILT_IN: &str = "selfplay";
-const BUILT_IN_BYTES: &[u8] = include_bytes!("../../weights/selfplay.net");
+/// The networks that need no file.
+pub const BUILT_IN: [(&str, &[u8]); 2] = [
+    (DEFAULT, include_bytes!("../../weights/selfplay.net")),
+    ("foresight", include_bytes!("../../weights/foresight.net")),
+];
+/// What an empty name stands for.
+pub const DEFAULT: &str = "selfplay";
 pub const SEAL: Seal = Seal { noun: "network", signature: *b"PLYW-NET", format: 1, most_bytes: 2 << 20 };
 
-/// Whether a name is that of the built-in network, or of a file that starts like one.
+/// Whether a name is that of a built-in network, or of a file that starts like one.
 pub fn is_named(name_or_path: &str) -> bool {
-    name_or_path == BUILT_IN || SEAL.is_on(Path::new(name_or_path))
+    built_in(name_or_path).is_some() || SEAL.is_on(Path::new(name_or_path))
+}
+
+fn built_in(name: &str) -> Option<&'static [u8]> {
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, bytes)| bytes)
 }
 
 pub fn load(name_or_path: &str) -> Result<Network> {
-    if name_or_path.is_empty() || name_or_path == BUILT_IN {
-        return parse(BUILT_IN_BYTES);
+    if let Some(bytes) = built_in(if name_or_path.is_empty() { DEFAULT } else { name_or_path }) {
+        return parse(bytes);
     }
     let path = Path::new(name_or_path);
     ensure!(path.exists(), super::unknown(name_or_path));
@@ -45,13 +53,17 @@ mod tests {
 
     use super::*;
 
+    const BUILT_IN_BYTES: &[u8] = BUILT_IN[0].1;
+
     fn refusal(bytes: &[u8]) -> String {
         parse(bytes).unwrap_err().to_string()
     }
 
     #[test]
-    fn the_built_in_network_is_written_as_it_was_read() {
-        assert_eq!(to_bytes(&load(BUILT_IN).unwrap()), BUILT_IN_BYTES);
+    fn the_built_in_networks_are_written_as_they_were_read() {
+        for (name, bytes) in BUILT_IN {
+            assert_eq!(to_bytes(&load(name).unwrap()), bytes);
+        }
     }
 
     #[test]

@@ -7,7 +7,8 @@ use crate::common::{Folder, assert_refused, json, plywire};
 use serde_json::Value;
 
 fn selfplay(out: &str, games: &str) -> Value {
-    let fast = ["--write", "scores", "--move-positions", "100", "--set", "host.hash_mb=1"];
+    let fast =
+        ["--machine", "baseline", "--write", "scores", "--move-positions", "100", "--set", "host.hash_mb=1"];
     json(&[&["selfplay", "--out", out, "--games", games], &fast[..]].concat())
 }
 
@@ -44,6 +45,8 @@ fn moves_take_a_few_bytes_a_position_resume_and_train_the_same_network() {
     let play = |out: &str, games: &str| {
         json(&[
             "selfplay",
+            "--machine",
+            "baseline",
             "--out",
             out,
             "--games",
@@ -73,6 +76,11 @@ fn moves_take_a_few_bytes_a_position_resume_and_train_the_same_network() {
         fs::read(folder.path(out)).unwrap()
     });
     assert!(from_moves == from_scores);
+    let foreseen = folder.path("foreseen.net");
+    json(&training(&folder.path("games.txt"), &foreseen, &["--width", "16", "--foresight", "0.8"]));
+    assert!(fs::read(&foreseen).unwrap() != from_moves);
+    let lines = folder.path("scores.epd");
+    assert_refused(&training(&lines, &foreseen, &["--foresight", "0.8"]), &["scores.epd", "--write moves"]);
     let later = folder.write("later.txt", whole.replacen("format 1", "format 2", 1));
     assert_refused(&training(&later, &folder.path("later.net"), &[]), &["later.txt", "format 2"]);
 }
@@ -140,7 +148,7 @@ fn too_little_data_and_a_wrong_width_are_refused() {
 fn kind_and_weights_follow_each_other_unless_both_are_given() {
     assert_eq!(evaluation(&["evaluation.weights=masters"]), ("linear".into(), "masters".into()));
     assert_eq!(evaluation(&["evaluation.kind=linear"]), ("linear".into(), "outcomes".into()));
-    assert_eq!(evaluation(&["evaluation.kind=net"]), ("net".into(), "selfplay".into()));
+    assert_eq!(evaluation(&["evaluation.kind=net"]), ("net".into(), "foresight".into()));
     let both = ["bench", "--set", "evaluation.weights=masters", "--set", "evaluation.kind=net"];
     assert_refused(&both, &["evaluation.kind", "linear weights"]);
 }

@@ -12,9 +12,9 @@ fn presets_search_and_count_as_recorded() {
     for preset in
         json(&["machines"])["machines"].as_array().unwrap().iter().map(|name| name.as_str().unwrap())
     {
-        // Deep enough for the host to search above the chips, and on `modern` to prune.
+        // Deep enough for the host to search above the chips, and on the modern machines to prune.
         let depth = match preset {
-            "modern" => "8",
+            "modern" | "baseline" => "8",
             "tester-1986" => "3",
             _ => "5",
         };

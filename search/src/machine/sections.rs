@@ -164,6 +164,8 @@ section! {
         history_largest_bonus: u32 = 1200, 1..=8192, "points";
         /// The host tries captures that lose a static exchange last.
         exchange_ordering: bool = false;
+        /// A capture that loses no more than this still comes early. Its history scales this, from none to twice.
+        exchange_leeway: u32 = 0, 0..=1000, "centipawns";
         /// The host skips moves that lose a static exchange.
         exchange_pruning: bool = false;
         /// The host recognises won and drawn endings, and keeps endings from the chips.

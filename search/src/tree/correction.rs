@@ -19,7 +19,7 @@ use crate::translate::is_quiet;
 const LIMIT: i32 = 1024;
 const LARGEST_STEP: i32 = LIMIT / 4;
 /// An error moves an entry by its centipawns, times the depth at which it was found, over this.
-const STEP_DIVISOR: i32 = 4;
+const STEP_DIVISOR: i32 = 6;
 const ROW_BITS: u32 = 13;
 const FEATURES: usize = 4;
 
@@ -103,7 +103,7 @@ impl<'a> Strand<'a> {
     }
 }
 
-/// An evaluation, or a chip's score, with a correction. No correction makes or unmakes a mate.
+/// An evaluation with a correction. No correction makes or unmakes a mate.
 #[inline]
 pub(super) fn corrected(score: Score, correction: i32) -> Score {
     let limit = Score::EVALUATION_LIMIT;

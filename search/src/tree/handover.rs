@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score, Window};
+use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Request, Score};
 use shakmaty::Move;
 
-use super::correction::corrected;
 use super::pruning::StaticEvaluation;
 use super::{Node, SearchTarget, Searched, Strand};
 use crate::hardware::Halt;
@@ -20,20 +19,6 @@ pub(super) struct Handover {
     pub target: SearchTarget,
     pub entry: Option<Entry>,
     standing: Option<StaticEvaluation>,
-    /// By this many centipawns the chip's scores lie below the host's.
-    correction: i32,
-}
-
-impl Handover {
-    /// The target in the chip's scores.
-    #[inline]
-    fn for_chip(&self) -> SearchTarget {
-        let Window { alpha, beta } = self.target.window;
-        SearchTarget {
-            window: Window { alpha: alpha - self.correction, beta: beta - self.correction },
-            ..self.target
-        }
-    }
 }
 
 impl Strand<'_> {
@@ -78,13 +63,7 @@ impl Strand<'_> {
         if let Some(score) = standing.and_then(|standing| self.reverse_futility(target, entry, standing)) {
             return ControlFlow::Break(score);
         }
-        let is_ordinary = |bound: Score| bound.0.abs() < Score::EVALUATION_LIMIT.0 / 2;
-        let correction = match standing {
-            _ if !(is_ordinary(target.window.alpha) && is_ordinary(target.window.beta)) => 0,
-            Some(standing) => standing.evaluation.0 - standing.uncorrected.0,
-            None => self.correction(node),
-        };
-        ControlFlow::Continue(Handover { target, entry, standing, correction })
+        ControlFlow::Continue(Handover { target, entry, standing })
     }
 
     #[inline(always)]
@@ -104,7 +83,7 @@ impl Strand<'_> {
         handover: &Handover,
         mut reply: Reply,
     ) -> Searched<Option<Score>> {
-        let (Handover { entry, standing, correction, .. }, target) = (*handover, handover.for_chip());
+        let Handover { target, entry, standing } = *handover;
         // An event, not a span: strands interleave, so spans would not nest.
         tracing::trace!(ply = self.path.ply(), depth = target.depth.0, ?reply, "job");
         match reply.ending {
@@ -121,7 +100,7 @@ impl Strand<'_> {
             })?;
         }
         let Some(score) = trusted_score(&reply, target) else { return Ok(None) };
-        let (Reply { best, bound, .. }, score) = (reply, corrected(score, correction));
+        let Reply { best, bound, .. } = reply;
         let evaluation =
             standing.map(|standing| standing.uncorrected).or(entry.and_then(|entry| entry.evaluation));
         let was_principal = target.window.is_open() || entry.is_some_and(|entry| entry.was_principal);
@@ -141,7 +120,7 @@ impl Strand<'_> {
 
     #[inline]
     pub(super) fn job(&self, node: &Node, handover: &Handover) -> Job {
-        let (Handover { entry, correction, .. }, target) = (*handover, handover.for_chip());
+        let Handover { target, entry, .. } = *handover;
         let mut job = Job::new(node.board, target.depth, target.window);
         job.ply = self.path.ply();
         job.budget = self.host.machine.chip.job_budget;
@@ -150,8 +129,7 @@ impl Strand<'_> {
         job.last_capture = node.trail.last;
         job.horizon = self.host.iteration.get().horizon;
         job.root_score = self.root_score_at(job.ply);
-        job.earlier =
-            [corrected(self.path.evaluation(2), -correction), corrected(self.path.evaluation(1), correction)];
+        job.earlier = [self.path.evaluation(2), self.path.evaluation(1)];
         job
     }
 

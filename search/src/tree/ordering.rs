@@ -6,7 +6,7 @@ use chipsim::{MoveCode, exchange_gains, with_best_instructions};
 use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, EnPassantMode, Move, MoveList, Position, Role, attacks};
 
-use super::history::HistoryRows;
+use super::history::{HISTORY_LIMIT, HistoryRows};
 use super::moves::NodeContext;
 use super::{Host, Node, Searched, Strand};
 use crate::hardware::Halt;
@@ -233,7 +233,8 @@ impl Picker {
     fn rank(&mut self, strand: &Strand, context: &NodeContext) {
         self.killers = strand.host.memory.history.killers(strand.path.ply());
         let rows = strand.history_rows(0, context.node.position.turn());
-        let sorts_exchanges = strand.host.machine.search.exchange_ordering && !self.captures_only;
+        let keys = &strand.host.machine.search;
+        let leeway = (keys.exchange_ordering && !self.captures_only).then_some(keys.exchange_leeway as i32);
         for _ in 0..self.moves.len().div_ceil(LANES) {
             self.keys.extend([NO_KEY; LANES]);
         }
@@ -241,7 +242,9 @@ impl Picker {
             let rank = if is_quiet(m) {
                 rank_quiet(self.killers, &rows, m)
             } else {
-                rank_tactical(context.node, m, sorts_exchanges) + rows.of_tactical(m)
+                let history = rows.of_tactical(m);
+                let least = leeway.map(|leeway| -leeway * (HISTORY_LIMIT + history) / HISTORY_LIMIT);
+                rank_tactical(context.node, m, least) + history
             };
             *key = with_index(rank << INDEX_BITS, index);
         }
@@ -310,12 +313,13 @@ fn chip_fault(node: &Node, deed: &str, code: MoveCode) -> Halt {
     Halt::Failed(Box::new(SearchError::ChipMoves { fault, fen }))
 }
 
-fn rank_tactical(node: &Node, m: Move, sorts_exchanges: bool) -> i32 {
+/// A capture whose exchange gains less than `least` comes after the quiet moves.
+fn rank_tactical(node: &Node, m: Move, least: Option<i32>) -> i32 {
     let queening =
         if m.promotion() == Some(Role::Queen) { Role::Queen as i32 - Role::Pawn as i32 } else { 0 };
     let gain = m.capture().map_or(0, |role| role as i32) + queening;
     let is_losing = m.promotion().is_some_and(|role| role != Role::Queen)
-        || sorts_exchanges && !exchange_gains(&node.board, move_code(m), 0);
+        || least.is_some_and(|least| !exchange_gains(&node.board, move_code(m), least));
     (8 * gain - m.role() as i32) * AGGRESSOR_STEP + if is_losing { LOSING_CAPTURE } else { CAPTURE }
 }
 

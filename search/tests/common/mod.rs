@@ -33,7 +33,7 @@ pub const GRADED: &str = "chip.skip_bounds=true search.skip_bounds=true search.l
     search.margins.lead_kept=8 search.margins.null_move_divisor=3 search.learning.threats=true \
     search.learning.captures=true search.learning.other_cutoffs=50 search.learning.fail_lows=30 \
     search.learning.evaluation_gain=8 search.learning.pawn_correction=60 search.learning.piece_correction=50 \
-    search.learning.move_correction=50";
+    search.learning.move_correction=50 search.exchange_leeway=250";
 
 /// The default machine with some `key=value` words.
 pub fn machine(settings: &str) -> Machine {

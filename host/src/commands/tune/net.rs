@@ -17,7 +17,7 @@ const USUAL_WIDTH: usize = 64;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plywire tune net scores.epd --width 16 --out mine.net")]
 pub struct Net {
-    /// Files from `selfplay --write scores`, other labelled positions, or - for standard input
+    /// Files from `selfplay --write moves` or `scores`, other labelled positions, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The neurons of the hidden layer, a multiple of 16 [default: that of --from, or 64]
@@ -38,6 +38,9 @@ pub struct Net {
     /// How much a game's result counts, beside the search's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = within(0.0..=1.0))]
     result_share: f64,
+    /// How far each score moves towards the next of its game, as in TD(lambda); for `selfplay --write moves`
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = within(0.0..=1.0))]
+    foresight: f64,
     /// A miss of more than this share of a win counts as only so large
     #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = within(0.001..=1.0))]
     largest_miss: f64,
@@ -58,6 +61,7 @@ impl Net {
             batch: self.batch as usize,
             rate: self.rate as f32,
             target: Target { result_share: self.result_share as f32, largest_miss: self.largest_miss as f32 },
+            foresight: self.foresight as f32,
             mirrors: !self.no_mirror,
             hold_out: self.run.hold_out,
             seed: self.run.seed,

@@ -50,7 +50,7 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(positions: u64) -> Result<Judge> {
-        let machine = machine::load(machine::DEFAULT, &["host.hash_mb=4".into()])?;
+        let machine = machine::load(machine::BASELINE, &["host.hash_mb=4".into()])?;
         let fingerprint = machine::fingerprint(&machine, &weights::load(&machine.evaluation)?);
         let folder = cache_folder().join("judge");
         let cache = folder.join(format!("{VERSION}-{fingerprint}-{positions}.jsonl"));

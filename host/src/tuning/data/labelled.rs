@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use shakmaty::{Chess, Color, KnownOutcome};
 
 use super::{GameId, scored_games};
@@ -44,7 +44,16 @@ pub fn key(line: &str) -> u64 {
 }
 
 /// Calls `each` with every position, and returns how many lines were skipped. The file may also hold scored games.
-pub fn read(path: &Path, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
+pub fn read(path: &Path, each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
+    read_with_foresight(path, 0.0, each)
+}
+
+/// See [`super::scores::foresee`].
+pub fn read_with_foresight(
+    path: &Path,
+    foresight: f32,
+    mut each: impl FnMut(Labelled) -> Result<()>,
+) -> Result<usize> {
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     if let Some(first) = lines.next().transpose()? {
@@ -56,10 +65,14 @@ pub fn read(path: &Path, mut each: impl FnMut(Labelled) -> Result<()>) -> Result
             }
         }
         if header == scored_games::HEADER {
-            return scored_games::read(lines, each);
+            return scored_games::read(lines, foresight, each);
         }
         lines.put_back(first);
     }
+    ensure!(
+        foresight == 0.0,
+        "--foresight needs the whole games of `selfplay --write moves`, which {name} lacks"
+    );
     let entries = epd::Reader::new(lines).map(|entry| {
         Ok(entry?.and_then(|record| match result(&record).and_then(|result| Ok((result, score(&record)?))) {
             Ok(labels) => Ok((record, labels)),

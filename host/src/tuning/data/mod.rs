@@ -5,7 +5,7 @@ pub mod extract;
 mod journal;
 pub mod labelled;
 mod scored_games;
-mod scores;
+pub mod scores;
 pub mod selection;
 pub mod selfplay;
 mod shuffle;

@@ -44,7 +44,7 @@ pub fn positions_in(line: &str) -> usize {
     line.split(' ').nth(1).and_then(|count| count.parse().ok()).unwrap_or(0)
 }
 
-fn parse(line: &str) -> Result<Vec<Labelled>> {
+fn parse(line: &str, foresight: f32) -> Result<Vec<Labelled>> {
     let mut fields = line.split_whitespace();
     let mut field = |name| fields.next().with_context(|| format!("the game lacks its {name}"));
     let (result, positions, unsearched, moves) =
@@ -66,8 +66,9 @@ fn parse(line: &str) -> Result<Vec<Labelled>> {
         game.end.play_unchecked(played);
         game.moves.push(played);
     }
-    let scores: Vec<_> =
+    let mut scores: Vec<_> =
         searched.iter().map(|&[_, low, high]| Score(i16::from_le_bytes([low, high]).into())).collect();
+    scores::foresee(&game, &mut scores, foresight);
     // The same games are held out as from labelled lines, whose reader digests the number's text.
     let id = digest(format!("{:016x}", game_id(&game)).bytes());
     let found: Vec<_> =
@@ -77,15 +78,14 @@ fn parse(line: &str) -> Result<Vec<Labelled>> {
 }
 
 /// Calls `each` with every position, and returns how many games were skipped.
-pub fn read(lines: Lines, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
+pub fn read(lines: Lines, foresight: f32, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
     let name = lines.name().to_owned();
-    let entries =
-        lines.filter_map(|line| match line {
-            Ok(line) if line.text.trim().is_empty() || line.text.trim_start().starts_with('#') => None,
-            Ok(line) => Some(Ok(parse(&line.text)
-                .map_err(|error| Skipped { line: line.number, reason: format!("{error:#}") }))),
-            Err(error) => Some(Err(error)),
-        });
+    let entries = lines.filter_map(|line| match line {
+        Ok(line) if line.text.trim().is_empty() || line.text.trim_start().starts_with('#') => None,
+        Ok(line) => Some(Ok(parse(&line.text, foresight)
+            .map_err(|error| Skipped { line: line.number, reason: format!("{error:#}") }))),
+        Err(error) => Some(Err(error)),
+    });
     let mut games = Skipping::new(name, entries);
     for positions in &mut games {
         positions?.into_iter().try_for_each(&mut each)?;
@@ -101,7 +101,7 @@ mod tests {
     fn format_1_holds_each_moves_place_and_score() {
         // 1. Na3 from the opening, then a5 at -2 and Rb1 at 300.
         let line = format!("0-1 2 1 {}", STANDARD_NO_PAD.encode([0, 0, 0xfe, 0xff, 0, 0x2c, 1]));
-        let found = parse(&line).unwrap();
+        let found = parse(&line, 0.0).unwrap();
         assert_eq!(
             fen::write(&found[1].position),
             "rnbqkbnr/1ppppppp/8/p7/8/N7/PPPPPPPP/R1BQKBNR w KQkq - 0 2"
@@ -120,9 +120,9 @@ mod tests {
             ("1-0 2 0 AAAA", "cut short"),
             ("1-0 1 0 /wAA", "not legal"),
         ];
-        assert_eq!(parse("1-0 1 0 AAAA").unwrap().len(), 1);
+        assert_eq!(parse("1-0 1 0 AAAA", 0.0).unwrap().len(), 1);
         for (line, fault) in faults {
-            let error = parse(line).err().unwrap().to_string();
+            let error = parse(line, 0.0).err().unwrap().to_string();
             assert!(error.contains(fault), "{line}: {error}");
         }
     }

@@ -58,7 +58,8 @@ impl Checkpoint {
 
 /// `data` has hashed the samples.
 pub fn fingerprints(method: &Method, mut data: crc32fast::Hasher) -> [u32; 2] {
-    let Method { width, start, rounds, batch, rate, target, mirrors, hold_out, seed } = method;
+    // Foresight has changed the samples, so their hash covers it.
+    let Method { width, start, rounds, batch, rate, target, foresight: _, mirrors, hold_out, seed } = method;
     let Target { result_share, largest_miss } = target;
     let values = start.as_ref().map(|start| (start.width(), start.values().collect::<Vec<_>>()));
     let today = Fingerprint::default()

@@ -8,12 +8,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::model::Model;
 use super::sample::{Inputs, Packed, Sample};
 use super::slab::{self, Slab};
+use crate::tuning::data::scores::{LOGISTIC_SCALE, expectation};
 
 /// The samples that go through the slabs together. A larger batch takes no more memory.
 const AT_ONCE: usize = 8192;
 const CENTIPAWNS: f32 = Network::CENTIPAWNS as f32;
-/// The lead in centipawns at which the odds are e to one. Assumed.
-const LOGISTIC_SCALE: f32 = 240.0;
 
 /// What the network is asked to give.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +24,6 @@ pub struct Target {
 }
 
 impl Target {
-    #[inline(always)]
     fn of(self, sample: &Sample) -> f32 {
         let searched = sample.score.map_or(sample.result, |score| expectation(score.into()));
         searched + self.result_share * (sample.result - searched)
@@ -42,11 +40,6 @@ impl Target {
         let miss = (expected - self.of(sample)).clamp(-self.largest_miss, self.largest_miss);
         2.0 * miss * expected * (1.0 - expected) * CENTIPAWNS / LOGISTIC_SCALE
     }
-}
-
-#[inline(always)]
-fn expectation(centipawns: f32) -> f32 {
-    1.0 / (1.0 + (-centipawns / LOGISTIC_SCALE).exp())
 }
 
 /// Takes samples through a model, forward and back. Threads share out the slabs, so no sum depends on them.

@@ -41,6 +41,7 @@ pub struct Method {
     pub batch: usize,
     pub rate: f32,
     pub target: Target,
+    pub foresight: f32,
     pub mirrors: bool,
     pub hold_out: f64,
     pub seed: u64,
@@ -94,7 +95,7 @@ fn read(method: &Method, files: &[PathBuf]) -> Result<Data> {
     let (mut last_game, mut is_held_out) = (None, false);
     let progress = output::progress(files.len() as u64, "reading");
     for path in progress.wrap_iter(files.iter()) {
-        data.census.skipped += labelled::read(path, |labelled| {
+        data.census.skipped += labelled::read_with_foresight(path, method.foresight, |labelled| {
             if last_game.replace(labelled.game) != Some(labelled.game) {
                 is_held_out = random_stream(method.seed, labelled.game).random_bool(method.hold_out);
                 data.census.games.add(is_held_out);
