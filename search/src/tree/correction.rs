@@ -1,7 +1,7 @@
 //! Correction history: where searches have kept finding the evaluation too high or too low, it is moved their way.
 //!
 //! The errors are filed under features that outlast a move or two: the pawns, each side's pieces, and the last two
-//! moves. A chip keeps no such record. The host moves a job's window by its root's correction, and the answer back.
+//! moves. A chip keeps no such record, and its scores are taken as they come.
 
 use std::cell::Cell;
 
