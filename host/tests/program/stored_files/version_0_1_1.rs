@@ -62,10 +62,10 @@ fn scored_games_teach_what_their_labelled_lines_do() {
 #[test]
 fn a_tuning_of_keys_resumes_and_is_a_machine() {
     let desk = Desk::of(STORED);
-    let command = "tune keys --machine machine.toml --vary search.history_bonus=40 --compare search.killers=false \
-                   --depth 1 --games 16 --out tuned.toml";
+    let command = "tune keys --machine machine.toml --vary search.history_bonus=40 --compare chip.killers=true \
+                   --rate 0.5 --nodes 2000 --games 16 --seed 2 --out tuned.toml";
     let report = desk.run(command);
-    assert_eq!(report["resumed_games"], 16);
+    assert_eq!([&report["resumed_games"], &report["keys"][0]["after"]], [16, 106]);
     let tuned = desk.run("machines tuned.toml");
     assert_eq!(tuned["machine"]["search"]["history_bonus"], report["keys"][0]["after"]);
 }
