@@ -7,6 +7,8 @@
 //! The chip knows the moves of the pieces, en passant and promotion. It has no game history, no move
 //! counters and no two-piece king move: those rules belong to the host.
 
+#![deny(missing_docs)]
+
 mod array;
 mod board;
 mod chip;

@@ -4,6 +4,8 @@
 //! and [`Limits`], and it returns an [`Outcome`] with the best line and the [`Statistics`] of every part.
 //! The host knows all the rules of chess. This crate reads and writes nothing.
 
+#![deny(missing_docs)]
+
 mod audit;
 mod deepening;
 mod endings;

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| plywire::fuzzing::epd(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| plywire_fuzz::epd(bytes));

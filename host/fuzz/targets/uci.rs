@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| plywire::fuzzing::uci(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| plywire_fuzz::uci(bytes));

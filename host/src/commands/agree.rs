@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::{ConcurrencyOptions, LimitOptions, MachineOptions};
-use crate::output::Output;
-use crate::reproduce::agreement::{self, Question};
+use plywire_io::output::Output;
+use study::reproduce::agreement::{self, Question};
 
 /// Count how often a machine picks the moves that a player made
 #[derive(clap::Args)]

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::options::{LimitOptions, MachineOptions, PositionOptions};
-use crate::output::Output;
-use crate::run::{self, Run};
+use plywire_io::output::Output;
+use study::run::{self, Run};
 
 /// Search one position
 #[derive(clap::Args)]

@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 
 use super::options::{BenchOptions, PositionOptions};
 use super::sweep::ResourceOptions;
-use crate::formats::positions::{self, Named, Plies};
-use crate::machine;
-use crate::output::Output;
-use crate::study::audit::{Request, audit};
+use plywire_io::formats::positions::{self, Named, Plies};
+use plywire_io::machine;
+use plywire_io::output::Output;
+use study::audit::{Request, audit};
 
 /// Count what it costs that the chip knows no castling, repetition or fifty-move rule
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         (None, Some(one)) => {
             Box::new([Ok(Named { id: "the position".to_owned(), game: one.game()? })].into_iter())
         }
-        (None, None) => Box::new(crate::run::named()?.into_iter().map(Ok)),
+        (None, None) => Box::new(study::run::named()?.into_iter().map(Ok)),
     };
     // A failure to read is never one of the positions that are passed over.
     let wanted =

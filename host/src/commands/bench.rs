@@ -7,9 +7,9 @@ use indicatif::ProgressIterator;
 use serde_json::json;
 
 use super::options::{BenchOptions, SimulatorOptions};
-use crate::machine;
-use crate::output::{self, Output};
-use crate::run::{self, Run};
+use plywire_io::machine;
+use plywire_io::output::{self, Output};
+use study::run::{self, Run};
 
 /// Measure a machine's simulated positions per second, and where its time goes
 #[derive(clap::Args)]

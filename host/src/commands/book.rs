@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::output::Output;
-use crate::player::book::{Scope, make};
+use play::player::book::{Scope, make};
+use plywire_io::output::Output;
 
 /// Make a Polyglot opening book from games
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::MachineOptions;
-use crate::output::Output;
-use crate::tuning::chances;
+use plywire_io::output::Output;
+use train::chances;
 
 /// Fit the chances to win, draw and lose to a machine's scores and the results of games
 #[derive(clap::Args)]

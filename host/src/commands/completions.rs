@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use serde_json::json;
 
 use super::CommandLine;
-use crate::output::Output;
+use plywire_io::output::Output;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]

@@ -8,9 +8,9 @@ use chipsim::Depth;
 use clap::builder::RangedU64ValueParser;
 
 use super::options::depth;
-use crate::games::{Control, parse_seconds};
-use crate::output;
-use crate::workers::MAX_WORKERS;
+use play::games::{Control, parse_seconds};
+use plywire_io::output;
+use plywire_io::workers::MAX_WORKERS;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;

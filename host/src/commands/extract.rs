@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::output::Output;
-use crate::tuning::data::extract::extract;
-use crate::tuning::data::selection::Selection;
+use plywire_io::output::Output;
+use train::data::extract::extract;
+use train::data::selection::Selection;
 
 /// Select quiet positions from games, labelled with their results, for `tune outcomes`
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::inspection;
-use crate::output::Output;
+use plywire_io::inspection;
+use plywire_io::output::Output;
 
 /// Show what Plywire reads in an EPD, PGN or machine file, and what it skips
 #[derive(clap::Args)]

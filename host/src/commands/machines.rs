@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::machine::{self, PRESETS};
-use crate::output::{self, Output};
+use plywire_io::machine::{self, PRESETS};
+use plywire_io::output::{self, Output};
 
 /// List the presets, or print one machine in full as a machine file
 #[derive(clap::Args)]

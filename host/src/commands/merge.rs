@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::sweep::ResourceOptions;
-use crate::output::Output;
-use crate::study::merge::{Merged, merge};
-use crate::study::report;
+use plywire_io::output::Output;
+use study::merge::{Merged, merge};
+use study::report;
 
 /// Put the shards of a sweep or a match together
 #[derive(clap::Args)]

@@ -29,7 +29,7 @@ mod tune;
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 
-use crate::output::{self, Output, Owner};
+use plywire_io::output::{self, Output, Owner};
 
 /// Deep Thought's architecture as a program. With no command, it speaks UCI.
 #[derive(Parser)]

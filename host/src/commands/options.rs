@@ -9,9 +9,10 @@ use clap::builder::{RangedI64ValueParser, TypedValueParser};
 use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
 use shakmaty::{CastlingMode, Chess};
 
-use crate::formats::positions::{self, Plies};
-use crate::formats::{fen, moves};
-use crate::{machine, output, run};
+use plywire_io::formats::positions::{self, Plies};
+use plywire_io::formats::{fen, moves};
+use plywire_io::{machine, output};
+use study::run;
 
 const MAX_THREADS: i64 = 256;
 const MAX_SECONDS: f64 = 1e9;

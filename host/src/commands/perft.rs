@@ -9,7 +9,7 @@ use search::{MAX_DEPTH, chip_board};
 use serde_json::json;
 
 use super::options::{MachineOptions, PositionOptions};
-use crate::output::Output;
+use plywire_io::output::Output;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Counter {

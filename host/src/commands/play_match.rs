@@ -8,13 +8,13 @@ use chipsim::Depth;
 
 use super::contest::{self, MoveLimits};
 use super::options::{SimulatorOptions, depth};
-use crate::games::{
+use play::games::{
     self, Adjudication, Clock, Control, EloModel, Match, Mover, Openings, Side, Sprt, TimeControl,
     parse_seconds,
 };
-use crate::machine;
-use crate::output::Output;
-use crate::shard::Shard;
+use plywire_io::machine;
+use plywire_io::output::Output;
+use plywire_io::shard::Shard;
 
 /// The limit of a side that is given none.
 const DEFAULT_TIME_CONTROL: &str = "10+0.1";

@@ -5,9 +5,9 @@ use chipsim::Depth;
 use clap::builder::PossibleValuesParser;
 
 use super::options::{self, ConcurrencyOptions, SimulatorOptions};
-use crate::games::MAX_GAMES;
-use crate::output::{self, Output};
-use crate::reproduce::{self, Figure, Laboratory, PUBLISHED, Published};
+use play::games::MAX_GAMES;
+use plywire_io::output::{self, Output};
+use study::reproduce::{self, Figure, Laboratory, PUBLISHED, Published};
 
 /// Show the published figures beside the model's
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let (simulator, concurrency) = (args.simulation.simulator()?, args.concurrency.workers());
     let laboratory = Laboratory { settings: args.settings, depth: args.depth, simulator, concurrency };
     // A bad setting is refused before anything is printed.
-    crate::machine::load(crate::machine::DEFAULT, &laboratory.settings)?;
+    plywire_io::machine::load(plywire_io::machine::DEFAULT, &laboratory.settings)?;
     let show = |text: String| if output.json { Ok(()) } else { output::print(text) };
     show(Figure::header())?;
     let report = reproduce::reproduce(&laboratory, &wanted, args.games, |figure| show(figure.to_string()))?;

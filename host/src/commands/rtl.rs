@@ -7,8 +7,8 @@ use chipsim::rtl::Design;
 use serde_json::json;
 
 use super::options::MachineChoice;
-use crate::output::Output;
-use crate::synthesis;
+use plywire_io::output::Output;
+use study::synthesis;
 
 /// Write a machine's chip in SystemVerilog, for an FPGA project of your own
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::{BenchOptions, ConcurrencyOptions, MachineOptions};
-use crate::files::OutputFile;
-use crate::output::Output;
-use crate::reproduce::{Laboratory, scaling};
-use crate::run;
+use plywire_io::files::OutputFile;
+use plywire_io::output::Output;
+use study::reproduce::{Laboratory, scaling};
+use study::run;
 
 /// Measure how much sooner more chips reach the same depth, and why not sooner still
 #[derive(clap::Args)]

@@ -6,11 +6,11 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::options::{ConcurrencyOptions, MachineOptions};
-use crate::formats::positions::{self, Plies};
-use crate::output::Output;
-use crate::tuning::data::selection::Selection;
-use crate::tuning::data::selfplay::{self, Contents, Plan};
-use crate::weights;
+use plywire_io::formats::positions::{self, Plies};
+use plywire_io::output::Output;
+use plywire_io::weights;
+use train::data::selection::Selection;
+use train::data::selfplay::{self, Contents, Plan};
 
 /// Play fast games of a machine against itself; run it again to resume, or to add games
 #[derive(clap::Args)]

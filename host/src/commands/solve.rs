@@ -7,9 +7,9 @@ use clap::ArgGroup;
 
 use super::contest::{self, MoveLimits};
 use super::options::MachineOptions;
-use crate::games::Clock;
-use crate::games::suite::{self, Mates, SuiteRequest};
-use crate::output::Output;
+use play::games::Clock;
+use play::games::suite::{self, Mates, SuiteRequest};
+use plywire_io::output::Output;
 
 /// Run an EPD test suite (bm, am, dm), with the time to each solution
 #[derive(clap::Args)]

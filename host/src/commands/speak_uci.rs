@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::options::MachineOptions;
-use crate::output::Output;
-use crate::uci;
+use play::uci;
+use plywire_io::output::Output;
 
 /// Speak UCI, as with no command
 #[derive(PartialEq, clap::Args)]

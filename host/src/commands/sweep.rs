@@ -8,14 +8,15 @@ use chipsim::Depth;
 use clap::value_parser;
 
 use super::options::{BenchOptions, ConcurrencyOptions, SimulatorOptions};
-use crate::formats::positions::{self, Plies};
-use crate::games::{MAX_GAMES, TimeControl, parse_seconds};
-use crate::output::Output;
-use crate::shard::Shard;
-use crate::study::sweep::{Games, Grid, Quality, Request, Silicon, Stopping, Sweep, Varied};
-use crate::study::{Resources, report};
-use crate::synthesis::Device;
-use crate::{machine, run};
+use play::games::{MAX_GAMES, TimeControl, parse_seconds};
+use plywire_io::formats::positions::{self, Plies};
+use plywire_io::machine;
+use plywire_io::output::Output;
+use plywire_io::shard::Shard;
+use study::run;
+use study::sweep::{Games, Grid, Quality, Request, Silicon, Stopping, Sweep, Varied};
+use study::synthesis::Device;
+use study::{Resources, report};
 
 /// The standard partition study.
 const STANDARD: [&str; 3] = ["chip.plies=0..5", "link.latency_us=0.5,50,5000", "chip.count=1,6"];

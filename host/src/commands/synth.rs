@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::options::MachineChoice;
-use crate::files::OutputFile;
-use crate::output::{self, Output, grouped, percent, ratio};
-use crate::synthesis::{self, Cost, Device, Subject, survey};
+use plywire_io::files::OutputFile;
+use plywire_io::output::{self, Output, grouped, percent, ratio};
+use study::synthesis::{self, Cost, Device, Subject, survey};
 
 /// Measure or estimate the area and the clock rate of one of a machine's chips on an FPGA
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::{LimitOptions, MachineOptions, PositionOptions};
-use crate::files::OutputFile;
-use crate::output::Output;
-use crate::study::trace::{Request, trace};
+use plywire_io::files::OutputFile;
+use plywire_io::output::Output;
+use study::trace::{Request, trace};
 
 /// Watch one search: a page for a browser, a timeline for Perfetto, and one job's waveform for GTKWave
 #[derive(clap::Args)]

@@ -15,7 +15,7 @@ fn machine(args: &[&str]) -> Value {
 fn each_preset_prints_as_a_file_that_gives_it_again() {
     let folder = Folder::new();
     let presets = json(&["machines"])["machines"].take();
-    assert_eq!(presets.as_array().unwrap().len(), fs::read_dir("presets").unwrap().count());
+    assert_eq!(presets.as_array().unwrap().len(), fs::read_dir("crates/io/presets").unwrap().count());
     for preset in presets.as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
         let file = folder.write("copy.toml", text(&["machines", preset]));
         assert_eq!(json(&["machines", &file]), json(&["machines", preset]), "{preset}");

@@ -6,7 +6,7 @@ mod chances;
 mod command_line;
 mod common;
 mod full_disk;
-mod imports;
+mod fuzz_seeds;
 mod inspect;
 mod machines;
 mod match_engines;

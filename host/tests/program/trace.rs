@@ -110,7 +110,7 @@ fn a_job_has_its_line_and_its_position() {
     assert!(folder.read("job.vcd").contains(&format!("FEN: {fen}")));
 }
 
-/// What the page shows is tested in a browser, by `host/page/test`.
+/// What the page shows is tested in a browser, by `host/crates/study/page/test`.
 #[test]
 fn the_page_is_the_same_with_either_model_and_carries_the_job_that_is_named() {
     let folder = Folder::new();

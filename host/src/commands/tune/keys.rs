@@ -8,9 +8,9 @@ use clap::value_parser;
 use super::within;
 use crate::commands::contest::MoveLimits;
 use crate::commands::options::{ConcurrencyOptions, MachineOptions};
-use crate::games::{Control, MAX_GAMES, TimeControl};
-use crate::machine;
-use crate::tuning::keys::{self, Idea, Knob, Method, Report};
+use play::games::{Control, MAX_GAMES, TimeControl};
+use plywire_io::machine;
+use train::keys::{self, Idea, Knob, Method, Report};
 
 /// Tune a machine's keys by games (SPSA), or measure what they are worth; run it again to resume
 #[derive(clap::Args)]

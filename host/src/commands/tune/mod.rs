@@ -11,12 +11,12 @@ use chipsim::Depth;
 use clap::{Subcommand, value_parser};
 
 use super::options::{self, ConcurrencyOptions, MachineOptions};
-use crate::output::Output;
-use crate::tuning::data::choices::{self, Source};
-use crate::tuning::report::{Product, Report};
-use crate::tuning::{Destination, Setup, climb, masters, outcomes, values};
-use crate::weights::{self, Weights};
-use crate::{in_use, machine};
+use plywire_io::output::Output;
+use plywire_io::weights::{self, Weights};
+use plywire_io::{in_use, machine};
+use train::data::choices::{self, Source};
+use train::report::{Product, Report};
+use train::{Destination, Setup, climb, masters, outcomes, values};
 
 /// Fit the evaluation's weights, a network or a machine's keys to games
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use chipsim::evaluation::Network;
 use clap::value_parser;
 
 use super::{Run, within};
-use crate::tuning::net::{self, Method, Target};
-use crate::tuning::report::Report;
-use crate::weights::network;
+use plywire_io::weights::network;
+use train::net::{self, Method, Target};
+use train::report::Report;
 
 const USUAL_WIDTH: usize = 64;
 

@@ -1,0 +1,33 @@
+//! Games between two machines, or a machine and any UCI engine, and what they say about strength.
+//!
+//! Describe a [`Match`], and [`play`] gives its [`Report`].
+
+pub mod claims;
+mod contestant;
+mod control;
+mod engine;
+mod fingerprint;
+mod game_loop;
+mod game_runner;
+mod journal;
+mod openings;
+mod plan;
+mod record;
+pub mod referee;
+mod report;
+mod runner;
+mod shards;
+mod simulated;
+mod statistics;
+pub mod suite;
+
+pub use control::{Control, TimeControl, parse_seconds, parse_seconds_or_zero};
+pub use game_loop::play_out;
+pub use openings::Openings;
+pub use plan::{Clock, MAX_GAMES, Match, Mover, Side};
+pub use referee::Adjudication;
+pub use report::Report;
+pub use runner::{play, play_until};
+pub use shards::merge;
+pub use statistics::{Elo, Pentanomial};
+pub use statistics::{EloModel, Sprt};

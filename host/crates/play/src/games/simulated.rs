@@ -1,0 +1,88 @@
+//! A machine, simulated in this process, as a side of a match.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use search::{Game, Line, Machine};
+use shakmaty::uci::UciMove;
+use shakmaty::{ByColor, Position};
+
+use super::claims::{ReportedScore, SideCounts};
+use super::contestant::{Contestant, Forfeit, Reply};
+use super::control::Control;
+use super::plan::{Clock, Match};
+use super::referee::Cause;
+use crate::player::{Decision, GameClock, Player, Release, Request, SearchReport, Signals};
+use plywire_io::formats::fen;
+use plywire_io::machine;
+
+pub struct Simulated {
+    player: Player,
+    control: Control,
+    clock: Clock,
+}
+
+impl Simulated {
+    pub fn new(machine: &Machine, control: Control, plan: &Match) -> Result<Self> {
+        let mut player = Player::new(machine::searcher(machine, plan.simulator)?, plan.clock.timekeeping());
+        // No move travels anywhere, so a fixed time for it can be used in full.
+        if control.time_control.is_none() {
+            player.overhead = Duration::ZERO;
+        }
+        Ok(Self { player, control, clock: plan.clock })
+    }
+}
+
+/// Searches with a player that has no book. `hear` sees each iteration.
+pub fn search(
+    player: &mut Player,
+    game: &Game,
+    request: &Request,
+    hear: &mut dyn FnMut(&SearchReport),
+) -> Result<SearchReport> {
+    match player.think(game, request, &Signals::new(Release::AtLimit, Instant::now()), hear)? {
+        Decision::Search(thought) => Ok(*thought),
+        Decision::Book(_) => bail!("a move came from a book that was never opened"),
+    }
+}
+
+impl Contestant for Simulated {
+    fn new_game(&mut self, _opening: &Game) -> Result<()> {
+        self.player.new_game();
+        self.player.load_chips()
+    }
+
+    fn think(
+        &mut self,
+        game: &Game,
+        clocks: ByColor<Option<GameClock>>,
+        conduct: &mut SideCounts,
+    ) -> Result<Reply> {
+        let root = game.position();
+        let request = self.control.request(clocks[root.turn()]);
+        let mut lines: Vec<Line> = Vec::new();
+        let mut hear = |thought: &SearchReport| lines.push(thought.outcome.best().clone());
+        let started = Instant::now();
+        let thought = search(&mut self.player, game, &request, &mut hear)?;
+        let wall_time = started.elapsed();
+
+        let (best, statistics) = (thought.outcome.best(), &thought.outcome.statistics);
+        lines.extend((lines.last() != Some(best)).then(|| best.clone()));
+        for line in &lines {
+            let steps: Vec<_> = line.moves.iter().map(|&step| UciMove::from_chess960(step)).collect();
+            conduct.check(root, Some(ReportedScore::of(line)), &steps);
+        }
+        conduct.positions += statistics.positions();
+        conduct.chip_positions += statistics.positions() - statistics.host_positions();
+        let played =
+            thought.outcome.best_move().filter(|&played| root.is_legal(played)).ok_or_else(|| Forfeit {
+                cause: Cause::IllegalMove,
+                reason: format!("gave no legal move in {}", fen::write(root)),
+            })?;
+        let spent = match self.clock {
+            Clock::Wall => wall_time,
+            Clock::Simulated => Duration::from_secs_f64(statistics.elapsed.seconds()),
+        };
+        Ok(Reply { played, score: Some(ReportedScore::of(best)), depth: best.depth.0.unsigned_abs(), spent })
+    }
+}

@@ -1,0 +1,117 @@
+//! Making a Polyglot book from games.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use shakmaty::Position;
+
+use super::{Entry, encode, key};
+use plywire_io::files::OutputFile;
+use plywire_io::formats::pgn;
+use plywire_io::{in_use, output};
+
+/// What a game adds to the weight of a move, by its result for the mover. A game with no result counts as drawn.
+const WON: u64 = 3;
+const DRAWN: u64 = 2;
+const LOST: u64 = 1;
+
+/// Which moves go into a book.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Scope {
+    /// Take this many plies from the start of each game
+    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u16).range(1..))]
+    plies: u16,
+    /// Keep a move only if it was played in this many games
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    min_games: u64,
+}
+
+/// What went into a book.
+#[derive(Default, Serialize)]
+pub struct Tally {
+    pub games: usize,
+    /// Games that could not be read.
+    pub skipped: usize,
+    pub entries: usize,
+}
+
+#[derive(Default)]
+struct Record {
+    games: u64,
+    points: u64,
+}
+
+/// By the position's key and the move's code.
+type Records = HashMap<(u64, u16), Record>;
+
+/// Writes the book of some PGN files to `out`.
+pub fn make(files: &[PathBuf], scope: Scope, out: &Path) -> Result<Tally> {
+    in_use::read_all(files)?;
+    let out = OutputFile::claim(out)?;
+    let (mut tally, mut records) = (Tally::default(), Records::new());
+    for path in output::progress(files.len() as u64, "reading").wrap_iter(files.iter()) {
+        let mut games = pgn::open(path)?;
+        for game in &mut games {
+            enter(&game?, scope, &mut records);
+            tally.games += 1;
+        }
+        tally.skipped += games.skipped();
+    }
+    let entries = entries(records, scope);
+    ensure!(
+        !entries.is_empty(),
+        "no move was played in {} or more of the {} games",
+        scope.min_games,
+        tally.games
+    );
+    out.write(entries.iter().flat_map(Entry::to_bytes).collect::<Vec<u8>>())?;
+    Ok(Tally { entries: entries.len(), ..tally })
+}
+
+fn enter(game: &pgn::Game, scope: Scope, records: &mut Records) {
+    let (winner, mut seen) = (game.outcome.and_then(|outcome| outcome.winner()), HashSet::new());
+    for (position, played) in game.plies().take(scope.plies.into()) {
+        let choice = (key(&position), encode(played));
+        // A game that repeats itself still counts once.
+        if seen.insert(choice) {
+            let record = records.entry(choice).or_default();
+            record.games += 1;
+            record.points +=
+                winner.map_or(DRAWN, |winner| if winner == position.turn() { WON } else { LOST });
+        }
+    }
+}
+
+/// In order of key, and each position's heaviest move first. Its weights are scaled down together until they fit.
+fn entries(records: Records, scope: Scope) -> Vec<Entry> {
+    let kept = records.into_iter().filter(|(_, record)| record.games >= scope.min_games);
+    let mut moves: Vec<_> = kept.map(|((key, code), record)| (key, Reverse(record.points), code)).collect();
+    moves.sort_unstable();
+    let scaled = |position: &[(u64, Reverse<u64>, u16)]| -> Vec<Entry> {
+        let divisor = position[0].1.0.div_ceil(u16::MAX.into());
+        let entry = |&(key, Reverse(points), code): &(u64, Reverse<u64>, u16)| Entry {
+            key,
+            code,
+            weight: points.div_ceil(divisor) as u16,
+        };
+        position.iter().map(entry).collect()
+    };
+    moves.chunk_by(|one, other| one.0 == other.0).flat_map(scaled).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_too_large_for_the_format_keep_their_proportions() {
+        let moves = [((1, 1), 100_000), ((1, 2), 200_000), ((1, 3), 1), ((2, 1), 7)];
+        let records = moves.map(|(choice, points)| (choice, Record { games: 1, points })).into();
+        let weights: Vec<u16> =
+            entries(records, Scope { plies: 1, min_games: 1 }).iter().map(|entry| entry.weight).collect();
+        assert_eq!(weights, [50_000, 25_000, 1, 7]);
+    }
+}

@@ -1,0 +1,232 @@
+//! The report's plots.
+
+use anyhow::Result;
+use search::Machine;
+use serde::Serialize;
+
+use super::findings::{Findings, thin};
+use super::strength_figures::by_time;
+use crate::run::RunRecord;
+use crate::sweep::{Measured, Summary};
+use plywire_io::interval::Interval;
+use plywire_io::output::{grouped, ratio};
+use plywire_io::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
+
+const MOST_LINES: usize = 7;
+const MOST_MARKS: usize = 40;
+const MOST_ROWS: usize = 12;
+/// A grid may vary many keys; the first few get plots of their own.
+const MOST_KEYS: usize = 4;
+
+/// A plot, the name of its file, and the words under it.
+#[derive(Serialize)]
+pub struct Figure {
+    pub name: String,
+    pub svg: String,
+    pub caption: String,
+}
+
+impl Figure {
+    pub fn new(name: impl Into<String>, svg: Result<String>, caption: impl Into<String>) -> Result<Figure> {
+        Ok(Figure { name: name.into(), svg: svg?, caption: caption.into() })
+    }
+}
+
+impl Findings<'_> {
+    /// Time against the split, with a line for each value of another key; and the same as a heat map.
+    pub(super) fn time_figures(&self) -> Result<Vec<Figure>> {
+        let mut figures = Vec::new();
+        for key in self.other_keys().take(MOST_KEYS) {
+            figures.extend([self.time_to_depth(Some(key))?, self.heat_map(key)?]);
+        }
+        if figures.is_empty() {
+            figures.push(self.time_to_depth(None)?);
+        }
+        Ok(figures)
+    }
+
+    fn time_to_depth(&self, key: Option<usize>) -> Result<Figure> {
+        let mut series = self.series(key, by_time);
+        series.push(
+            self.line("host alone", self.best, |x, point| Mark::new(x, point.typical_seconds_alone)).dashed(),
+        );
+        let title = format!("Time to depth {}{}", self.specification.depth, self.held(self.best, key));
+        let plot = LinePlot::new(title, self.split_axis(), Axis::log("typical simulated seconds"), series);
+        let caption = format!(
+            "Typical time to depth{}. Bars are the intervals of each point's ratio to the best, which so has none. \
+             The dashed line is the best line's host alone.",
+            self.held(self.best, key)
+        );
+        let name = key.map_or("time".to_owned(), |key| format!("time-by-{}", self.file_word(key)));
+        Figure::new(name, plot.svg(), caption)
+    }
+
+    fn heat_map(&self, key: usize) -> Result<Figure> {
+        let columns = self.along(self.best, self.split, MOST_ROWS);
+        let row = |start: usize| {
+            let cell =
+                |&column: &usize| self.grid.moved(start, self.split, self.grid.value(column, self.split));
+            let leaders = self.leaders(self.grid.line(start, self.split));
+            let seconds = columns.iter().map(|column| self.points[cell(column)].typical_seconds.value);
+            let framed = columns.iter().map(|column| leaders.contains(&cell(column)));
+            (self.value(start, key).to_owned(), seconds.zip(framed).collect())
+        };
+        let map = HeatMap {
+            title: format!("Time to depth {}, in typical simulated seconds", self.specification.depth),
+            unit: "s".to_owned(),
+            column_label: self.label(self.split),
+            columns: columns.iter().map(|&point| self.value(point, self.split).to_owned()).collect(),
+            row_label: self.grid.keys()[key].key.clone(),
+            rows: self.along(self.best, key, MOST_ROWS).into_iter().map(row).collect(),
+        };
+        let caption = format!(
+            "Typical time to depth{}. Frames mark the best of each row, and those that are tied with it.",
+            self.held(self.best, Some(key))
+        );
+        Figure::new(format!("heat-map-by-{}", self.file_word(key)), map.svg(), caption)
+    }
+
+    /// The two factors of time to depth.
+    pub(super) fn work_figures(&self) -> Result<Vec<Figure>> {
+        let key = self.other_keys().next();
+        let held = self.held(self.best, key);
+        let plot = |title, y, mark: fn(f64, &Summary) -> Mark| {
+            LinePlot::new(title, self.split_axis(), y, self.series(key, mark)).svg()
+        };
+        let rate = plot("Speed", Axis::log("simulated positions/s"), |x, point| {
+            Mark::new(x, point.positions_per_second)
+        });
+        let extra = plot("Extra work", Axis::linear("% more positions than the host alone"), |x, point| {
+            Mark::new(x, 100.0 * point.extra_positions)
+        });
+        Ok(vec![
+            Figure::new("speed", rate, format!("Positions of host and chips together{held}."))?,
+            Figure::new(
+                "extra-work",
+                extra,
+                format!("Positions beyond those of the same search in software{held}."),
+            )?,
+        ])
+    }
+
+    /// How busy each part is along the split, and what the best point's chips do.
+    pub(super) fn part_figures(&self, best: &Measured) -> Result<Vec<Figure>> {
+        let busy = self.shares("Where the time goes", ["host busy", "link busy", "chip busy"], |point| {
+            [point.utilisation.host, point.utilisation.link, point.utilisation.chip]
+        });
+        let idle = self.shares("What idle chips wait for", ["the host", "the link", "work"], |point| {
+            [point.chip_waiting.host, point.chip_waiting.link, point.chip_waiting.work]
+        });
+        let held = self.held(self.best, None);
+        let about_busy = format!("The mean over each part's units{held}. The busiest need not be the limit.");
+        let about_idle =
+            format!("The mean over the chips{held}. Work is lacking when the search has no line to give.");
+        let mut figures =
+            vec![Figure::new("busy", busy, about_busy)?, Figure::new("waiting", idle, about_idle)?];
+        let caption = format!("The best point: {}{held}.", self.setting(self.best, self.split));
+        for (name, plot) in [("cycles", cycles(&best.run)), ("job-sizes", job_sizes(best))] {
+            if !plot.rows.is_empty() {
+                figures.push(Figure::new(name, plot.svg(), &caption)?);
+            }
+        }
+        Ok(figures)
+    }
+
+    fn shares(&self, title: &str, parts: [&str; 3], shares: fn(&Summary) -> [f64; 3]) -> Result<String> {
+        let row = |point: usize| {
+            let percents = shares(&self.points[point]).map(|share| (1000.0 * share).round() / 10.0);
+            (self.value(point, self.split).to_owned(), percents.to_vec())
+        };
+        let plot = BarPlot {
+            title: title.to_owned(),
+            measure: "% of the simulated time".to_owned(),
+            row_label: self.grid.keys()[self.split].key.clone(),
+            parts: parts.map(str::to_owned).to_vec(),
+            rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
+        };
+        plot.svg()
+    }
+
+    fn along(&self, start: usize, key: usize, most: usize) -> Vec<usize> {
+        thin(
+            self.grid.line(start, key).collect(),
+            most,
+            self.grid.moved(start, key, self.grid.value(self.best, key)),
+        )
+    }
+
+    pub(super) fn series(&self, key: Option<usize>, mark: fn(f64, &Summary) -> Mark) -> Vec<Series> {
+        let Some(key) = key else { return vec![self.line("the machine", self.best, mark)] };
+        let starts = self.along(self.best, key, MOST_LINES).into_iter();
+        starts.map(|start| self.line(&self.setting(start, key), start, mark)).collect()
+    }
+
+    fn line(&self, name: &str, start: usize, mark: fn(f64, &Summary) -> Mark) -> Series {
+        let points = self.along(start, self.split, MOST_MARKS).into_iter().enumerate();
+        Series::new(name, points.map(|(slot, point)| mark(slot as f64, &self.points[point])))
+    }
+
+    pub(super) fn split_axis(&self) -> Axis {
+        let points = self.along(self.best, self.split, MOST_MARKS).into_iter();
+        Axis::named(
+            self.label(self.split),
+            points.map(|point| self.value(point, self.split).to_owned()).collect(),
+        )
+    }
+
+    fn label(&self, key: usize) -> String {
+        let name = &self.grid.keys()[key].key;
+        match Machine::key(name).map_or("", |key| key.unit) {
+            "" => name.clone(),
+            "plies" if name == "chip.plies" => format!("{name} (plies searched on the chip)"),
+            unit => format!("{name} ({unit})"),
+        }
+    }
+
+    /// A key as part of a file's name. It may come from a shard, so it is not trusted to be one.
+    fn file_word(&self, key: usize) -> String {
+        self.grid.keys()[key].key.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+    }
+}
+
+/// A mark that no axis holds, where there is no figure.
+pub fn with_interval(x: f64, figure: Option<Interval>) -> Mark {
+    let mark = Mark::new(x, figure.map_or(f64::NAN, |figure| figure.value));
+    figure.and_then(Interval::ends).map_or(mark, |[low, high]| mark.spread(low, high))
+}
+
+fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String, u64)>) -> BarPlot {
+    let total: f64 = counts.iter().map(|&(_, count)| count as f64).sum();
+    let share = |count: u64| 100.0 * ratio(count as f64, total);
+    BarPlot {
+        title: title.to_owned(),
+        measure: format!("% of {} {measure}", grouped(total)),
+        row_label: row_label.to_owned(),
+        parts: Vec::new(),
+        rows: counts.into_iter().map(|(name, count)| (name, vec![share(count)])).collect(),
+    }
+}
+
+fn cycles(run: &RunRecord) -> BarPlot {
+    let used = run
+        .cycles
+        .iter()
+        .filter_map(|(state, cycles)| Some((state.clone(), cycles.as_u64().filter(|&n| n > 0)?)));
+    single_bars("Chip cycles by operation", "busy cycles", "", used.collect())
+}
+
+fn job_sizes(run: &Measured) -> BarPlot {
+    let name = |bucket: usize| match bucket {
+        0 | 1 => bucket.to_string(),
+        _ => {
+            format!("{} to {}", grouped((bucket as f64 - 1.0).exp2()), grouped((bucket as f64).exp2() - 1.0))
+        }
+    };
+    let buckets = run.job_sizes.iter().enumerate().skip_while(|&(_, &jobs)| jobs == 0);
+    single_bars(
+        "Job sizes",
+        "jobs",
+        "positions in a job",
+        buckets.map(|(bucket, &jobs)| (name(bucket), jobs)).collect(),
+    )
+}

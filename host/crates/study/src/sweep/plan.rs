@@ -1,0 +1,236 @@
+//! What a study asks: everything that its results depend on, and the searches that it takes.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Context, Result};
+use search::{Game, Handoff, Machine};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::bench::{MOVES_BATCH, TIMES_BATCH};
+use super::evidence::Basis;
+use super::grid::Grid;
+use super::race::Rules;
+use crate::audit::uci_line;
+use crate::run;
+use crate::synthesis::{self, Cost, Device};
+use plywire_io::formats::{digest, fen, moves};
+use plywire_io::{machine, weights};
+
+/// Keys, or their beginnings, that mean nothing to a host that uses no chip.
+const HARDWARE: [&str; 5] = ["chip.", "link.", "host.job_us", "search.handoff", "search.keep_from_chip"];
+
+/// A study as its folder and its shards record it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// The base machine's name, as the user gave it.
+    pub name: String,
+    /// The command that repeats the study.
+    pub command: String,
+    /// The base machine as a file, with the remarks on its figures.
+    pub machine_file: String,
+    #[serde(default)]
+    pub stopping: Stopping,
+    #[serde(flatten)]
+    pub specification: Specification,
+}
+
+/// When the race ends, where the user says so. A folder can be taken up again with other values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stopping {
+    /// In percent of time, or in Elo.
+    pub precision: Option<f64>,
+    /// The most positions for one point.
+    pub budget: Option<u32>,
+}
+
+/// Two studies with the same specification have the same searches.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Specification {
+    pub version: String,
+    pub machine: Value,
+    /// A checksum of each weights file that a point names.
+    pub weights: BTreeMap<String, String>,
+    pub vary: Grid,
+    pub depth: i32,
+    /// Those of each run.
+    pub positions: Vec<StudyPosition>,
+    pub games: Option<Games>,
+    /// What drew them and draws more, unless they are the user's own.
+    pub seed: Option<u64>,
+    pub quality: Option<Quality>,
+    pub silicon: Option<Silicon>,
+}
+
+/// The trial of each point's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quality {
+    /// The simulated time for a move.
+    pub seconds: f64,
+    pub judge_positions: u64,
+}
+
+/// The device that must hold each point's chips.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Silicon {
+    pub device: Device,
+    /// Whether the user has set the clock, which is otherwise each point's estimate.
+    pub keeps_clock: bool,
+}
+
+/// A position, with the moves that led to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StudyPosition {
+    pub id: String,
+    pub fen: String,
+    pub moves: Vec<String>,
+}
+
+/// The match that each point plays against the base machine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Games {
+    pub count: u32,
+    pub tc: String,
+    pub seed: u64,
+    /// The time for each move, in place of the time control.
+    pub move_seconds: Option<f64>,
+}
+
+/// One run of a study.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunId {
+    /// A point of the grid.
+    Point(usize),
+    /// A point's machine with `search.handoff = "none"`.
+    Reference(usize),
+}
+
+impl StudyPosition {
+    pub fn new(id: String, game: &Game) -> StudyPosition {
+        StudyPosition { id, fen: fen::write(game.start()), moves: uci_line(game.start(), game.moves()) }
+    }
+
+    pub fn game(&self) -> Result<Game> {
+        let mut game = Game::new(fen::parse(&self.fen)?);
+        for played in &self.moves {
+            game.play(moves::parse(game.position(), played)?);
+        }
+        Ok(game)
+    }
+}
+
+impl Plan {
+    /// In percent of time, or in Elo.
+    pub fn precision(&self) -> f64 {
+        self.stopping.precision.unwrap_or(if self.specification.basis() == Basis::Time { 5.0 } else { 100.0 })
+    }
+
+    /// The user's own positions are all one batch.
+    pub fn budget_in_batches(&self) -> usize {
+        let batch = if self.specification.quality.is_some() { MOVES_BATCH } else { TIMES_BATCH };
+        let asked = self.stopping.budget.map_or(32, |positions| (positions as usize).div_ceil(batch));
+        if self.specification.seed.is_some() { asked.max(1) } else { 1 }
+    }
+
+    pub(super) fn batches_of_moves(&self, positions: usize) -> usize {
+        positions.div_ceil(MOVES_BATCH).clamp(1, self.budget_in_batches())
+    }
+
+    pub fn rules(&self) -> Rules {
+        match self.specification.basis() {
+            Basis::Time => Rules::new(self.budget_in_batches(), (self.precision() / 100.0).ln_1p()),
+            Basis::PredictedElo => Rules::new(self.budget_in_batches(), self.precision()),
+            Basis::Elo => Rules::new(1, self.precision()),
+        }
+    }
+}
+
+impl Specification {
+    pub fn basis(&self) -> Basis {
+        match (&self.games, self.quality) {
+            (Some(_), _) => Basis::Elo,
+            (None, Some(_)) => Basis::PredictedElo,
+            (None, None) => Basis::Time,
+        }
+    }
+
+    /// Takes the same flags to mean what they meant to the version that stored a study.
+    pub(super) fn understand_as(&mut self, held: &Specification) -> Result<()> {
+        let base = machine::as_when_stored(&machine::from_json(&self.machine)?, &held.machine);
+        self.machine = machine::to_json(&base);
+        // Version 0.1.0 searched the positions of `bench` where none were given.
+        let of_bench = run::named()?.into_iter().map(|named| StudyPosition::new(named.id, &named.game));
+        if self.seed.is_some() && of_bench.eq(held.positions.iter().cloned()) {
+            (self.seed, self.positions) = (None, held.positions.clone());
+        }
+        Ok(())
+    }
+
+    /// The machine that makes a run, and on a device the cost of all its chips.
+    pub fn machine_of(&self, base: &Machine, piece: RunId) -> Result<(Machine, Option<Cost>)> {
+        let (RunId::Point(point) | RunId::Reference(point)) = piece;
+        let mut changed = base.clone();
+        machine::apply(&mut changed, &self.vary.settings(point))?;
+        if let RunId::Reference(_) = piece {
+            changed.search.handoff = Handoff::None;
+            return Ok((changed, None));
+        }
+        let Some(Silicon { device, keeps_clock }) = &self.silicon else { return Ok((changed, None)) };
+        let cost = synthesis::estimate_all(&changed, device)?;
+        if !keeps_clock && changed.search.handoff != Handoff::None {
+            changed.chip.clock_mhz = cost.mhz;
+        }
+        Ok((changed, Some(cost)))
+    }
+
+    /// Every run, the points first.
+    pub fn pieces(&self) -> impl Iterator<Item = RunId> + Send {
+        let points = 0..self.vary.points();
+        let references = points.clone().filter(|&point| self.reference(point) == RunId::Reference(point));
+        points.map(RunId::Point).chain(references.map(RunId::Reference))
+    }
+
+    /// The run that a point is compared with. Points that differ only in hardware share one.
+    pub fn reference(&self, point: usize) -> RunId {
+        let keys = self.vary.keys().iter().enumerate();
+        let hardware = keys.filter(|(_, varied)| HARDWARE.iter().any(|start| varied.key.starts_with(start)));
+        RunId::Reference(hardware.fold(point, |point, (key, _)| self.vary.moved(point, key, 0)))
+    }
+
+    /// The first thing in which another specification differs, whichever version asked it.
+    pub fn difference(&self, other: &Specification) -> Option<&'static str> {
+        let parts = [
+            ("machine", machine::choices(&self.machine) != machine::choices(&other.machine)),
+            ("grid", self.vary != other.vary),
+            ("weights file", self.weights != other.weights),
+            ("depth", self.depth != other.depth),
+            ("set of positions", (self.seed, &self.positions) != (other.seed, &other.positions)),
+            ("time for a move, or judge", self.quality != other.quality),
+            ("device", self.silicon != other.silicon),
+            ("match", self.games != other.games),
+        ];
+        parts.into_iter().find(|&(_, differs)| differs).map(|(part, _)| part)
+    }
+}
+
+/// Tries every value of the grid, so that none fails later, and gives the checksums of the weights files.
+pub fn check(base: &Machine, grid: &Grid) -> Result<BTreeMap<String, String>> {
+    let mut evaluations = vec![base.evaluation.clone()];
+    for varied in grid.keys() {
+        let mut changed = base.clone();
+        for value in 0..varied.values.len() {
+            machine::apply(&mut changed, &[varied.setting(value)]).context("--vary")?;
+            if changed.evaluation.weights != base.evaluation.weights {
+                evaluations.push(changed.evaluation.clone());
+            }
+        }
+    }
+    evaluations.iter().try_for_each(|keys| weights::load(keys).map(drop))?;
+    let files = evaluations
+        .into_iter()
+        .map(|keys| keys.weights)
+        .filter_map(|name| Some((digest(fs::read(&name).ok()?), name)));
+    Ok(files.map(|(checksum, name)| (name, format!("{checksum:016x}"))).collect())
+}

@@ -1,0 +1,68 @@
+//! What the user asks of a sweep, and the checks that it passes before any work starts.
+
+use anyhow::{Context, Result, bail};
+use chipsim::Depth;
+
+use super::bench::TIMES_BATCH;
+use super::draw::Draw;
+use super::plan::{self, Specification, StudyPosition};
+use super::{Games, Grid, Plan, Quality, RunId, Silicon, Stopping};
+use plywire_io::VERSION;
+use plywire_io::formats::positions::Named;
+use plywire_io::machine::{self, Description};
+
+pub struct Request {
+    pub name: String,
+    pub command: String,
+    pub base: Description,
+    pub grid: Grid,
+    pub depth: Depth,
+    /// The user's own, in place of those that the seed draws.
+    pub positions: Option<Vec<Named>>,
+    pub seed: u64,
+    pub games: Option<Games>,
+    pub quality: Option<Quality>,
+    pub silicon: Option<Silicon>,
+    pub stopping: Stopping,
+}
+
+impl Request {
+    /// Refuses a grid that has a bad key or value, or nothing that fits the device.
+    pub fn plan(self) -> Result<Plan> {
+        let Request { name, command, base, grid, depth, positions, seed, games, quality, silicon, stopping } =
+            self;
+        let drawn_by = positions.is_none().then_some(seed);
+        let positions = positions.map_or_else(|| Draw::new(seed)?.positions(0..TIMES_BATCH), Ok)?;
+        let specification = Specification {
+            version: VERSION.to_owned(),
+            machine: machine::to_json(&base.machine),
+            weights: plan::check(&base.machine, &grid)?,
+            vary: grid,
+            depth: depth.0,
+            positions: positions.into_iter().map(|named| StudyPosition::new(named.id, &named.game)).collect(),
+            games,
+            seed: drawn_by,
+            quality,
+            silicon,
+        };
+        check_silicon(&specification, &base)?;
+        Ok(Plan { name, command, machine_file: machine::to_toml(&base), stopping, specification })
+    }
+}
+
+fn check_silicon(specification: &Specification, base: &Description) -> Result<()> {
+    let Some(Silicon { device, .. }) = &specification.silicon else { return Ok(()) };
+    let mut smallest = f64::INFINITY;
+    for point in 0..specification.vary.points() {
+        let at = || format!("--device, at {}", specification.vary.settings(point).join(" "));
+        let (_, cost) = specification.machine_of(&base.machine, RunId::Point(point)).with_context(at)?;
+        smallest = smallest.min(cost.map_or(0.0, |cost| cost.share_of(device)));
+    }
+    if smallest > 1.0 {
+        bail!(
+            "no point fits {}: the smallest needs {smallest:.2} times its room; `synth --estimate` shows for what",
+            device.name
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! The measured designs behind the estimates. `plywire synth --survey` measures them again.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use search::Machine;
+use serde::{Deserialize, Serialize};
+
+use super::{Device, Subject};
+use plywire_io::{machine, output};
+
+const TABLE: &str = include_str!("survey.csv");
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// The estimates are fitted to it.
+    Fitted,
+    /// Only its area is measured, and fitted to.
+    Unrouted,
+    /// It is fitted to, with the placer's clock rate.
+    Placed,
+    /// It is held out, to show how far they are off.
+    Check,
+    /// The chip's move generator alone.
+    Generator,
+}
+
+/// One design on the default device.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub role: Role,
+    pub preset: String,
+    /// Words of the form `KEY=VALUE`.
+    pub settings: String,
+    pub luts: u64,
+    pub flip_flops: u64,
+    pub brams: u64,
+    pub dsps: u64,
+    pub mhz: Option<f64>,
+    pub transistors: Option<u64>,
+}
+
+impl Row {
+    pub fn machine(&self) -> Result<Machine> {
+        machine::load(&self.preset, &self.settings.split_whitespace().map(String::from).collect::<Vec<_>>())
+    }
+
+    fn measured_again(self) -> Result<Row> {
+        let subject = match self.role {
+            Role::Fitted | Role::Check => Subject::Chip,
+            Role::Unrouted => Subject::UnroutedChip,
+            Role::Placed => Subject::PlacedChip,
+            Role::Generator => Subject::Generator,
+        };
+        let found =
+            super::measure(&super::design(&self.machine()?)?, subject, &Device::load(Device::DEFAULT)?)?;
+        let [luts, flip_flops, brams, dsps] = found.cost.area();
+        Ok(Row { luts, flip_flops, brams, dsps, mhz: found.cost.mhz, transistors: found.transistors, ..self })
+    }
+}
+
+pub fn rows() -> Result<Vec<Row>> {
+    Ok(csv::Reader::from_reader(TABLE.as_bytes()).deserialize().collect::<Result<_, _>>()?)
+}
+
+/// The transistors of ChipTest's move generator.
+pub fn generator_transistors() -> Result<u64> {
+    rows()?.into_iter().find_map(|row| row.transistors).context("the survey lacks the generator")
+}
+
+/// Measures every design. Each result is cached, so a run that is cut off loses only the one in hand.
+pub fn measure_again() -> Result<Vec<Row>> {
+    let rows = rows()?;
+    let count = rows.len();
+    let measure = |(row, number): (Row, usize)| {
+        output::note(format_args!("{number} of {count}: {} {}", row.preset, row.settings));
+        row.measured_again()
+    };
+    rows.into_iter().zip(1..).map(measure).collect()
+}
+
+pub fn write(rows: &[Row], to: &mut dyn Write) -> Result<()> {
+    let mut table = csv::Writer::from_writer(to);
+    rows.iter().try_for_each(|row| table.serialize(row))?;
+    Ok(table.flush()?)
+}

@@ -1,0 +1,62 @@
+//! The moves that masters chose: the winner's, after the opening.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use rand::Rng;
+use shakmaty::{Chess, Move, Position};
+
+use super::{Split, game_id, plies_before, random_stream};
+use crate::Setup;
+use plywire_io::formats::pgn;
+
+/// A position in which there was a choice, and the move played.
+pub struct Choice {
+    pub position: Chess,
+    pub played: Move,
+}
+
+/// Where choices come from.
+pub struct Source {
+    pub files: Vec<PathBuf>,
+    /// The most games to use. They are drawn at random from all the files.
+    pub games: usize,
+    /// Moves before this ply come from memory and not from judgement.
+    pub first_ply: usize,
+}
+
+pub fn read(source: &Source, setup: &Setup) -> Result<Split<Choice>> {
+    let (mut drawn, mut skipped) = (BTreeMap::new(), 0);
+    for path in &source.files {
+        let mut games = pgn::open(path)?;
+        for game in &mut games {
+            let game = game?;
+            if choices(&game, source.first_ply).next().is_some() {
+                drawn.insert(random_stream(setup.seed, game_id(&game)).next_u64(), game);
+            }
+            if drawn.len() > source.games {
+                drawn.pop_last();
+            }
+        }
+        skipped += games.skipped();
+    }
+    ensure!(
+        !drawn.is_empty(),
+        "the data set is empty: no game has a winner and moves after ply {}",
+        source.first_ply
+    );
+    let of_game = |game| {
+        let id = game_id(game);
+        choices(game, source.first_ply).map(move |choice| (id, choice))
+    };
+    Split::new(drawn.values().flat_map(of_game).collect(), skipped, setup)
+}
+
+fn choices(game: &pgn::Game, first_ply: usize) -> impl Iterator<Item = Choice> {
+    let winner = game.outcome.and_then(|outcome| outcome.winner());
+    let later = game.plies().skip(first_ply.saturating_sub(plies_before(game)));
+    let chosen = later
+        .filter(move |(position, _)| Some(position.turn()) == winner && position.legal_moves().len() > 1);
+    chosen.map(|(position, played)| Choice { position, played })
+}

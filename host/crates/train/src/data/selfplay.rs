@@ -1,0 +1,221 @@
+//! Fast games of a machine against itself. Game n depends only on the settings and n.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use chipsim::evaluation::Evaluation;
+use chipsim::{Score, Simulator};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use search::{Game, Limits, Line, Machine, Searcher};
+use serde::Serialize;
+use shakmaty::Position;
+
+pub use super::journal::Contents;
+use super::journal::{EVENT, SelfPlayFile};
+use super::selection::{Selection, Selector};
+use super::{random_stream, scored_games, scores};
+use crate::parallel;
+use play::games::claims::ReportedScore;
+use play::games::play_out;
+use play::games::referee::{Adjudication, Ending, by_the_rules};
+use plywire_io::files::{Fingerprint, Journal};
+use plywire_io::formats::{digest, fen, pgn};
+use plywire_io::{machine, weights, workers};
+
+/// An opening is drawn again if the first search finds one side further ahead than this.
+const LOPSIDED: i32 = 200;
+const OPENING_TRIES: usize = 100;
+/// For scores, one game in this many is not adjudicated as won, so that a network learns how games are won.
+const PLAYED_OUT: usize = 4;
+/// For scores, a search ends with the iteration that passes the first share of its positions, or at the second.
+const SEARCH_SHARES: (f64, f64) = (0.7, 4.0);
+
+/// Everything that decides what the games are.
+#[derive(Clone)]
+pub struct Plan {
+    pub machine: Machine,
+    pub evaluation: Evaluation,
+    /// The positions searched for each move.
+    pub positions: u64,
+    /// Each game starts from one at random, or from the first position of chess if there is none.
+    pub openings: Vec<Game>,
+    /// Random moves played after the opening.
+    pub random_plies: usize,
+    pub seed: u64,
+    pub contents: Contents,
+    pub selection: Selection,
+}
+
+/// What the file holds at the end.
+#[derive(Debug, Serialize)]
+pub struct Tally {
+    games: usize,
+    /// The games that it held at the start.
+    resumed_games: usize,
+    /// The labelled positions, if that is what it holds.
+    positions: Option<usize>,
+}
+
+/// Plays until `out` holds `games` games.
+pub fn play(
+    plan: &Plan,
+    games: usize,
+    out: &Path,
+    simulator: Simulator,
+    concurrency: usize,
+) -> Result<Tally> {
+    let journal = Journal::claim(out)?;
+    let earlier = plan.as_in_0_1().filter(|earlier| journal.mentions(&earlier.fingerprint_0_1()));
+    let plan = earlier.as_ref().unwrap_or(plan);
+    let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];
+    let mut journal = SelfPlayFile::resume(journal, plan.contents, fingerprints, games)?;
+    let (resumed_games, player) = (journal.games, plan.player());
+    let boards = concurrency.min(games.saturating_sub(resumed_games));
+    workers::check_memory(boards, machine::footprint(&plan.machine))?;
+    parallel::in_order(
+        ("playing", concurrency),
+        resumed_games..games,
+        || {
+            let searcher = Searcher::new(plan.machine.clone(), plan.evaluation.clone(), simulator)?;
+            Ok((searcher, Selector::new(plan.selection, plan.seed)))
+        },
+        |(searcher, selector), number| {
+            let (game, scores) = plan.play_game(searcher, number)?;
+            Ok(match plan.contents {
+                Contents::Pgn => vec![pgn::write(&game, &[])],
+                Contents::Positions => selector.lines(&game).unwrap_or_default(),
+                Contents::Scores => {
+                    scores::quiet_positions(&game, &scores).map(|position| position.line()).collect()
+                }
+                Contents::Moves => scored_games::line(&game, &scores).into_iter().collect(),
+            })
+        },
+        |_, parts| journal.add(parts, &player),
+    )?;
+    let positions = (plan.contents != Contents::Pgn).then_some(journal.positions);
+    Ok(Tally { games: journal.games, resumed_games, positions })
+}
+
+impl Plan {
+    fn player(&self) -> String {
+        let machine = machine::fingerprint(&self.machine, &self.evaluation);
+        format!("as the machine {machine} at {} positions a move", self.positions)
+    }
+
+    fn fingerprint(&self) -> String {
+        let fingerprint = Fingerprint::default()
+            .with("machine", machine::fingerprint(&self.machine, &self.evaluation))
+            .with("move_positions", self.positions)
+            .with_each("opening", self.opening_fens())
+            .with("random_plies", self.random_plies)
+            .with("seed", self.seed)
+            .with("write", self.contents.name());
+        let filters = self.selection.filters().into_iter();
+        filters.fold(fingerprint, |fingerprint, (name, value)| fingerprint.with(name, value)).to_string()
+    }
+
+    /// These settings as version 0.1.0 understood the same command.
+    fn as_in_0_1(&self) -> Option<Plan> {
+        let machine = machine::as_in_0_1(&self.machine);
+        let has_same_weights = machine.evaluation == self.machine.evaluation;
+        let evaluation = if has_same_weights {
+            self.evaluation.clone()
+        } else {
+            weights::load(&machine.evaluation).ok()?
+        };
+        Some(Plan { machine, evaluation, ..self.clone() })
+    }
+
+    /// The digest that version 0.1.0 gave these settings.
+    fn fingerprint_0_1(&self) -> String {
+        let Plan { positions, random_plies, seed, .. } = self;
+        let (choices, checksum) = machine::identity_0_1(&self.machine, &self.evaluation);
+        let (openings, name) = (self.opening_fens().collect::<Vec<_>>(), self.contents.name());
+        let contents = name[..1].to_uppercase() + &name[1..];
+        let filters = self.selection.filters().map(|(name, value)| format!("{name}: {value}")).join(", ");
+        let text = format!(
+            "(({choices}, {checksum}), {positions}, {openings:?}, {random_plies}, {seed}, {contents}, Selection {{ {filters} }})"
+        );
+        format!("{:016x}", digest(text.bytes()))
+    }
+
+    fn opening_fens(&self) -> impl Iterator<Item = String> {
+        self.openings.iter().map(|opening| fen::write(opening.position()))
+    }
+
+    /// A game, and the scores of the moves after its opening.
+    fn play_game(&self, searcher: &mut Searcher, number: usize) -> Result<(pgn::Game, Vec<Score>)> {
+        searcher.clear();
+        let mut game = self.open(searcher, &mut random_stream(self.seed, number as u64))?;
+        let (mut scores, mut adjudication) = (Vec::new(), Adjudication::default());
+        if self.contents.has_scores() && number.is_multiple_of(PLAYED_OUT) {
+            adjudication.win_centipawns = i32::MAX;
+        }
+        let ending = play_out(&mut game, Some(adjudication), |game| {
+            let line = self.think(searcher, game)?;
+            scores.push(line.score);
+            let played = *line.moves.first().context("the search gave no move in a game that is not over")?;
+            Ok(Some((played, Some(ReportedScore::Centipawns(line.score.0)))))
+        })?;
+        let Ending { outcome, cause, .. } = ending.context("a game was abandoned")?;
+        let (round, result) = ((number + 1).to_string(), outcome.to_string());
+        let tags = [
+            ("Event", EVENT),
+            ("Site", "?"),
+            ("Date", "????.??.??"),
+            ("Round", &round),
+            ("White", "Plywire"),
+            ("Black", "Plywire"),
+            ("Result", &result),
+            ("Termination", cause.termination()),
+        ];
+        let game = pgn::Game {
+            tags: tags.map(|(name, value)| (name.to_owned(), value.to_owned())).into(),
+            start: game.start().clone(),
+            moves: game.moves().to_vec(),
+            end: game.position().clone(),
+            outcome: Some(outcome),
+            ..pgn::Game::default()
+        };
+        Ok((game, scores))
+    }
+
+    fn open(&self, searcher: &mut Searcher, random: &mut impl Rng) -> Result<Game> {
+        for _ in 0..OPENING_TRIES {
+            let mut game = self.openings.choose(random).cloned().unwrap_or_default();
+            for _ in 0..self.random_plies {
+                let Some(&played) = game.position().legal_moves().choose(random) else { break };
+                game.play(played);
+            }
+            if by_the_rules(&game).is_none() && self.think(searcher, &game)?.score.0.abs() <= LOPSIDED {
+                return Ok(game);
+            }
+        }
+        bail!(
+            "{OPENING_TRIES} openings in a row were finished or more than {LOPSIDED} centipawns out of balance"
+        )
+    }
+
+    fn think(&self, searcher: &mut Searcher, game: &Game) -> Result<Line> {
+        // An iteration that is cut off seldom gives a score, so its positions would be wasted.
+        let (enough, most) = if self.contents.has_scores() { SEARCH_SHARES } else { (1.0, 1.0) };
+        let [enough, most] = [enough, most].map(|share| (share * self.positions as f64) as u64);
+        let mut limits = Limits::default();
+        limits.positions = Some(most);
+        let mut pace = |outcome: &search::Outcome| match outcome.statistics.positions() < enough {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        Ok(searcher.search(game, &limits, &mut pace)?.best().clone())
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} games, {} of them played before", self.games, self.resumed_games)?;
+        self.positions.map_or(Ok(()), |positions| write!(f, "; {positions} labelled positions"))
+    }
+}
