@@ -33,12 +33,6 @@ impl Journal {
         self.output.path()
     }
 
-    /// Whether some text stands near the start of the file.
-    pub fn mentions(&self, text: &str) -> bool {
-        let start = self.lines().into_iter().flatten().take(RECORD_BYTES as usize / 64);
-        start.flatten().any(|line| line.text.contains(text))
-    }
-
     /// Passes over the start of a record that a power cut left at the end; the next record takes its place.
     /// `torn` sees the end of the file, and says how many bytes that is.
     pub fn skip_torn(&mut self, torn: impl FnOnce(&[u8]) -> usize) -> Result<()> {

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 pub use chain::Description;
 use chipsim::rtl::Design;
 use chipsim::{Depth, Simulator};
-pub use identity::{as_in_0_1, as_when_stored, choices, fingerprint, from_json, identity_0_1};
+pub use identity::{choices, fingerprint, from_json};
 pub use presets::{BASELINE, DEFAULT, PRESETS};
 pub use render::{to_json, to_toml};
 use search::{Game, Handoff, Limits, Machine, Searcher, Value};

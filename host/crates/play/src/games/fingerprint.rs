@@ -1,12 +1,11 @@
 //! What tells the games of one match from those of any other.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::openings::Openings;
 use super::plan::{Match, Mover};
-use super::referee::Adjudication;
 use plywire_io::files::Fingerprint;
-use plywire_io::formats::{digest, fen};
+use plywire_io::formats::fen;
 use plywire_io::{machine, weights};
 
 impl Match {
@@ -32,42 +31,6 @@ impl Match {
             };
         }
         Ok(fingerprint.to_string())
-    }
-
-    /// The digest that version 0.1.0 gave this match.
-    pub(super) fn fingerprint_0_1(&self) -> Result<String> {
-        ensure!(!self.is_unbalanced(), "version 0.1.0 made no unbalanced openings");
-        let adjudication = match self.adjudication {
-            Some(Adjudication { win_centipawns: win, draw_centipawns: draw }) => {
-                format!("Some(Adjudication {{ win_centipawns: {win}, draw_centipawns: {draw} }})")
-            }
-            None => "None".to_owned(),
-        };
-        let openings = self.listed_openings().fold(0, |sum, fen| digest(format!("{sum}{fen}").bytes()));
-        let (clock, seed, margin) = (self.clock.name(), self.seed, self.time_margin);
-        let mut text = format!("{clock} {seed} {adjudication} {margin:?} {openings}");
-        for side in &self.sides {
-            let mover = match &side.mover {
-                Mover::Machine(keys) => {
-                    let (choices, checksum) = machine::identity_0_1(keys, &weights::load(&keys.evaluation)?);
-                    format!("{choices} {checksum}")
-                }
-                Mover::Engine { command, options } => format!("{command:?} {options:?}"),
-            };
-            text += &format!(" {} {mover}", side.control);
-        }
-        Ok(format!("{:016x}", digest(text.bytes())))
-    }
-
-    /// This match as version 0.1.0 understood the same command.
-    pub(super) fn as_in_0_1(&self) -> Match {
-        let mut earlier = self.clone();
-        for side in &mut earlier.sides {
-            if let Mover::Machine(keys) = &mut side.mover {
-                **keys = machine::as_in_0_1(keys);
-            }
-        }
-        earlier
     }
 
     fn is_unbalanced(&self) -> bool {

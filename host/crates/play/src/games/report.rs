@@ -11,7 +11,6 @@ use super::plan::{Clock, side_of};
 use super::record::Record;
 use super::referee::Cause;
 use super::statistics::{Elo, EloModel, Pentanomial, Sprt, SprtState};
-use plywire_io::files::resume;
 use plywire_io::output::{grouped, percent, ratio, table};
 
 /// How many forfeits the text lists; the JSON lists all.
@@ -21,9 +20,6 @@ const FORFEITS_SHOWN: usize = 10;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchHeading {
     pub fingerprint: String,
-    /// The fingerprint that version 0.1.0 gave the match. That version's own headings have only the one above.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fingerprint_0_1: Option<String>,
     /// The version that began the match.
     pub version: String,
     pub clock: Clock,
@@ -33,21 +29,6 @@ pub struct MatchHeading {
     /// Which sides are machines, and so have chips.
     pub machines: [bool; 2],
     pub games: u32,
-}
-
-impl MatchHeading {
-    /// Those that the match's games may carry.
-    pub fn fingerprints(&self) -> Vec<&str> {
-        [self.fingerprint.as_str()].into_iter().chain(self.fingerprint_0_1.as_deref()).collect()
-    }
-
-    /// Whether two shards are of one match.
-    pub fn goes_with(&self, other: &MatchHeading) -> bool {
-        let (ours, theirs) = (self.fingerprints(), other.fingerprints());
-        (ours.contains(&theirs[0]) || theirs.contains(&ours[0]))
-            && resume::can_mix(&self.version, &other.version)
-            && (&self.names, self.games) == (&other.names, other.games)
-    }
 }
 
 /// One side's part of a report.

@@ -40,13 +40,7 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     plan.check()?;
     warn_of_repeats(plan);
     let journal = plan.pgn.as_deref().map(Journal::claim).transpose()?;
-    let earlier = plan.as_in_0_1();
-    // The weights that a preset had then may be of another kind than the user's keys ask for.
-    let fingerprint_0_1 = earlier.fingerprint_0_1().ok();
-    let is_earlier =
-        journal.as_ref().zip(fingerprint_0_1.as_ref()).is_some_and(|(file, mark)| file.mentions(mark));
-    let plan = if is_earlier { &earlier } else { plan };
-    let mut scorer = Scorer::new(plan, fingerprint_0_1)?;
+    let mut scorer = Scorer::new(plan)?;
     journal.map(|journal| scorer.resume(plan, journal)).transpose()?;
     let (all, left) = (plan.rounds().count(), scorer.left(plan));
     let bar = if plan.show_progress { output::progress(all as u64, "games") } else { ProgressBar::hidden() };
@@ -93,10 +87,9 @@ struct Scorer {
 }
 
 impl Scorer {
-    fn new(plan: &Match, fingerprint_0_1: Option<String>) -> Result<Scorer> {
+    fn new(plan: &Match) -> Result<Scorer> {
         let heading = MatchHeading {
             fingerprint: plan.fingerprint()?,
-            fingerprint_0_1,
             version: VERSION.into(),
             clock: plan.clock,
             seed: plan.seed,
@@ -113,7 +106,7 @@ impl Scorer {
     fn resume(&mut self, plan: &Match, mut file: Journal) -> Result<()> {
         let path = file.path().to_owned();
         let stored = resume::take_up(&path, "games", VERSION, || {
-            let (fingerprints, mut rounds) = (self.heading.fingerprints(), plan.rounds());
+            let (fingerprints, mut rounds) = ([self.heading.fingerprint.as_str()], plan.rounds());
             file.skip_torn(|end| journal::torn(end, &fingerprints))?;
             let version = journal::replay(file.lines()?, &fingerprints, |record: Record| {
                 let expected = rounds.next();

@@ -29,14 +29,14 @@ pub fn merge(shards: Vec<Value>, pgn: Option<&OutputFile>) -> Result<Report> {
     let heading = &parts.first().context("there are no shards")?.heading;
     let mut games = BTreeMap::new();
     for part in &parts {
-        ensure!(part.heading.goes_with(heading), "shard {} is of a different match", part.shard);
+        ensure!(part.heading == *heading, "shard {} is of a different match", part.shard);
         for text in &part.pgn {
             let take = |record: super::record::Record| {
                 let round = record.round;
                 ensure!(games.insert(round, (record, text)).is_none(), "game {round} is given twice");
                 Ok(())
             };
-            let read = journal::replay(Lines::from_text("shard", text), &part.heading.fingerprints(), take);
+            let read = journal::replay(Lines::from_text("shard", text), &[&heading.fingerprint], take);
             read.with_context(|| format!("shard {} is damaged", part.shard))?;
         }
     }

@@ -69,10 +69,7 @@ impl Sweep {
         Ok(Sweep { folder, bench, workers: resources.workers, obstacle })
     }
 
-    fn with_runs(mut plan: Plan, out: &Path, pieces: &[RunId], resources: Resources) -> Result<Sweep> {
-        if let Some(held) = Folder::plan_in(out)? {
-            plan.specification.understand_as(&held.specification)?;
-        }
+    fn with_runs(plan: Plan, out: &Path, pieces: &[RunId], resources: Resources) -> Result<Sweep> {
         let (folder, missing) = Folder::resume(out, plan, pieces)?;
         let sweep = Sweep::open(folder, resources)?;
         if !missing.is_empty() {

@@ -13,7 +13,6 @@ use super::evidence::Basis;
 use super::grid::Grid;
 use super::race::Rules;
 use crate::audit::uci_line;
-use crate::run;
 use crate::synthesis::{self, Cost, Device};
 use plywire_io::formats::{digest, fen, moves};
 use plywire_io::{machine, weights};
@@ -154,18 +153,6 @@ impl Specification {
             (None, Some(_)) => Basis::PredictedElo,
             (None, None) => Basis::Time,
         }
-    }
-
-    /// Takes the same flags to mean what they meant to the version that stored a study.
-    pub(super) fn understand_as(&mut self, held: &Specification) -> Result<()> {
-        let base = machine::as_when_stored(&machine::from_json(&self.machine)?, &held.machine);
-        self.machine = machine::to_json(&base);
-        // Version 0.1.0 searched the positions of `bench` where none were given.
-        let of_bench = run::named()?.into_iter().map(|named| StudyPosition::new(named.id, &named.game));
-        if self.seed.is_some() && of_bench.eq(held.positions.iter().cloned()) {
-            (self.seed, self.positions) = (None, held.positions.clone());
-        }
-        Ok(())
     }
 
     /// The machine that makes a run, and on a device the cost of all its chips.

@@ -57,8 +57,7 @@ impl Contents {
 pub struct SelfPlayFile {
     journal: Journal,
     contents: Contents,
-    /// Today's, and then that of version 0.1.0.
-    fingerprints: [String; 2],
+    fingerprint: String,
     seen: HashSet<u64>,
     /// How many labelled positions the file holds.
     pub positions: usize,
@@ -67,14 +66,9 @@ pub struct SelfPlayFile {
 
 impl SelfPlayFile {
     /// Takes up a new file, or one that was begun with the same settings, to bring it to `games` games.
-    pub fn resume(
-        journal: Journal,
-        contents: Contents,
-        fingerprints: [String; 2],
-        games: usize,
-    ) -> Result<Self> {
+    pub fn resume(journal: Journal, contents: Contents, fingerprint: String, games: usize) -> Result<Self> {
         let path = journal.path().to_owned();
-        let mut file = Self { journal, contents, fingerprints, seen: HashSet::new(), positions: 0, games: 0 };
+        let mut file = Self { journal, contents, fingerprint, seen: HashSet::new(), positions: 0, games: 0 };
         resume::take_up(&path, "games", VERSION, || {
             let version = file.recall()?;
             Ok(Stored { version, done: file.games, left: games.saturating_sub(file.games) })
@@ -109,9 +103,8 @@ impl SelfPlayFile {
 
     /// The version in a marker, which must be the next game's.
     fn check<'a>(&self, marker: &'a str) -> Result<&'a str> {
-        let ending = |fingerprint| format!(", settings {fingerprint}, games {}", self.games + 1);
         let start =
-            self.fingerprints.iter().find_map(|fingerprint| marker.strip_suffix(&ending(fingerprint)));
+            marker.strip_suffix(&format!(", settings {}, games {}", self.fingerprint, self.games + 1));
         match start.context(FOREIGN)? {
             "1" => Ok("0.1.0"),
             start => {
@@ -139,7 +132,7 @@ impl SelfPlayFile {
         }
         self.games += 1;
         let comment = if self.contents == Contents::Pgn { '%' } else { '#' };
-        let (settings, games) = (&self.fingerprints[0], self.games);
+        let (settings, games) = (&self.fingerprint, self.games);
         parts.push(format!("{comment}{MARKER}2, version {VERSION}, settings {settings}, games {games}\n"));
         self.journal.append(&parts.concat())
     }

@@ -22,8 +22,8 @@ use play::games::claims::ReportedScore;
 use play::games::play_out;
 use play::games::referee::{Adjudication, Ending, by_the_rules};
 use plywire_io::files::{Fingerprint, Journal};
-use plywire_io::formats::{digest, fen, pgn};
-use plywire_io::{machine, weights, workers};
+use plywire_io::formats::{fen, pgn};
+use plywire_io::{machine, workers};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
@@ -68,10 +68,7 @@ pub fn play(
     concurrency: usize,
 ) -> Result<Tally> {
     let journal = Journal::claim(out)?;
-    let earlier = plan.as_in_0_1().filter(|earlier| journal.mentions(&earlier.fingerprint_0_1()));
-    let plan = earlier.as_ref().unwrap_or(plan);
-    let fingerprints = [plan.fingerprint(), plan.fingerprint_0_1()];
-    let mut journal = SelfPlayFile::resume(journal, plan.contents, fingerprints, games)?;
+    let mut journal = SelfPlayFile::resume(journal, plan.contents, plan.fingerprint(), games)?;
     let (resumed_games, player) = (journal.games, plan.player());
     let boards = concurrency.min(games.saturating_sub(resumed_games));
     workers::check_memory(boards, machine::footprint(&plan.machine))?;
@@ -115,31 +112,6 @@ impl Plan {
             .with("write", self.contents.name());
         let filters = self.selection.filters().into_iter();
         filters.fold(fingerprint, |fingerprint, (name, value)| fingerprint.with(name, value)).to_string()
-    }
-
-    /// These settings as version 0.1.0 understood the same command.
-    fn as_in_0_1(&self) -> Option<Plan> {
-        let machine = machine::as_in_0_1(&self.machine);
-        let has_same_weights = machine.evaluation == self.machine.evaluation;
-        let evaluation = if has_same_weights {
-            self.evaluation.clone()
-        } else {
-            weights::load(&machine.evaluation).ok()?
-        };
-        Some(Plan { machine, evaluation, ..self.clone() })
-    }
-
-    /// The digest that version 0.1.0 gave these settings.
-    fn fingerprint_0_1(&self) -> String {
-        let Plan { positions, random_plies, seed, .. } = self;
-        let (choices, checksum) = machine::identity_0_1(&self.machine, &self.evaluation);
-        let (openings, name) = (self.opening_fens().collect::<Vec<_>>(), self.contents.name());
-        let contents = name[..1].to_uppercase() + &name[1..];
-        let filters = self.selection.filters().map(|(name, value)| format!("{name}: {value}")).join(", ");
-        let text = format!(
-            "(({choices}, {checksum}), {positions}, {openings:?}, {random_plies}, {seed}, {contents}, Selection {{ {filters} }})"
-        );
-        format!("{:016x}", digest(text.bytes()))
     }
 
     fn opening_fens(&self) -> impl Iterator<Item = String> {

@@ -17,8 +17,8 @@ pub type Losses = Vec<[f32; 2]>;
 /// Its contents are words of 32 bits: the fingerprint, the steps, the values and both means, and the losses.
 pub struct Checkpoint {
     pub file: OutputFile,
-    /// Of the settings and the data: today's, and then that of version 0.1.0.
-    pub fingerprints: [u32; 2],
+    /// Of the settings and the data.
+    pub fingerprint: u32,
 }
 
 impl Checkpoint {
@@ -32,7 +32,7 @@ impl Checkpoint {
     pub fn save(&self, descent: &Descent, losses: &Losses) -> Result<()> {
         let floats = [&descent.model.values, &descent.momentum, &descent.squares, losses.as_flattened()];
         let words = floats.into_iter().flatten().map(|float| float.to_bits());
-        let words = [self.fingerprints[0], descent.steps].into_iter().chain(words);
+        let words = [self.fingerprint, descent.steps].into_iter().chain(words);
         self.file.write(SEAL.wrap(words.flat_map(u32::to_le_bytes)))
     }
 
@@ -41,7 +41,7 @@ impl Checkpoint {
         let (path, mut losses) = (self.file.path(), Losses::new());
         resume::take_up(path, "rounds", VERSION, || {
             if path.exists() {
-                losses = restore(&SEAL.read(path)?, self.fingerprints, descent)?;
+                losses = restore(&SEAL.read(path)?, self.fingerprint, descent)?;
             }
             // The first loss is that of the start. No search takes part, so any version may go on.
             let done = losses.len().saturating_sub(1);
@@ -57,15 +57,14 @@ impl Checkpoint {
 }
 
 /// `data` has hashed the samples.
-pub fn fingerprints(method: &Method, mut data: crc32fast::Hasher) -> [u32; 2] {
+pub fn fingerprint(method: &Method, data: crc32fast::Hasher) -> u32 {
     // Foresight has changed the samples, so their hash covers it.
     let Method { width, start, rounds, batch, rate, target, foresight: _, mirrors, hold_out, seed } = method;
     let Target { result_share, largest_miss } = target;
-    let values = start.as_ref().map(|start| (start.width(), start.values().collect::<Vec<_>>()));
-    let today = Fingerprint::default()
-        .with("data", data.clone().finalize())
+    let fingerprint = Fingerprint::default()
+        .with("data", data.finalize())
         .with("width", width)
-        .with_each("from", values.iter().flat_map(|(_, values)| values))
+        .with_each("from", start.iter().flat_map(|start| start.values()))
         .with("rounds", rounds)
         .with("batch", batch)
         .with("rate", rate)
@@ -74,25 +73,12 @@ pub fn fingerprints(method: &Method, mut data: crc32fast::Hasher) -> [u32; 2] {
         .with("mirrors", mirrors)
         .with("hold_out", hold_out)
         .with("seed", seed);
-
-    let start = values.map_or("None".to_owned(), |(width, mut values)| {
-        values.resize(values.len().next_multiple_of(16), 0);
-        let blocks: Vec<_> = values.chunks(16).map(|block| format!("Block({block:?})")).collect();
-        format!("Some(Network {{ span: {}, blocks: [{}] }})", width / 16, blocks.join(", "))
-    });
-    let text_0_1 = format!(
-        "Method {{ width: {width}, start: {start}, rounds: {rounds}, batch: {batch}, rate: {rate:?}, \
-         target: Target {{ result_share: {result_share:?}, largest_miss: {largest_miss:?} }}, \
-         mirrors: {mirrors}, hold_out: {hold_out:?}, seed: {seed} }}"
-    );
-    data.update(text_0_1.as_bytes());
-    [today.digest() as u32, data.finalize()]
+    fingerprint.digest() as u32
 }
 
-fn restore(bytes: &[u8], fingerprints: [u32; 2], descent: &mut Descent) -> Result<Losses> {
+fn restore(bytes: &[u8], fingerprint: u32, descent: &mut Descent) -> Result<Losses> {
     let mut words = SEAL.unwrap(bytes)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-    let fits = words.next().is_some_and(|word| fingerprints.contains(&word))
-        && words.len() > 3 * descent.momentum.len();
+    let fits = words.next() == Some(fingerprint) && words.len() > 3 * descent.momentum.len();
     ensure!(fits, "it belongs to other data or other settings");
     descent.steps = words.next().unwrap_or_default();
     let mut floats = words.map(f32::from_bits);

@@ -58,8 +58,8 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
     let model = Model::new(method.width, method.start.as_ref(), &mut random_stream(method.seed, 0))?;
     let file = Checkpoint::claim_beside(&destination.weights)?;
     let Data { mut training, mut held_out, census, hasher } = read(method, files)?;
-    let fingerprints = checkpoint::fingerprints(method, hasher);
-    let checkpoint = file.map(|file| Checkpoint { file, fingerprints });
+    let fingerprint = checkpoint::fingerprint(method, hasher);
+    let checkpoint = file.map(|file| Checkpoint { file, fingerprint });
     let judged = [training.spread(JUDGED)?, held_out.spread(JUDGED)?];
 
     let mut report = Report::new("net", Measure::MeanSquaredError, census, destination);
