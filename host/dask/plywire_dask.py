@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from distributed import Client, Future, KilledWorker, get_worker, wait
+from distributed import TimeoutError as DaskTimeoutError  # Before Python 3.11 it is not the built-in one.
 
 # How often a shard is started before its failure ends the run.
 ATTEMPTS = 4
@@ -151,7 +152,7 @@ def run_missing(client: Client, shards: list[Shard], files: dict[str, bytes]) ->
     while running and client.status == "running":
         try:
             done = wait(list(running), timeout=POLL_SECONDS, return_when="FIRST_COMPLETED").done
-        except TimeoutError:
+        except DaskTimeoutError:
             continue
         except CancelledError:
             done = [future for future in running if future.done()]
@@ -207,7 +208,7 @@ def main() -> int:
             return 0
         merge = [arguments.plywire, "merge", f"--out={arguments.out}", *(["--json"] if arguments.json else [])]
         return subprocess.run([*merge, "--", *paths], check=False).returncode
-    except (ShardError, OSError, ValueError) as error:
+    except (ShardError, OSError, DaskTimeoutError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
