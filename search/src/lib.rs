@@ -35,7 +35,7 @@ pub use machine::{
 };
 pub use outcome::{Line, Outcome, SearchError};
 pub use searcher::{STACK_BYTES, Searcher};
-pub use statistics::{Part, Statistics};
+pub use statistics::{Loading, Part, Statistics};
 pub use tablebase::{Tablebase, Verdict};
 pub use time::SimTime;
 pub use trace::{Branch, Extension, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track};

@@ -2,8 +2,9 @@
 
 use std::ops::AddAssign;
 
-use chipsim::{Counters, MAX_PLY};
+use chipsim::{Counters, Ledger, MAX_PLY};
 
+use crate::hardware::{chips_in_use, parallel_lines};
 use crate::{Machine, SimTime};
 
 /// One of the three parts of a machine.
@@ -18,6 +19,9 @@ pub enum Part {
 }
 
 impl Part {
+    /// In the order of a job's way.
+    pub const ALL: [Part; 3] = [Part::Host, Part::Link, Part::Chip];
+
     /// The part's name in results.
     pub fn name(self) -> &'static str {
         match self {
@@ -26,19 +30,37 @@ impl Part {
             Part::Chip => "chip",
         }
     }
+
+    /// The units that a search can put to work, and at least one. A processor needs a line to search, a link a
+    /// chip, and a chip a hand-over that reaches it.
+    pub fn usable_units(self, machine: &Machine) -> u64 {
+        let most = if self == Part::Host { parallel_lines(machine) } else { chips_in_use(machine) };
+        machine.units(self).min(most as u64).max(1)
+    }
+}
+
+/// The start of a search, in which the chips are loaded with the evaluation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Loading {
+    /// Its part of [`Statistics::elapsed`].
+    pub elapsed: SimTime,
+    /// Its part of the chips' cycles.
+    pub ledger: Ledger,
+    pub(crate) link_busy: SimTime,
+    pub(crate) chip_busy: SimTime,
 }
 
 /// Counters that add up over searches. Times are summed over all units of a part.
 ///
-/// The chips' time is divided without remainder: `elapsed` times the number of chips is `chip_busy`, plus
-/// `chip_waiting_for_link`, plus `chip_waiting_for_host`, plus [`Statistics::chip_waiting_for_work`].
+/// The counters include the [`Loading`]. Every rate and share leaves it out, since a game pays for a network only
+/// once, and is taken over the [usable units](Part::usable_units).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Statistics {
     /// The simulated time from start to end.
     pub elapsed: SimTime,
-    /// The start of `elapsed`, in which the chips were loaded with the evaluation.
-    pub loading: SimTime,
+    /// What the counters hold of loading the chips.
+    pub loading: Loading,
     /// The host's positions by ply.
     pub host_by_ply: [u64; MAX_PLY],
     /// The chips' positions by ply, and their cycles by state.
@@ -83,7 +105,7 @@ impl Default for Statistics {
     fn default() -> Statistics {
         Statistics {
             elapsed: SimTime::ZERO,
-            loading: SimTime::ZERO,
+            loading: Loading::default(),
             host_by_ply: [0; MAX_PLY],
             chips: Counters::default(),
             cancelled_positions: 0,
@@ -126,29 +148,44 @@ impl Statistics {
         sums
     }
 
-    /// Positions per simulated second, or zero if no time has passed.
+    /// The simulated time after the loading.
+    pub fn searching(&self) -> SimTime {
+        self.elapsed - self.loading.elapsed
+    }
+
+    /// Positions per simulated second of searching, or zero if no time has passed.
     pub fn positions_per_second(&self) -> f64 {
-        if self.elapsed == SimTime::ZERO { 0.0 } else { self.positions() as f64 / self.elapsed.seconds() }
+        let seconds = self.searching().seconds();
+        if seconds > 0.0 { self.positions() as f64 / seconds } else { 0.0 }
     }
 
-    /// Time that chips stood idle because the search had no line to give them.
-    pub fn chip_waiting_for_work(&self, machine: &Machine) -> SimTime {
-        self.elapsed * machine.units(Part::Chip)
-            - self.chip_busy
-            - self.chip_waiting_for_link
-            - self.chip_waiting_for_host
-    }
-
-    /// The mean share of the time that a part's units were busy, from 0 to 1. For duplex links it is that
-    /// of the busier direction.
-    pub fn utilisation(&self, machine: &Machine, part: Part) -> f64 {
-        let busy = match part {
+    /// The time that a part's units worked on the search. For duplex links it is that of the busier direction.
+    pub fn busy(&self, part: Part) -> SimTime {
+        let outward = self.link_busy - self.return_link_busy - self.loading.link_busy;
+        match part {
             Part::Host => self.host_busy,
-            Part::Link => self.return_link_busy.max(self.link_busy - self.return_link_busy),
-            Part::Chip => self.chip_busy,
-        };
-        let available = self.elapsed * machine.units(part);
-        if available == SimTime::ZERO { 0.0 } else { (busy.seconds() / available.seconds()).min(1.0) }
+            Part::Link => outward.max(self.return_link_busy),
+            Part::Chip => self.chip_busy - self.loading.chip_busy,
+        }
+    }
+
+    /// The mean share of the search in which a part's units were busy, from 0 to 1.
+    pub fn utilisation(&self, machine: &Machine, part: Part) -> f64 {
+        self.share(self.busy(part), part.usable_units(machine))
+    }
+
+    /// The shares of the search in which the chips waited for work, for a link and for the host. With their
+    /// utilisation these sum to 1.
+    pub fn chip_waiting(&self, machine: &Machine) -> [f64; 3] {
+        let (chips, for_host) = (Part::Chip.usable_units(machine), self.chip_waiting_for_host);
+        let for_link = self.chip_waiting_for_link - (self.loading.elapsed * chips - self.loading.chip_busy);
+        let for_work = self.searching() * chips - self.busy(Part::Chip) - for_link - for_host;
+        [for_work, for_link, for_host].map(|waiting| self.share(waiting, chips))
+    }
+
+    fn share(&self, time: SimTime, units: u64) -> f64 {
+        let available = self.searching() * units;
+        if available == SimTime::ZERO { 0.0 } else { (time.seconds() / available.seconds()).min(1.0) }
     }
 
     /// The busiest part.
@@ -165,7 +202,10 @@ impl Statistics {
 impl AddAssign<&Statistics> for Statistics {
     fn add_assign(&mut self, other: &Statistics) {
         self.elapsed += other.elapsed;
-        self.loading += other.loading;
+        self.loading.elapsed += other.loading.elapsed;
+        self.loading.ledger += &other.loading.ledger;
+        self.loading.link_busy += other.loading.link_busy;
+        self.loading.chip_busy += other.loading.chip_busy;
         self.host_by_ply.iter_mut().zip(other.host_by_ply).for_each(|(sum, more)| *sum += more);
         self.chips += &other.chips;
         self.cancelled_positions += other.cancelled_positions;

@@ -115,10 +115,33 @@ fn a_shared_link_is_held_for_its_transfers_and_bytes_and_a_duplex_one_is_as_busy
         spans.map(|span| (span.end - span.start).seconds()).sum::<f64>()
     };
     assert_close(held(0) + held(1), spent.transfers as f64 * 40e-6 + spent.bytes as f64 / 4e6);
+    let loading = trace.spans.iter().filter(|span| span.activity == "table frame");
+    let loading: f64 = loading.map(|span| (span.end - span.start).seconds()).sum();
     assert_close(
         spent.utilisation(&machine(settings), Part::Link),
-        held(0).max(held(1)) / spent.elapsed.seconds(),
+        (held(0) - loading).max(held(1)) / spent.searching().seconds(),
     );
+}
+
+/// The rate, each part's utilisation, and the chips' waiting.
+fn figures(settings: &str) -> (f64, [f64; 3], [f64; 3]) {
+    let (spent, machine) = (statistics(settings), machine(settings));
+    let busy = Part::ALL.map(|part| spent.utilisation(&machine, part));
+    (spent.positions_per_second(), busy, spent.chip_waiting(&machine))
+}
+
+#[test]
+fn neither_units_that_cannot_be_used_nor_the_cost_of_loading_move_a_rate_or_a_share() {
+    for (settings, spare) in [
+        ("chip.plies=2", "link.count=16 host.processors=8"),
+        ("chip.plies=2 chip.count=3 link.count=3", "link.count=7"),
+        ("search.handoff=moves", "chip.count=4 link.count=2 host.processors=2"),
+        ("search.handoff=none host.processors=2", "chip.count=4 link.count=2"),
+        ("chip.plies=2", "chip.cycles.write=50"),
+        ("chip.plies=2 chip.count=3 link.duplex=true link.pipelined=true", "chip.cycles.write=50"),
+    ] {
+        assert_eq!(figures(settings), figures(&format!("{settings} {spare}")), "{settings} with {spare}");
+    }
 }
 
 #[test]
@@ -168,9 +191,8 @@ fn the_timeline_agrees_with_the_statistics_and_no_unit_does_two_things_at_once()
         assert_eq!(on_chips.fold(SimTime::ZERO, |sum, span| sum + (span.end - span.start)), spent.chip_busy);
         assert_close(spent.chip_busy.seconds(), spent.chips.ledger.total().0 as f64 / 4e6);
         let machine = machine(settings);
-        let idle =
-            spent.chip_waiting_for_host + spent.chip_waiting_for_link + spent.chip_waiting_for_work(&machine);
-        assert_eq!(spent.chip_busy + idle, spent.elapsed * machine.units(Part::Chip));
+        let idle: f64 = spent.chip_waiting(&machine).iter().sum();
+        assert_close(idle + spent.utilisation(&machine, Part::Chip), 1.0);
     }
 }
 

@@ -90,8 +90,10 @@ fn speed_up_is_the_ratio_of_two_runs() {
     let (positions, plot) = (folder.write("one.epd", MIDDLEGAME), folder.path("curve.svg"));
     let search =
         ["--machine", "deep-thought", "--set", "chip.plies=2", "--depth", "5", "--positions", &positions];
-    let seconds =
-        |chips| number(&json(&[&["bench", "--set", chips], &search[..]].concat())["simulated_seconds"]);
+    let seconds = |chips| {
+        let run = json(&[&["bench", "--set", chips], &search[..]].concat());
+        number(&run["simulated_seconds"]) - number(&run["loading_seconds"])
+    };
     let scaling =
         |flags: &[&str]| repeatable(json(&[&["scaling", "--chips", "4,2"], &search[..], flags].concat()));
 

@@ -7,6 +7,10 @@ fn sum<'a>(counts: impl IntoIterator<Item = &'a Value>) -> u64 {
     counts.into_iter().map(|count| count.as_u64().unwrap()).sum()
 }
 
+fn search_cycles(run: &Value) -> f64 {
+    (run["busy_cycles"].as_u64().unwrap() - sum(run["loading_cycles"].as_object().unwrap().values())) as f64
+}
+
 #[test]
 fn only_wall_fields_depend_on_the_simulator() {
     for (preset, depth) in [("tester-1986", "2"), ("chiptest", "3"), ("deep-thought-6", "3"), ("modern", "5")]
@@ -43,15 +47,27 @@ fn a_run_adds_up() {
     assert_eq!(positions["total"], sum(results.iter().map(|result| &result["positions"])));
     assert_eq!(run["busy_cycles"], sum(run["cycles"].as_object().unwrap().values()));
 
-    let chip_seconds = figure("/simulated_seconds") * figure("/machine/chip/count");
-    let busy_seconds = figure("/busy_cycles") / (figure("/machine/chip/clock_mhz") * 1e6);
+    let seconds = figure("/simulated_seconds") - figure("/loading_seconds");
+    let chip_seconds = seconds * figure("/machine/chip/count");
+    let busy_seconds = search_cycles(&run) / (figure("/machine/chip/clock_mhz") * 1e6);
     let shares = ["/utilisation/chip", "/chip_waiting/work", "/chip_waiting/link", "/chip_waiting/host"];
     let should_be_one = [
-        figure("/simulated_positions_per_second") * figure("/simulated_seconds") / figure("/positions/total"),
+        figure("/simulated_positions_per_second") * seconds / figure("/positions/total"),
         figure("/utilisation/chip") * chip_seconds / busy_seconds,
         shares.map(figure).iter().sum(),
     ];
     assert!(should_be_one.iter().all(|figure| (figure - 1.0).abs() < 1e-6), "{should_be_one:?}");
+}
+
+#[test]
+fn the_cycles_of_a_position_leave_the_loading_out() {
+    let bench = ["bench", "--machine", "modern", "--depth", "5"];
+    let (run, shown) = (json(&bench), text(&bench));
+    assert!(run["cycles"]["write"].as_u64() > Some(0));
+    assert_eq!(run["cycles"]["write"], run["loading_cycles"]["write"]);
+    let expected = format!(" {:.2}", search_cycles(&run) / run["positions"]["chip"].as_f64().unwrap());
+    assert!(shown.lines().any(|row| row.starts_with("chip cycles per position") && row.ends_with(&expected)));
+    assert!(!shown.contains("  write"), "{shown}");
 }
 
 #[test]

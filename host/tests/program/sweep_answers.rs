@@ -107,6 +107,8 @@ fn loading_a_network_is_kept_apart_from_searching() {
     let point = &study["points"][0];
     let [loading, all] = ["loading_seconds", "simulated_seconds"].map(|name| point[name].as_f64().unwrap());
     assert!(loading > 0.9 * all && 16.0 * column(&study, "typical_search_seconds")[0] <= all - loading);
+    let searched = column(&study, "simulated_positions_per_second")[0] * (all - loading);
+    assert_eq!(searched.round(), point["positions"]["total"].as_f64().unwrap());
 }
 
 #[test]

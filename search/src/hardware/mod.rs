@@ -13,7 +13,7 @@ mod queue;
 mod turns;
 
 use chipsim::evaluation::{Evaluation, Network};
-use chipsim::{Frame, FrameError, LinkError, Rack, Request, Simulator};
+use chipsim::{Counters, Frame, FrameError, LinkError, Rack, Request, Simulator};
 use corosensei::stack::DefaultStack;
 use events::Events;
 pub(crate) use events::{StrandId, Ticket};
@@ -25,7 +25,7 @@ use processors::Processors;
 use queue::Activity;
 pub(crate) use queue::News;
 
-use crate::{Handoff, Limits, Machine, Part, SearchError, SimTime, Statistics, Trace, Track};
+use crate::{Handoff, Limits, Loading, Machine, Part, SearchError, SimTime, Statistics, Trace, Track};
 
 /// Why a line of the search unwinds without a score.
 #[derive(Debug)]
@@ -110,7 +110,7 @@ pub(crate) struct Hardware {
     processors: Processors,
     links: Links,
     chips: Chips,
-    /// All of the machine's chips, in use or not.
+    /// The chips whose idle time is counted.
     chip_count: u64,
     events: Events,
     activity: Activity,
@@ -138,7 +138,7 @@ impl Hardware {
             meter: Meter::new(machine, limits, trace),
             processors: Processors::new(if takes_turns { 1 } else { machine.host.processors as usize }),
             links: Links::new(&machine.link),
-            chip_count: machine.units(Part::Chip),
+            chip_count: Part::Chip.usable_units(machine),
             events: Events::default(),
             activity: Activity::default(),
             adapters: std::iter::repeat_with(Adapter::default).take(in_use).collect(),
@@ -173,7 +173,10 @@ impl Hardware {
         (0..chips).for_each(|chip| meter.record(Track::Chip(chip), "load", end - busy, end));
         meter.statistics.chip_busy = busy * chips as u64;
         meter.statistics.chip_waiting_for_link = (end - busy) * chips as u64;
-        (meter.now, meter.statistics.loading) = (end, end);
+        meter.statistics.chips += &self.chips.rack.take_counters()?;
+        self.links.report(end, &mut meter.statistics);
+        let Statistics { chips: Counters { ledger, .. }, link_busy, chip_busy, .. } = meter.statistics;
+        (meter.now, meter.statistics.loading) = (end, Loading { elapsed: end, ledger, link_busy, chip_busy });
         Ok(())
     }
 

@@ -139,7 +139,7 @@ impl Findings<'_> {
         };
         let plot = BarPlot {
             title: title.to_owned(),
-            measure: "% of the simulated time".to_owned(),
+            measure: "% of the search's simulated time".to_owned(),
             row_label: self.grid.keys()[self.split].key.clone(),
             parts: parts.map(str::to_owned).to_vec(),
             rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
@@ -208,10 +208,7 @@ fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String,
 }
 
 fn cycles(run: &RunRecord) -> BarPlot {
-    let used = run
-        .cycles
-        .iter()
-        .filter_map(|(state, cycles)| Some((state.clone(), cycles.as_u64().filter(|&n| n > 0)?)));
+    let used = run.search_cycles().map(|(state, cycles)| (state.clone(), cycles));
     single_bars("Chip cycles by operation", "busy cycles", "", used.collect())
 }
 

@@ -70,6 +70,7 @@ fn full_run(findings: &Findings, point: usize) -> Result<Value> {
     let (mut run, summary) =
         (json!(findings.results.folder.measured(RunId::Point(point))?), &findings.points[point]);
     run["settings"] = json!(findings.grid.settings(point));
+    run["simulated_positions_per_second"] = json!(summary.positions_per_second);
     run["extra_positions"] = json!(summary.extra_positions);
     run["move_agreement"] = json!(summary.move_agreement);
     for (name, value) in comparisons(findings, point).into_iter().filter(|(_, value)| !value.is_null()) {

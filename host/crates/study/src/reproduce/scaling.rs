@@ -90,26 +90,24 @@ pub fn measure(
 
 impl Point {
     fn new(run: &Run, one_chip: &Run) -> Result<Point> {
-        let searches = one_chip.results.iter().zip(&run.results).filter(|(alone, _)| alone.positions > 0);
-        let speed_ups: Vec<f64> =
-            searches.map(|(alone, many)| ratio(alone.simulated_seconds, many.simulated_seconds)).collect();
+        let searches = || one_chip.results.iter().zip(&run.results);
+        let speed_ups: Vec<f64> = searches()
+            .filter_map(|(alone, many)| Some(ratio(alone.search_seconds()?, many.search_seconds()?)))
+            .collect();
         let speed_up_low =
             speed_ups.iter().copied().reduce(f64::min).context("no position has a move to search")?;
-        let (chips, seconds) = (run.machine.chip.count, run.statistics.elapsed.seconds());
-        let useful = ratio(one_chip.statistics.chip_busy.seconds(), seconds * f64::from(chips));
+        let (chips, seconds) = (run.machine.chip.count, run.statistics.searching().seconds());
+        let available = seconds * Part::Chip.usable_units(&run.machine) as f64;
+        let useful = ratio(one_chip.statistics.busy(Part::Chip).seconds(), available);
         let extra_positions = run.statistics.utilisation(&run.machine, Part::Chip) - useful;
-        let [waiting_for_work, waiting_for_link, waiting_for_host] = run.chip_waiting();
+        let [waiting_for_work, waiting_for_link, waiting_for_host] =
+            run.statistics.chip_waiting(&run.machine);
         let logarithms: Vec<f64> = speed_ups.iter().map(|speed_up| speed_up.ln()).collect();
         let speed_up = Interval::of_mean(&logarithms, 1).map(f64::exp);
         Ok(Point {
             chips,
             scheme: Machine::key(SCHEME)?.get(&run.machine).to_string(),
-            same_moves: one_chip
-                .results
-                .iter()
-                .zip(&run.results)
-                .filter(|(alone, many)| alone.best_move == many.best_move)
-                .count(),
+            same_moves: searches().filter(|(alone, many)| alone.best_move == many.best_move).count(),
             speed_up: speed_up.value,
             speed_up_interval: speed_up.ends(),
             speed_up_low,

@@ -1,7 +1,7 @@
 //! A run as JSON: what commands print, and what studies store and read again. Scripts are written against
 //! these names and their order.
 
-use chipsim::State;
+use chipsim::{Ledger, State};
 use search::Part;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -24,6 +24,9 @@ pub struct RunRecord {
     /// Every state that the version's ledger had.
     pub cycles: Map<String, Value>,
     pub busy_cycles: u64,
+    /// The part of `cycles` which loaded the chips' tables. A run without it has the loading in its shares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loading_cycles: Option<Map<String, Value>>,
     pub simulated_seconds: f64,
     /// The part of that time which loaded the chips' tables.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +69,7 @@ impl Run {
         let Run { machine, statistics, .. } = self;
         let ledger = &statistics.chips.ledger;
         let busy = |part| statistics.utilisation(machine, part);
-        let [work, link, host] = self.chip_waiting();
+        let [work, link, host] = statistics.chip_waiting(machine);
         RunRecord {
             version: plywire_io::VERSION.to_owned(),
             machine: machine::to_json(machine),
@@ -82,10 +85,11 @@ impl Run {
             split_jobs: statistics.split_jobs,
             frames: statistics.frames,
             bytes: statistics.bytes,
-            cycles: State::ALL.iter().map(|&state| (state.name().into(), ledger[state].0.into())).collect(),
+            cycles: by_state(ledger),
             busy_cycles: ledger.total().0,
+            loading_cycles: Some(by_state(&statistics.loading.ledger)),
             simulated_seconds: statistics.elapsed.seconds(),
-            loading_seconds: Some(statistics.loading.seconds()),
+            loading_seconds: Some(statistics.loading.elapsed.seconds()),
             simulated_positions_per_second: statistics.positions_per_second(),
             utilisation: Utilisation {
                 host: busy(Part::Host),
@@ -98,6 +102,26 @@ impl Run {
             wall_seconds: self.wall.as_secs_f64(),
             wall_positions_per_second: self.wall_positions_per_second(),
         }
+    }
+}
+
+fn by_state(ledger: &Ledger) -> Map<String, Value> {
+    State::ALL.iter().map(|&state| (state.name().into(), ledger[state].0.into())).collect()
+}
+
+impl RunRecord {
+    /// The simulated time after the loading.
+    pub fn search_seconds(&self) -> f64 {
+        self.simulated_seconds - self.loading_seconds.unwrap_or(0.0)
+    }
+
+    /// The cycles after the loading, of each state that has any.
+    pub fn search_cycles(&self) -> impl Iterator<Item = (&String, u64)> {
+        self.cycles.iter().filter_map(|(state, all)| {
+            let loading = self.loading_cycles.as_ref().and_then(|cycles| cycles.get(state)?.as_u64());
+            Some((state, all.as_u64()?.saturating_sub(loading.unwrap_or(0))))
+                .filter(|&(_, cycles)| cycles > 0)
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 use chipsim::Depth;
 pub use json::{RunRecord, Utilisation, Waiting};
 pub use positions::{built_in, middlegames, named};
-use search::{Game, Limits, Machine, Outcome, Part, Searcher, Statistics};
+use search::{Game, Limits, Machine, Outcome, Searcher, Statistics};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 pub use table::side_by_side;
@@ -93,18 +93,6 @@ impl Run {
         self.wall += other.wall;
     }
 
-    /// The shares of the chips' time in which they waited for work, for a link and for the host.
-    pub fn chip_waiting(&self) -> [f64; 3] {
-        let Run { machine, statistics, .. } = self;
-        let available = statistics.elapsed * machine.units(Part::Chip);
-        [
-            statistics.chip_waiting_for_work(machine),
-            statistics.chip_waiting_for_link,
-            statistics.chip_waiting_for_host,
-        ]
-        .map(|waiting| ratio(waiting.seconds(), available.seconds()))
-    }
-
     /// The speed of the simulation, not of the machine.
     pub fn wall_positions_per_second(&self) -> f64 {
         ratio(self.statistics.positions() as f64, self.wall.as_secs_f64())
@@ -128,7 +116,7 @@ impl SearchResult {
             depth: best.depth.0,
             positions: outcome.statistics.positions(),
             simulated_seconds: outcome.statistics.elapsed.seconds(),
-            loading_seconds: Some(outcome.statistics.loading.seconds()),
+            loading_seconds: Some(outcome.statistics.loading.elapsed.seconds()),
         }
     }
 

@@ -36,7 +36,7 @@ impl Sheet<'_> {
         self.row("simulated positions/s", |run| grouped(run.statistics.positions_per_second()));
         self.row("simulated seconds", |run| seconds(run.statistics.elapsed.seconds()));
         self.row("  loading tables", |run| {
-            percent(ratio(run.statistics.loading.seconds(), run.statistics.elapsed.seconds()))
+            percent(ratio(run.statistics.loading.elapsed.seconds(), run.statistics.elapsed.seconds()))
         });
         self.row("depth", |run| run.results.iter().map(|result| result.depth).max().unwrap_or(0).to_string());
         self.row("positions", |run| grouped(run.statistics.positions() as f64));
@@ -52,17 +52,20 @@ impl Sheet<'_> {
             let positions = if on_chips > 0 { on_chips } else { run.statistics.positions() };
             format!("{:.2}", ratio(cycles as f64, positions as f64))
         };
-        self.row("chip cycles per position", |run| per_position(run.statistics.chips.ledger.total().0, run));
+        let cycles =
+            |run: &Run, state| run.statistics.chips.ledger[state].0 - run.statistics.loading.ledger[state].0;
+        self.row("chip cycles per position", |run| {
+            per_position(State::ALL.iter().map(|&state| cycles(run, state)).sum(), run)
+        });
         for &state in State::ALL {
-            let cycles = |run: &Run| run.statistics.chips.ledger[state].0;
-            if self.runs.iter().any(|(_, run)| cycles(run) > 0) {
-                self.row(&format!("  {}", state.name()), |run| per_position(cycles(run), run));
+            if self.runs.iter().any(|(_, run)| cycles(run, state) > 0) {
+                self.row(&format!("  {}", state.name()), |run| per_position(cycles(run, state), run));
             }
         }
     }
 
     fn utilisation(&mut self) {
-        for part in [Part::Host, Part::Link, Part::Chip] {
+        for part in Part::ALL {
             self.row(&format!("{} busy", part.name()), |run| {
                 percent(run.statistics.utilisation(&run.machine, part))
             });

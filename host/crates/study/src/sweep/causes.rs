@@ -63,7 +63,7 @@ pub struct Causes {
 
 impl Causes {
     pub fn new(gains: [Interval; 3], machine: &Machine, point: &Summary) -> Causes {
-        let lack = point.chip_waiting.work / (1.0 - point.loading_share());
+        let lack = point.lack_of_work;
         let has_chips = machine.search.handoff == Handoff::Plies && machine.chip.count > 1;
         Causes { gains, lack_of_work: (has_chips && lack > MOSTLY).then_some(lack) }
     }

@@ -78,6 +78,8 @@ pub struct Summary {
     pub bytes: u64,
     pub utilisation: Utilisation,
     pub chip_waiting: Waiting,
+    /// The share of the search, after the loading, in which the chips lack work.
+    pub lack_of_work: f64,
     pub bottleneck: String,
     pub games: Option<Strength>,
     pub cost: Option<Cost>,
@@ -119,7 +121,7 @@ impl Summary {
             seconds: ratio(point.simulated_seconds, count),
             spread: (percentile(&times, 0.1), percentile(&times, 0.9)),
             reference_seconds: ratio(reference.simulated_seconds, count),
-            positions_per_second: ratio(total, point.simulated_seconds),
+            positions_per_second: ratio(total, point.search_seconds()),
             positions: point.positions.total,
             chip_share: ratio(point.positions.chip as f64, total),
             extra_positions: ratio(total - alone, alone),
@@ -130,6 +132,10 @@ impl Summary {
             bytes: point.bytes,
             utilisation: point.utilisation,
             chip_waiting: point.chip_waiting,
+            lack_of_work: match point.loading_cycles {
+                Some(_) => point.chip_waiting.work,
+                None => point.chip_waiting.work * ratio(point.simulated_seconds, point.search_seconds()),
+            },
             bottleneck: point.bottleneck.clone(),
             games: measured.games.as_ref().and_then(|report| Strength::deserialize(report).ok()),
             cost: measured.cost,
