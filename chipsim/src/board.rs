@@ -74,8 +74,15 @@ impl Board {
         Ok(board)
     }
 
+    /// The position in which a game starts.
+    pub fn start() -> Board {
+        let [knights, bishops, rooks, queens, kings] =
+            [0x42, 0x24, 0x81, 0x08, 0x10].map(|files| files | files << 56);
+        let roles = [0x00ff_0000_0000_ff00, knights, bishops, rooks, queens, kings];
+        Board::of_legal_position(roles, 0xffff << 48, Color::White, None)
+    }
+
     /// [`Board::new`] without its checks, for a host that has made them. A chip checks its frames all the same.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn of_legal_position(roles: [u64; 6], black: u64, turn: Color, passing_file: Option<usize>) -> Board {
         let [pawns, knights, bishops, rooks, queens, kings] = roles;

@@ -26,7 +26,6 @@ macro_rules! states {
     ($(#[doc = $about:literal] $state:ident $name:literal $cycles:literal,)*) => {
         /// A state of the chip's controller. Every step of a search is one of these.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum State {
             #[default]
             $(#[doc = $about] $state,)*
@@ -130,8 +129,9 @@ impl IndexMut<State> for CycleTable {
 pub struct Ledger([Cycles; STATES]);
 
 impl Ledger {
+    /// Adds cycles to a state.
     #[inline(always)]
-    pub(crate) fn charge(&mut self, state: State, cycles: Cycles) {
+    pub fn charge(&mut self, state: State, cycles: Cycles) {
         self.0[state as usize] += cycles;
     }
 

@@ -32,19 +32,16 @@ mod score;
 pub mod selective;
 mod settings;
 mod square;
-mod tester;
 
 pub use array::with_best_instructions;
 pub use board::{Board, BoardError};
-pub use chip::Chip;
+pub use chip::{Chip, ChipFailure, ChipModel, Supervisor};
 pub use depth::{Depth, MAX_PLY};
 pub use exchange::exchange_gains;
 pub use frame::{Ending, Frame, FrameError, Job, Reply, Request};
 pub use ledger::{Counters, CycleTable, Cycles, Ledger, State};
-#[expect(deprecated, reason = "programs written for version 0.1 use them")]
-pub use link::{Bank, Finished, Port};
-pub use link::{Interrupt, LinkError, Progress, Rack, Simulator};
-pub use memory::Memory;
+pub use link::{Backend, BuildChip, Interrupt, LinkError, Rack, Simulator};
+pub(crate) use memory::Memory;
 pub use moves::MoveCode;
 pub use piece::{Color, Role};
 pub use probe::{LookUp, Reason, Signals};

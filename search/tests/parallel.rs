@@ -2,12 +2,10 @@
 
 mod common;
 
-use std::ops::ControlFlow;
-
-use chipsim::{Depth, LinkError, Model, Simulator, State};
+use chipsim::{Depth, Model, Simulator, State};
 use common::*;
 use proptest::prelude::*;
-use search::{Branch, Limits, SearchError, SimTime};
+use search::{Branch, Limits, SimTime};
 
 const SCHEMES: [&str; 3] = ["young-brothers", "delayed-branching", "speculative"];
 
@@ -157,20 +155,5 @@ fn an_interrupt_unwinds_a_thousand_chips_and_the_machine_searches_again() {
         limits.interrupt.stop_at(std::time::Instant::now() + std::time::Duration::from_millis(200));
         assert!(run(&mut searcher, &game, &limits).best_move().is_some());
         assert_eq!(run(&mut searcher, &game, &Limits::depth(Depth(3))).best().depth, Depth(3));
-    }
-}
-
-#[test]
-#[expect(deprecated, reason = "the hook is for this test")]
-fn a_dead_chip_thread_is_an_error() {
-    for (settings, threads) in
-        [("", 1), ("search.handoff=moves", 1), ("chip.count=8", 1), ("chip.count=8", 3)]
-    {
-        let mut simulator = Simulator::new(Model::Fast, threads);
-        simulator.dies_after = Some(100);
-        let mut searcher = searcher_on(settings, simulator);
-        let result =
-            searcher.search(&game(MIDDLEGAME), &Limits::default(), &mut |_| ControlFlow::Continue(()));
-        assert!(matches!(result, Err(SearchError::Link(LinkError::ThreadDied))), "{settings}");
     }
 }

@@ -114,7 +114,6 @@ fn toggle_each(planes: &[u64; PLANES], [first, second, third]: [&[u64; PLANES]; 
 }
 
 /// Calls `work` compiled for the best instructions that the processor has. Only what is inlined into it gains.
-#[doc(hidden)]
 #[inline(always)]
 pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     with_array!(crate::Model::Fast, Best => Best::call(work))

@@ -32,7 +32,6 @@ use view::View;
 
 /// What a host loads into its chips.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Evaluation {
     /// Tables for the linear units.
     Linear(Tables),

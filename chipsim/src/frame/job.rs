@@ -28,7 +28,6 @@ impl Frame {
 
 /// A position for the chip to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Job {
     /// The position. The side that has just moved must not be in check.
     pub board: Board,
@@ -77,6 +76,11 @@ impl Job {
             root_score: Score::DRAW,
             earlier: [-Score::INFINITE; 2],
         }
+    }
+
+    /// The job that a cancel frame in this cycle makes of it.
+    pub fn stopped_at(self, cycle: Cycles) -> Job {
+        Job { cycle_limit: Some(self.cycle_limit.map_or(cycle, |limit| limit.min(cycle))), ..self }
     }
 
     pub(crate) fn trail(&self) -> CaptureTrail {

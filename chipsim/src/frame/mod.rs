@@ -17,7 +17,6 @@ const MAX_WORDS: usize = 8;
 
 /// Why a frame could not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum FrameError {
     /// The frame is of an unknown kind, or of one that does not belong here.
     #[error("the frame is of the wrong kind")]

@@ -23,7 +23,8 @@ const CAUSES: [FrameError; 12] = [
 ];
 
 impl Frame {
-    pub(crate) fn of_refusal(error: FrameError) -> Frame {
+    /// The answer to a frame that a chip cannot obey.
+    pub fn of_refusal(error: FrameError) -> Frame {
         let mut frame = Frame::new(Kind::Refusal);
         CAUSE.write(&mut frame, CAUSES.iter().position(|&cause| cause == error).unwrap_or(0) as u64);
         frame

@@ -26,7 +26,6 @@ pub enum Ending {
 
 /// A chip's answer to a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reply {
     /// The job's tag.
     pub tag: u16,
@@ -88,8 +87,9 @@ impl Reply {
 }
 
 impl Frame {
+    /// Packs the answer to a request for the next move.
     #[inline(always)]
-    pub(crate) fn of_move(code: MoveCode, cycles: Cycles) -> Frame {
+    pub fn of_move(code: MoveCode, cycles: Cycles) -> Frame {
         let mut frame = Frame::new(Kind::Move);
         MOVE.write(&mut frame, code.0);
         MOVE_CYCLES.write(&mut frame, cycles.0);

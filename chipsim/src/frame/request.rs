@@ -25,9 +25,8 @@ fn write_values(frame: &mut Frame, values: &[i16]) {
 
 /// What a host can ask of a chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Request {
-    /// Write entries of the evaluation's tables. Writing entry 0 also makes the chip forget its [`Memory`](crate::Memory).
+    /// Write entries of the evaluation's tables. Writing entry 0 also makes the chip forget what it has learnt.
     LoadTables {
         /// The number of the first entry.
         first: u16,
@@ -35,7 +34,7 @@ pub enum Request {
         entries: [[i16; 2]; ENTRIES_PER_FRAME],
     },
     /// Write values of a network, which evaluates from now until tables are loaded. A new width starts a
-    /// network of zeros. Writing value 0 also makes the chip forget its [`Memory`](crate::Memory).
+    /// network of zeros. Writing value 0 also makes the chip forget what it has learnt.
     LoadNetwork {
         /// The network's width.
         width: u16,

@@ -8,14 +8,14 @@ const NOTHING: u64 = u64::MAX;
 
 /// How far a running job has come. Its thread publishes this, so the host need not wait for the end.
 #[derive(Debug)]
-pub struct Progress {
+pub(super) struct Progress {
     cycles: AtomicU64,
     awaited: AtomicU64,
     is_abandoned: AtomicBool,
 }
 
 impl Progress {
-    pub(super) fn new() -> Progress {
+    pub fn new() -> Progress {
         Progress { cycles: 0.into(), awaited: NOTHING.into(), is_abandoned: false.into() }
     }
 
@@ -33,12 +33,12 @@ impl Progress {
         self.is_abandoned.store(true, SeqCst);
     }
 
-    pub(super) fn is_abandoned(&self) -> bool {
+    pub fn is_abandoned(&self) -> bool {
         self.is_abandoned.load(SeqCst)
     }
 
     /// Makes ready for the next job, while no thread runs one.
-    pub(super) fn reset(&self) {
+    pub fn reset(&self) {
         use std::sync::atomic::Ordering::Relaxed;
         self.cycles.store(0, Relaxed);
         self.awaited.store(NOTHING, Relaxed);
@@ -46,7 +46,7 @@ impl Progress {
     }
 
     /// Returns whether the host has been waiting for this.
-    pub(super) fn publish(&self, cycles: Cycles) -> bool {
+    pub fn publish(&self, cycles: Cycles) -> bool {
         self.cycles.fetch_max(cycles.0, SeqCst);
         let awaited = self.awaited.load(SeqCst);
         cycles.0 > awaited && self.awaited.compare_exchange(awaited, NOTHING, SeqCst, SeqCst).is_ok()

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use crossbeam::channel::{Receiver, Sender, unbounded};
 
 use super::loopback::Loopback;
-use super::socket::{Occupant, Socket};
+use super::progress::Progress;
+use super::socket::{self, Occupant, Socket};
 use super::worker::{ENDLESS, Report, Task, Worker};
-use super::{Interrupt, LinkError, Progress, Simulator, pins, poll_briefly, spawn};
-use crate::{Chip, Counters, Cycles, Frame, FrameError, Request, Settings};
+use super::{Interrupt, LinkError, Simulator, poll_briefly};
+use crate::chip::timed;
+use crate::{Chip, ChipModel, Counters, Cycles, Frame, FrameError, Request, Settings};
 
 /// The beginning of a long job is run twice, so a longer beginning buys more backlog with more waste.
 const BEGINNINGS_IN_USUAL_JOB: u64 = 4;
@@ -56,29 +58,24 @@ impl Rack {
     /// Builds `count` chips, whose tables are all zero.
     ///
     /// # Errors
-    /// If a thread cannot be started.
+    /// If a chip cannot be built, the chips' tables do not fit in memory, or a thread cannot be started.
     pub fn new(count: usize, settings: &Settings, simulator: Simulator) -> Result<Rack, LinkError> {
-        let sockets: Vec<_> =
-            (0..count).map(|number| Socket::new(number, count, settings, simulator)).collect();
-        let lends_logic = sockets.iter().any(|socket| socket.occupant.borrows_logic());
+        let sockets = Socket::all(count, settings, simulator.backend)?;
+        let lent_logic = simulator.backend.model().filter(|_| count > 1);
         let threads = simulator.threads.min(count);
         let ((tasks, queue), (reporter, reports)) = (unbounded(), unbounded());
         let worker = || Worker {
-            logic: lends_logic.then(|| Chip::new(*settings, simulator.model)),
+            logic: lent_logic.map(|model| Chip::with_memory(*settings, model, Box::default())),
             tasks: queue.clone(),
             reports: reporter.clone(),
             publishes: threads > 0,
         };
-        let mut loads = Vec::new();
         // Of several threads, the host's is one.
-        for _ in usize::from(threads > 1)..threads {
-            let (worker, (sender, receiver)) = (worker(), unbounded());
-            spawn(move || worker.serve(&receiver, simulator.lifetime()))?;
-            loads.push(sender);
-        }
-        let slot = |socket: Box<Socket>| Slot {
+        let loads =
+            (usize::from(threads > 1)..threads).map(|_| worker().spawn()).collect::<Result<_, _>>()?;
+        let slot = |socket: Socket| Slot {
             progress: Arc::clone(&socket.progress),
-            socket: Some(socket),
+            socket: Some(Box::new(socket)),
             waiting_cancel: None,
             is_cancelled: false,
         };
@@ -114,15 +111,15 @@ impl Rack {
             for thread in &self.loads {
                 thread.send(Arc::clone(&frames)).or(Err(LinkError::ThreadDied))?;
             }
-            cycles = pins::load(logic, &frames)?;
+            cycles = socket::load(logic, &frames)?;
             counted = logic.take_counters();
         }
         let clears = self.own.logic.is_some() && frames.iter().any(clears_memory);
         for slot in &mut self.slots {
             match &mut slot.socket().occupant {
                 Occupant::Whole(chip) => {
-                    cycles = pins::load(chip.as_mut(), &frames)?;
-                    self.counters += &chip.take_counters()?;
+                    cycles = socket::load(chip.as_mut(), &frames)?;
+                    self.counters += &chip.take_counters();
                 }
                 Occupant::Memory(memory) => {
                     if clears {
@@ -161,12 +158,9 @@ impl Rack {
         if self.threads > 0 {
             return self.ask_as_task(frame);
         }
-        let before = chip.cycles();
-        let answer = match chip.answer(&self.frames.carry(frame)?, &mut |_| !interrupt.is_due())? {
-            Some(answer) => Some(self.frames.carry(answer)?),
-            None => None,
-        };
-        Ok((answer, Cycles(chip.cycles().0 - before.0)))
+        let (answer, cycles) =
+            timed(chip.as_mut(), &self.frames.carry(frame)?, &mut |_| !interrupt.is_due())?;
+        Ok((answer.map(|answer| self.frames.carry(answer)).transpose()?, cycles))
     }
 
     fn ask_as_task(&mut self, frame: Frame) -> Result<(Option<Frame>, Cycles), LinkError> {
@@ -190,8 +184,10 @@ impl Rack {
         slot.is_cancelled = false;
         match &mut slot.socket().occupant {
             // What `ask` has counted is no part of this job.
-            Occupant::Whole(whole) if whole.cycles() > Cycles(0) => {
-                self.counters += &whole.take_counters()?
+            Occupant::Whole(whole) => {
+                if whole.counters().ledger.total() > Cycles(0) {
+                    self.counters += &whole.take_counters();
+                }
             }
             Occupant::Memory(_) if self.threads > 1 => {
                 let task = slot.task(self.frames.carry(frame)?, None);
@@ -204,7 +200,7 @@ impl Rack {
                 }
                 return Ok(());
             }
-            _ => {}
+            Occupant::Memory(_) => {}
         }
         self.dispatch(chip, frame, None);
         Ok(())
@@ -266,21 +262,13 @@ impl Rack {
     }
 
     /// Reads the counters of all chips together, and sets them to zero.
-    ///
-    /// # Errors
-    /// If a chip has failed.
-    pub fn take_counters(&mut self) -> Result<Counters, LinkError> {
+    pub fn take_counters(&mut self) -> Counters {
         if let Some(socket) = self.slots.first_mut().and_then(|slot| slot.socket.as_mut())
             && let Occupant::Whole(chip) = &mut socket.occupant
         {
-            self.counters += &chip.take_counters()?;
+            self.counters += &chip.take_counters();
         }
-        Ok(std::mem::take(&mut self.counters))
-    }
-
-    /// A failure loses a chip, so the rack cannot go on.
-    pub(super) fn check(&self) -> Result<(), LinkError> {
-        if self.has_failed { Err(LinkError::ThreadDied) } else { Ok(()) }
+        std::mem::take(&mut self.counters)
     }
 
     fn dispatch(&mut self, chip: usize, frame: Frame, cycle: Option<Cycles>) {
@@ -294,7 +282,10 @@ impl Rack {
     }
 
     fn next_report(&mut self) -> Result<Option<(usize, Option<Frame>)>, LinkError> {
-        self.check()?;
+        // A failure loses a chip, so the rack cannot go on.
+        if self.has_failed {
+            return Err(LinkError::ThreadDied);
+        }
         if self.threads != 1
             && self.reports.is_empty()
             && let Ok(task) = self.own.tasks.try_recv()

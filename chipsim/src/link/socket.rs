@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::pins::Pins;
-use super::verilog::Verilog;
+use super::progress::Progress;
 use super::work::Work;
-use super::{Interrupt, LinkError, Progress, Simulator};
-use crate::{Chip, Memory, Settings};
+use super::{Backend, Interrupt, LinkError};
+use crate::chip::timed;
+use crate::rtl::OnDemand;
+use crate::{Chip, ChipModel, Cycles, Frame, Memory, Settings};
 
 /// What sits in a socket.
 pub(super) enum Occupant {
-    Whole(Box<dyn Pins>),
+    Whole(Box<dyn ChipModel>),
     /// All that tells one of many like chips from the others. The thread that runs it lends it the rest, so a
     /// thousand chips need only as many copies of the evaluation as there are threads.
     Memory(Box<Memory>),
@@ -26,33 +27,51 @@ pub(super) struct Socket {
 }
 
 impl Socket {
-    /// Builds chip `number` of `count`. This is where a model of the chip is chosen.
-    pub fn new(number: usize, count: usize, settings: &Settings, simulator: Simulator) -> Box<Socket> {
-        let occupant = match count {
-            _ if simulator.rtl => Occupant::Whole(Box::new(Verilog::new(settings))),
-            1 => Occupant::Whole(Box::new(Chip::new(*settings, simulator.model))),
-            _ => Occupant::Memory(Memory::for_chip(settings)),
+    /// Builds the chips of a rack. This is where a model of the chip is chosen.
+    pub fn all(count: usize, settings: &Settings, backend: Backend) -> Result<Vec<Socket>, LinkError> {
+        let kilobytes = count as u64 * u64::from(settings.hash_kb);
+        let memory = || Memory::for_chip(settings).ok_or(LinkError::Memory(kilobytes));
+        if backend.model().is_some() && !has_room(kilobytes) {
+            return Err(LinkError::Memory(kilobytes));
+        }
+        let socket = |number| {
+            let occupant = match backend {
+                Backend::Rust(_) if count > 1 => Occupant::Memory(memory()?),
+                Backend::Rust(model) => {
+                    Occupant::Whole(Box::new(Chip::with_memory(*settings, model, memory()?)))
+                }
+                Backend::Verilog => Occupant::Whole(Box::new(OnDemand::new(settings))),
+                Backend::Custom(build) => Occupant::Whole(build(settings, number)?),
+            };
+            let (work, interrupt) = Default::default();
+            Ok(Socket { number, occupant, work, progress: Arc::new(Progress::new()), interrupt })
         };
-        Box::new(Socket {
-            number,
-            occupant,
-            work: Work::default(),
-            progress: Arc::new(Progress::new()),
-            interrupt: Interrupt::default(),
-        })
+        (0..count).map(socket).collect()
     }
 }
 
-impl Occupant {
-    pub fn borrows_logic(&self) -> bool {
-        matches!(self, Occupant::Memory(_))
-    }
+/// A system that overcommits grants each table alone, and ends the program when they fill. It refuses their sum.
+fn has_room(kilobytes: u64) -> bool {
+    let mut all = Vec::<[u8; 1024]>::new();
+    usize::try_from(kilobytes)
+        .is_ok_and(|kilobytes| std::hint::black_box(&mut all).try_reserve_exact(kilobytes).is_ok())
+}
 
+/// Gives a chip the frames of a load, and returns the cycles that each took.
+pub(super) fn load(chip: &mut dyn ChipModel, frames: &[Frame]) -> Result<Vec<Cycles>, LinkError> {
+    let obey = |frame| {
+        let (answer, cycles) = timed(chip, frame, &mut |_| true)?;
+        answer.and_then(|answer| answer.refusal()).map_or(Ok(cycles), |cause| Err(cause.into()))
+    };
+    frames.iter().map(obey).collect()
+}
+
+impl Occupant {
     /// Lets `work` drive the chip's pins. `logic` is what the present thread has to lend.
     pub fn drive<T>(
         &mut self,
         logic: Option<&mut Chip>,
-        work: impl FnOnce(&mut dyn Pins) -> Result<T, LinkError>,
+        work: impl FnOnce(&mut dyn ChipModel) -> Result<T, LinkError>,
     ) -> Result<T, LinkError> {
         match self {
             Occupant::Whole(chip) => work(chip.as_mut()),

@@ -1,14 +1,16 @@
 //! The chips' end of the channels: a thread that runs whichever chip has a frame waiting.
 
 use std::sync::Arc;
+use std::thread::Builder;
 
-use crossbeam::channel::{Receiver, Sender, select_biased};
+use crossbeam::channel::{Receiver, Sender, select_biased, unbounded};
 
-use super::socket::Socket;
-use super::{LinkError, pins, poll_briefly};
-use crate::{Chip, Cycles, Frame};
+use super::socket::{self, Socket};
+use super::{LinkError, poll_briefly};
+use crate::{Chip, ChipModel, Cycles, Frame};
 
 pub(super) const ENDLESS: Cycles = Cycles(u64::MAX);
+const STACK_BYTES: usize = 8 << 20;
 
 /// A frame for a chip. The socket goes with it, so one thread at a time runs a chip.
 pub(super) struct Task {
@@ -52,7 +54,7 @@ impl Worker {
                 None => chip.answer(&task.frame, &mut supervise)?,
                 Some(cycle) => chip.cancel_at(&task.frame, cycle, &mut supervise)?,
             };
-            chip.take_work(work)?;
+            work.take_from(chip.counters());
             Ok(answer)
         });
         let report = match answer {
@@ -65,9 +67,16 @@ impl Worker {
         None
     }
 
-    /// Serves until the host hangs up, or `tasks_left` runs out.
-    pub fn serve(mut self, loads: &Receiver<Arc<[Frame]>>, mut tasks_left: u64) {
-        while tasks_left > 0 {
+    /// Serves on a thread of its own, and returns the channel for its loads.
+    pub fn spawn(self) -> Result<Sender<Arc<[Frame]>>, LinkError> {
+        let (sender, loads) = unbounded();
+        Builder::new().name("chip".into()).stack_size(STACK_BYTES).spawn(move || self.serve(&loads))?;
+        Ok(sender)
+    }
+
+    /// Serves until the host hangs up.
+    fn serve(mut self, loads: &Receiver<Arc<[Frame]>>) {
+        loop {
             poll_briefly(&self.tasks);
             select_biased! {
                 recv(loads) -> frames => match frames {
@@ -79,7 +88,6 @@ impl Worker {
                     // A load that was sent before this task may have come since the last look.
                     loads.try_iter().for_each(|frames| self.load(&frames));
                     self.run(task, ENDLESS);
-                    tasks_left -= 1;
                 }
             }
         }
@@ -88,7 +96,7 @@ impl Worker {
     /// The host's thread has the same frames, and it counts their cycles and hears of a refusal.
     fn load(&mut self, frames: &[Frame]) {
         if let Some(chip) = &mut self.logic {
-            let _ = pins::load(chip, frames);
+            let _ = socket::load(chip, frames);
             chip.take_counters();
         }
     }

@@ -13,8 +13,8 @@ use crate::evaluation::Pieces;
 use crate::{Frame, MAX_PLY, Settings};
 
 /// A chip's state between jobs. A job is a pure function of its frame and of this.
-#[derive(Clone, Debug, Default)]
-pub struct Memory {
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
     ordering: OrderingTables,
     pub(crate) table: TranspositionTable,
     /// What the network's accumulators were left at. Their values follow from this.
@@ -23,7 +23,7 @@ pub struct Memory {
 }
 
 /// A job's frame, and what the job found.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct LastJob {
     frame: Option<Frame>,
     pieces: Pieces,
@@ -32,18 +32,10 @@ struct LastJob {
     ordering: OrderingTables,
 }
 
-impl PartialEq for Memory {
-    fn eq(&self, other: &Memory) -> bool {
-        (&self.ordering, &self.table, self.pieces) == (&other.ordering, &other.table, other.pieces)
-    }
-}
-
-impl Eq for Memory {}
-
 impl Memory {
-    /// The memory of a new chip.
-    pub fn for_chip(settings: &Settings) -> Box<Memory> {
-        Box::new(Memory { table: TranspositionTable::new(settings.hash_kb), ..Memory::default() })
+    /// The memory of a new chip, if the computer has room for its table.
+    pub fn for_chip(settings: &Settings) -> Option<Box<Memory>> {
+        Some(Box::new(Memory { table: TranspositionTable::new(settings.hash_kb)?, ..Memory::default() }))
     }
 
     /// A chip clears a row of each of its memories at once, so the longest decides.

@@ -67,26 +67,19 @@ pub(crate) struct TranspositionTable {
     is_journaled: Vec<bool>,
 }
 
-impl PartialEq for TranspositionTable {
-    fn eq(&self, other: &TranspositionTable) -> bool {
-        self.rows == other.rows
-    }
-}
-
-impl Eq for TranspositionTable {}
-
 impl TranspositionTable {
     pub fn rows_in(kilobytes: u32) -> usize {
         kilobytes as usize * ENTRIES_PER_KILOBYTE
     }
 
-    pub fn new(kilobytes: u32) -> TranspositionTable {
-        let rows = TranspositionTable::rows_in(kilobytes);
-        TranspositionTable {
-            rows: vec![0; rows],
-            journal: Vec::with_capacity(rows),
-            is_journaled: vec![false; rows],
-        }
+    pub fn new(kilobytes: u32) -> Option<TranspositionTable> {
+        let (mut table, rows) = (TranspositionTable::default(), TranspositionTable::rows_in(kilobytes));
+        table.rows.try_reserve_exact(rows).ok()?;
+        table.journal.try_reserve_exact(rows).ok()?;
+        table.is_journaled.try_reserve_exact(rows).ok()?;
+        table.rows.resize(rows, 0);
+        table.is_journaled.resize(rows, false);
+        Some(table)
     }
 
     #[inline(always)]
@@ -149,13 +142,7 @@ mod tests {
     use crate::clock::Clock;
     use crate::generator::{Generator, Ordering, Reach};
     use crate::probe::Unwatched;
-    use crate::{Color, CycleTable, Masking, Memory};
-
-    fn start() -> Board {
-        let both = |rank: u64| rank | rank.swap_bytes();
-        Board::new([0xff00, 0x42, 0x24, 0x81, 0x08, 0x10].map(both), 0xffff << 48, Color::White, None)
-            .unwrap()
-    }
+    use crate::{CycleTable, Masking, Memory};
 
     fn visit(board: Board, depth: u32, memory: &Memory, see: &mut impl FnMut(Board)) {
         see(board);
@@ -171,8 +158,8 @@ mod tests {
 
     #[test]
     fn near_positions_differ_in_row_or_check_and_fill_the_rows_evenly() {
-        let (table, mut seen) = (TranspositionTable::new(256), HashMap::new());
-        visit(start(), 4, &Memory::default(), &mut |board| {
+        let (table, mut seen) = (TranspositionTable::new(256).unwrap(), HashMap::new());
+        visit(Board::start(), 4, &Memory::default(), &mut |board| {
             let key = Key::of(&board);
             assert_eq!(*seen.entry((table.row(key), key.0 & CHECK)).or_insert(board), board);
         });
@@ -185,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_mate_keeps_its_distance_from_the_position() {
-        let (mut table, key) = (TranspositionTable::new(3), Key::of(&start()));
+        let (mut table, key) = (TranspositionTable::new(3).unwrap(), Key::of(&Board::start()));
         let entry = |score| Entry { best: MoveCode(77), score, bound: Bound::Lower, depth: Depth(31) };
         assert_eq!(table.probe(key, 0), None);
         for (stored, read) in [(Score::mate_at(7), Score::mate_at(13)), (Score(-300), Score(-300))] {

@@ -6,7 +6,6 @@ use crate::{Board, Role, Square};
 
 /// Who transmits, who answers and whom the arbiter picks. A plane has a bit for each square, a1's lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LookUp {
     /// The cells that transmit.
     pub senders: u64,

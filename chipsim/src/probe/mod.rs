@@ -10,7 +10,6 @@ use crate::{Board, Cycles, Depth, MoveCode, Score, Square, State, Window};
 
 /// The chip's visible registers while the controller is in one state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Signals {
     /// The controller's state.
     pub state: State,

@@ -2,7 +2,6 @@
 
 /// Why the controller entered a state, what it found there, or what it concluded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Reason {
     /// A position's first find-victim, which also tests the last move's legality.
     FirstVictim,

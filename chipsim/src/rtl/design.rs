@@ -23,10 +23,11 @@ const SOURCES: &[(&str, &str)] = sources!(
     "frames/board_check" "frames/job_register" "frames/port" "tester" "plywire_chip"
 );
 
+const GENERATOR_BENCH: &str = "generator_bench";
+
 /// Why the Verilog chip cannot be some machine.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the Verilog chip cannot be built with this `{key}`: {reason}")]
-#[non_exhaustive]
 pub struct Unbuildable {
     /// The machine's key that stands in the way.
     pub key: String,
@@ -43,17 +44,13 @@ impl Unbuildable {
 /// The SystemVerilog of one chip.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Design {
-    files: Vec<(&'static str, String)>,
+    /// The top module.
+    pub top: &'static str,
+    /// Each file's name and text, in the order in which a tool must read them. A changed text is compiled anew.
+    pub files: Vec<(&'static str, String)>,
 }
 
 impl Design {
-    /// The top module.
-    pub const TOP: &str = "plywire_chip";
-    /// The name and the text of another top module, which holds the move generator alone between registers.
-    #[doc(hidden)]
-    pub const GENERATOR_BENCH: (&str, &str) =
-        ("generator_bench", include_str!("../../rtl/harness/generator_bench.sv"));
-
     /// The chip with these settings that can be loaded with `evaluation`. Only its kind and width matter.
     ///
     /// # Errors
@@ -75,26 +72,26 @@ impl Design {
         let named =
             |&(path, text): &(&'static str, &str)| (path.rsplit('/').next().unwrap_or(path), text.into());
         let machine = ("plywire_machine.sv", parameters::package(settings, width));
-        Ok(Design { files: [machine].into_iter().chain(SOURCES.iter().map(named)).collect() })
+        Ok(Design {
+            top: "plywire_chip",
+            files: [machine].into_iter().chain(SOURCES.iter().map(named)).collect(),
+        })
     }
 
-    /// Each file's name and text, in the order in which a tool must read them.
-    pub fn files(&self) -> Vec<(&'static str, String)> {
-        self.files.clone()
+    /// The chip's move generator alone, between registers, for synthesis to measure.
+    pub fn generator_alone(mut self) -> Design {
+        self.files.push(("generator_bench.sv", include_str!("../../rtl/harness/generator_bench.sv").into()));
+        Design { top: GENERATOR_BENCH, ..self }
+    }
+
+    /// Whether this comes from [`Design::generator_alone`].
+    pub fn is_generator_alone(&self) -> bool {
+        self.top == GENERATOR_BENCH
     }
 
     /// A hash of the files, in hexadecimal. It is the same on every computer.
     pub fn digest(&self) -> String {
         digest(self.files.iter().map(|(_, text)| text.as_str()))
-    }
-
-    /// The design with one piece of a file's text replaced, if the file has it exactly once. Tests plant faults so.
-    #[doc(hidden)]
-    pub fn altered(mut self, file: &str, old: &str, new: &str) -> Option<Design> {
-        let (_, text) =
-            self.files.iter_mut().find(|(name, text)| *name == file && text.matches(old).count() == 1)?;
-        *text = text.replace(old, new);
-        Some(self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The chip in SystemVerilog: its sources for one machine, and a process that runs them under Verilator.
 
 mod design;
+mod on_demand;
 mod parameters;
 mod process;
 mod verilator;
@@ -8,22 +9,25 @@ mod verilator;
 use std::path::PathBuf;
 
 pub use design::{Design, Unbuildable};
+pub(crate) use on_demand::OnDemand;
 pub use process::{RecordedClock, VerilatedChip};
-pub use verilator::cache_folder;
+pub use verilator::{cache_folder, scratch_folder};
 
 /// Why the Verilog chip could not be run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum RtlError {
     /// The sources cannot be this machine.
     #[error(transparent)]
     Unbuildable(#[from] Unbuildable),
-    /// Verilator is not on the path.
+    /// Verilator is missing or too old. This holds what was found.
     #[error(
-        "the Verilog chip needs Verilator 5, with a C++ compiler and make; \
-         install it with `apt install verilator` or `brew install verilator`"
+        "the Verilog chip needs Verilator 5, with a C++ compiler and make, and the path has {0}; \
+         install it with `conda install -c conda-forge verilator`, `apt install verilator` or `brew install verilator`"
     )]
-    NoVerilator,
+    NoVerilator(String),
+    /// No temporary folder could be made.
+    #[error("cannot make a temporary folder: {0}; TMPDIR names another place")]
+    Scratch(std::io::Error),
     /// Verilator, or the compiler that it calls, failed. This holds the end of what it printed.
     #[error("Verilator could not compile the chip:\n{0}")]
     Compile(String),

@@ -4,7 +4,9 @@ use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use super::{Design, RtlError};
-use crate::{Board, Counters, Cycles, Frame, MAX_PLY, Reply, Request, State};
+use crate::{
+    Board, ChipFailure, ChipModel, Counters, Cycles, Frame, MAX_PLY, Reply, Request, State, Supervisor,
+};
 
 const OBEY: u64 = 0;
 const CANCEL_LAST_JOB: u64 = 1;
@@ -15,7 +17,6 @@ const STATE_NUMBERS: usize = 32;
 
 /// What the harness saw in one clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RecordedClock {
     /// The controller's state.
     pub state: State,
@@ -71,48 +72,6 @@ impl VerilatedChip {
         })
     }
 
-    /// As [`Chip::answer`](crate::Chip::answer). `supervisor` is asked every few thousand clocks.
-    ///
-    /// # Errors
-    /// If the process has died, or the chip's counts are not the harness's.
-    pub fn answer(
-        &mut self,
-        frame: &Frame,
-        supervisor: &mut dyn FnMut(Cycles) -> bool,
-    ) -> Result<Option<Frame>, RtlError> {
-        let answer = self.exchange([OBEY, NEVER], frame, supervisor)?;
-        self.last_tag = answer.and_then(|answer| Reply::decode(&answer).ok()).map(|reply| reply.tag);
-        Ok(answer)
-    }
-
-    /// As [`Chip::cancel_at`](crate::Chip::cancel_at), for a job that was the chip's last frame.
-    ///
-    /// # Errors
-    /// As [`VerilatedChip::answer`].
-    pub fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: &mut dyn FnMut(Cycles) -> bool,
-    ) -> Result<Option<Frame>, RtlError> {
-        match Request::decode(cancel) {
-            Ok(Request::Cancel(tag)) if self.last_tag == Some(tag) => {
-                self.exchange([CANCEL_LAST_JOB, cycle.0], cancel, supervisor)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// The counters, since they were last taken.
-    pub fn counters(&self) -> &Counters {
-        &self.counters
-    }
-
-    /// Reads the counters, and sets them to zero.
-    pub fn take_counters(&mut self) -> Counters {
-        std::mem::take(&mut self.counters)
-    }
-
     /// Returns the clocks since the last call, and records from now on.
     pub fn take_clocks(&mut self) -> Vec<RecordedClock> {
         self.clocks.replace(Vec::new()).unwrap_or_default()
@@ -127,7 +86,7 @@ impl VerilatedChip {
         &mut self,
         [command, cycle]: [u64; 2],
         frame: &Frame,
-        supervisor: &mut dyn FnMut(Cycles) -> bool,
+        supervisor: Supervisor,
     ) -> Result<Option<Frame>, RtlError> {
         let header = [command, cycle, self.clocks.is_some().into(), self.stall_seed, frame.bytes() / 8];
         let report =
@@ -147,11 +106,7 @@ impl VerilatedChip {
         Ok(answer)
     }
 
-    fn converse(
-        &mut self,
-        request: &[u64],
-        supervisor: &mut dyn FnMut(Cycles) -> bool,
-    ) -> io::Result<Vec<u64>> {
+    fn converse(&mut self, request: &[u64], supervisor: Supervisor) -> io::Result<Vec<u64>> {
         self.send(request)?;
         loop {
             let header = self.receive(2)?;
@@ -199,6 +154,34 @@ impl VerilatedChip {
         }
         let status = self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
         RtlError::Died(if said.trim().is_empty() { status } else { said.trim().into() })
+    }
+}
+
+/// The supervisor is asked every few thousand clocks. The model fails if its process dies, or if the chip's
+/// counts are not the harness's.
+impl ChipModel for VerilatedChip {
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+        let answer = self.exchange([OBEY, NEVER], frame, supervisor)?;
+        self.last_tag = answer.and_then(|answer| Reply::decode(&answer).ok()).map(|reply| reply.tag);
+        Ok(answer)
+    }
+
+    fn cancel_at(
+        &mut self,
+        cancel: &Frame,
+        cycle: Cycles,
+        supervisor: Supervisor,
+    ) -> Result<Option<Frame>, ChipFailure> {
+        match Request::decode(cancel) {
+            Ok(Request::Cancel(tag)) if self.last_tag == Some(tag) => {
+                Ok(self.exchange([CANCEL_LAST_JOB, cycle.0], cancel, supervisor)?)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn counters(&mut self) -> &mut Counters {
+        &mut self.counters
     }
 }
 

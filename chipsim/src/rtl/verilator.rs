@@ -1,9 +1,11 @@
 //! Compiling a design with its harness, once, into a cache.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
 
 use super::design::digest;
 use super::{Design, RtlError};
@@ -26,6 +28,24 @@ pub fn cache_folder() -> PathBuf {
     }
 }
 
+/// A temporary folder for outside tools. Make and Yosys paste its path into commands unquoted, so one with a
+/// space or a sign of the shell is passed over where the computer has another.
+///
+/// # Errors
+/// If none can be made.
+pub fn scratch_folder() -> Result<TempDir, RtlError> {
+    let is_plain = |path: &PathBuf| {
+        path.to_str()
+            .is_some_and(|text| text.chars().all(|sign| sign.is_alphanumeric() || "/\\:._-~".contains(sign)))
+    };
+    let places = [std::env::temp_dir(), cache_folder(), "/tmp".into()].into_iter();
+    let plain = places
+        .flat_map(std::path::absolute)
+        .filter(is_plain)
+        .find_map(|place| tempfile::tempdir_in(place).ok());
+    plain.map_or_else(tempfile::tempdir, Ok).map_err(RtlError::Scratch)
+}
+
 impl Design {
     fn program(&self) -> PathBuf {
         let name = digest([&self.digest(), HARNESS[0].1, HARNESS[1].1, ARGUMENTS]);
@@ -40,7 +60,7 @@ impl Design {
     /// The program that simulates this design. It is compiled if the cache lacks it, which takes up to a minute.
     ///
     /// # Errors
-    /// If Verilator is missing or fails, or the cache cannot be written.
+    /// If Verilator is missing, too old or fails, or the cache cannot be written.
     pub fn compile(&self) -> Result<PathBuf, RtlError> {
         let program = self.program();
         if program.is_file() {
@@ -53,8 +73,8 @@ impl Design {
         let lock = File::create(program.with_extension("lock")).map_err(unusable)?;
         lock.lock().map_err(unusable)?;
         if !program.is_file() {
-            // Make cannot build in a folder whose path has a space, as a user's cache may.
-            let scratch = tempfile::tempdir().map_err(unusable)?;
+            check_version()?;
+            let scratch = scratch_folder()?;
             let names = self.write_with_harness(scratch.path()).map_err(unusable)?;
             verilate(scratch.path(), &names)?;
             let built =
@@ -66,18 +86,25 @@ impl Design {
     }
 
     fn write_with_harness(&self, folder: &Path) -> io::Result<Vec<&'static str>> {
-        let files = self.files().into_iter().chain(HARNESS.map(|(name, text)| (name, text.into())));
+        let files = self.files.iter().cloned().chain(HARNESS.map(|(name, text)| (name, text.into())));
         files.map(|(name, text)| fs::write(folder.join(name), text).map(|()| name)).collect()
+    }
+}
+
+fn check_version() -> Result<(), RtlError> {
+    let said = Command::new("verilator").arg("--version").stdin(Stdio::null()).output();
+    let said = said.or(Err(RtlError::NoVerilator("none".into())))?.stdout;
+    let version = String::from_utf8_lossy(&said).split_whitespace().nth(1).unwrap_or_default().to_owned();
+    match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        Some(..5) => Err(RtlError::NoVerilator(version)),
+        _ => Ok(()),
     }
 }
 
 fn verilate(folder: &Path, files: &[&str]) -> Result<(), RtlError> {
     let mut command = Command::new("verilator");
     command.args(ARGUMENTS.split_whitespace()).args(files).current_dir(folder).stdin(Stdio::null());
-    let output = command.output().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => RtlError::NoVerilator,
-        _ => RtlError::Compile(error.to_string()),
-    })?;
+    let output = command.output().map_err(|error| RtlError::Compile(error.to_string()))?;
     if output.status.success() {
         return Ok(());
     }

@@ -1,14 +1,14 @@
 //! Every frame that is no job costs the states that one counts by hand, a refused one too.
 
 use chipsim::State::{Clear, FindAggressor, FindVictim, Load, Make, Recall, Unmake, Word, Write};
-use chipsim::{Chip, Frame, FrameError, Model, MoveCode, Request, Square, State};
+use chipsim::{Chip, ChipModel, Frame, FrameError, Model, MoveCode, Request, Square, State};
 
 use crate::common::{board, position};
 use crate::ledger::{KINGS_IN_CORNERS, assert_visits, unlike_costs};
 
 #[track_caller]
 fn send(chip: &mut Chip, request: Request, visits: &[(State, u64)]) -> Option<Frame> {
-    let answer = chip.answer(&request.encode(), &mut |_| true);
+    let answer = chip.answer(&request.encode(), &mut |_| true).unwrap();
     assert_visits(&chip.take_ledger(), visits);
     answer
 }
@@ -61,7 +61,7 @@ fn a_refusal_is_a_frame_of_one_word_that_names_its_cause() {
     let refusal = send(chip, beyond, &[(Word, 2), (Write, 14)]).unwrap();
     assert_eq!(refusal.refusal(), Some(FrameError::Field("first entry")));
 
-    assert_eq!(chip.answer(&refusal, &mut |_| true).unwrap().refusal(), Some(FrameError::Kind));
+    assert_eq!(chip.answer(&refusal, &mut |_| true).unwrap().unwrap().refusal(), Some(FrameError::Kind));
     assert_visits(&chip.take_ledger(), &[(Load, 1), (Word, 1)]);
     assert_eq!(send(chip, Request::Cancel(3), &[(Word, 1)]), None);
 }

@@ -8,7 +8,7 @@
 use crate::common::{MODELS, board, chip, position, run};
 use chipsim::State::{CheckTest, Decide, Evaluate, FindAggressor, FindVictim, Load, Make, Reply, Unmake};
 use chipsim::evaluation::Tables;
-use chipsim::{Cycles, Depth, Job, Ledger, Score, Settings, State, Window};
+use chipsim::{ChipModel, Cycles, Depth, Job, Ledger, Score, Settings, State, Window};
 
 pub const KINGS_IN_CORNERS: &str = "7k/8/8/8/8/8/8/K7 w - - 0 1";
 

@@ -3,7 +3,7 @@
 use crate::common::strategies::{cases, job, settings};
 use crate::common::{MODELS, board, noisy_tables, position, random_position, run, tell};
 use chipsim::evaluation::{Evaluation, Evaluator, Network, Units};
-use chipsim::{Chip, Depth, FrameError, Job, Model, Request, Score, Settings, State, Window};
+use chipsim::{Chip, ChipModel, Depth, FrameError, Job, Model, Request, Score, Settings, State, Window};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -2,7 +2,7 @@
 
 use crate::common::strategies::{cases, job, settings};
 use crate::common::{chip, moves, noisy_tables, random_position, run};
-use chipsim::{Counters, Cycles, Job, Masking, Model, MoveCode, Reply, Settings, Square, State};
+use chipsim::{ChipModel, Counters, Cycles, Job, Masking, Model, MoveCode, Reply, Settings, Square, State};
 use proptest::prelude::*;
 
 /// All that can be seen of a chip at work.

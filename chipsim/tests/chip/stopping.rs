@@ -2,7 +2,7 @@
 
 use crate::common::strategies::{cases, job, settings};
 use crate::common::{MIDDLEGAME, board, chip, noisy_tables, position, run};
-use chipsim::{Cycles, Depth, Ending, Job, Model, Reply, Request, Score, Settings, State, Window};
+use chipsim::{ChipModel, Cycles, Depth, Ending, Job, Model, Reply, Request, Score, Settings, State, Window};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -50,9 +50,9 @@ proptest! {
 
         let cycle = Cycles(at.index(run(&mut ahead, whole_job).cycles.0 as usize) as u64);
         let [cancel, strangers] = [job.tag, !job.tag].map(|tag| Request::Cancel(tag).encode());
-        prop_assert_eq!(ahead.cancel_at(&strangers, cycle, &mut |_| true), None);
+        prop_assert_eq!(ahead.cancel_at(&strangers, cycle, &mut |_| true).unwrap(), None);
         (job.budget, job.cycle_limit) = (whole_job.budget, Some(cycle));
-        prop_assert_eq!(ahead.cancel_at(&cancel, cycle, &mut |_| true), Some(run(&mut stopped, job).encode()));
+        prop_assert_eq!(ahead.cancel_at(&cancel, cycle, &mut |_| true).unwrap(), Some(run(&mut stopped, job).encode()));
         prop_assert_eq!(run(&mut ahead, whole_job), run(&mut stopped, whole_job));
     }
 

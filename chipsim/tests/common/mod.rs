@@ -6,7 +6,7 @@
 pub mod strategies;
 
 use chipsim::evaluation::Tables;
-use chipsim::{Board, Chip, Color, Job, Model, MoveCode, Reply, Request, Role, Settings, Square};
+use chipsim::{Board, Chip, ChipModel, Color, Job, Model, MoveCode, Reply, Request, Role, Settings, Square};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shakmaty::fen::Fen;

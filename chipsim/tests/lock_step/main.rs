@@ -12,6 +12,7 @@ mod twins;
 use std::process::Command;
 
 use chips::Specimen;
+use chipsim::rtl::Design;
 use twins::{Coverage, Twins};
 
 fn number(variable: &str, default: u64) -> u64 {
@@ -42,10 +43,10 @@ fn the_chip_equals_the_model_on_every_clock() {
 #[test]
 fn the_sources_pass_lint_with_every_warning_on() {
     for specimen in specimens() {
-        let (folder, files) = (tempfile::tempdir().unwrap(), specimen.design().files());
+        let (folder, Design { top, files }) = (tempfile::tempdir().unwrap(), specimen.design());
         files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
         let mut lint = Command::new("verilator");
-        lint.args(["--lint-only", "-Wall", "--top-module", chipsim::rtl::Design::TOP]).current_dir(&folder);
+        lint.args(["--lint-only", "-Wall", "--top-module", top]).current_dir(&folder);
         let output = lint.args(files.iter().map(|(name, _)| name)).output().expect("Verilator is installed");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
@@ -63,7 +64,10 @@ fn planted_faults_are_caught() {
     ];
     for (chip, file, right, wrong) in faults {
         let specimen = &chips::fixed()[chip];
-        let design = specimen.design().altered(file, right, wrong).expect("the source has that text once");
+        let mut design = specimen.design();
+        let (_, text) = design.files.iter_mut().find(|(name, _)| *name == file).unwrap();
+        assert_eq!(text.matches(right).count(), 1, "{right}");
+        *text = text.replace(right, wrong);
         let mut coverage = Coverage::default();
         let outcome = frames::exercise(&mut Twins::new(specimen, &design, &mut coverage), specimen, jobs());
         let difference = outcome.expect_err(wrong);

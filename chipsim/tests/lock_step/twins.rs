@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use chipsim::rtl::{Design, RecordedClock, RtlError, VerilatedChip};
-use chipsim::{Board, Chip, Cycles, Ending, Frame, Job, Model, Reply, Request, Signals, State};
+use chipsim::rtl::{Design, RecordedClock, VerilatedChip};
+use chipsim::{
+    Board, Chip, ChipFailure, ChipModel, Cycles, Ending, Frame, Job, Model, Reply, Request, Signals, State,
+};
 
 use crate::chips::Specimen;
 
@@ -54,7 +56,7 @@ impl<'a> Twins<'a> {
 
     /// For a frame that is no job, the model tells only how long each state lasted.
     pub fn send(&mut self, frame: Frame) -> Compared<Option<Frame>> {
-        let expected = self.model.answer(&frame, &mut |_| true);
+        let expected = self.model.answer(&frame, &mut |_| true).unwrap();
         let answer = self.rtl.answer(&frame, &mut |_| false);
         self.rtl.take_clocks();
         self.coverage.note("refusal", expected.is_some_and(|answer| answer.refusal().is_some()));
@@ -75,17 +77,16 @@ impl<'a> Twins<'a> {
     }
 
     /// The Verilog chip gets a cancel frame on its pins in that cycle of the job that both have just run.
-    pub fn cancel(&mut self, mut job: Job, cycle: Cycles) -> Compared<()> {
+    pub fn cancel(&mut self, job: Job, cycle: Cycles) -> Compared<()> {
         let cancel = Request::Cancel(job.tag).encode();
         let answer = self.rtl.cancel_at(&cancel, cycle, &mut |cycles| cycles < LONGEST_JOB);
         self.model.rewind();
-        job.cycle_limit = Some(job.cycle_limit.map_or(cycle, |limit| limit.min(cycle)));
-        let reply = self.compare_job(job, answer)?;
+        let reply = self.compare_job(job.stopped_at(cycle), answer)?;
         self.coverage.note("cancel frame", reply.ending == Ending::Cancelled);
         Ok(())
     }
 
-    fn compare_job(&mut self, job: Job, answer: Result<Option<Frame>, RtlError>) -> Compared<Reply> {
+    fn compare_job(&mut self, job: Job, answer: Result<Option<Frame>, ChipFailure>) -> Compared<Reply> {
         let mut expected: Vec<Signals> = Vec::new();
         let reply =
             self.model.watch(&job, &mut |signals, cycles| expected.extend((0..cycles.0).map(|_| *signals)));
@@ -113,7 +114,7 @@ impl<'a> Twins<'a> {
 
     fn compare_ends(
         &mut self,
-        answer: Result<Option<Frame>, RtlError>,
+        answer: Result<Option<Frame>, ChipFailure>,
         expected: Option<Frame>,
     ) -> Compared<()> {
         let (counters, expected_counters) = (self.rtl.take_counters(), self.model.take_counters());

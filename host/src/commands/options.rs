@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use chipsim::{Depth, Model, Simulator};
+use chipsim::{Backend, Depth, Model, Simulator};
 use clap::ValueEnum;
 use clap::builder::{RangedI64ValueParser, TypedValueParser};
 use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
@@ -55,14 +55,13 @@ impl SimulatorOptions {
             "--link inline runs on one thread, so it cannot go with --threads {}",
             self.threads
         );
-        let model = match self.model {
-            ModelName::Fast | ModelName::Rtl => Model::Fast,
-            ModelName::Cells => Model::Cells,
+        let backend = match self.model {
+            ModelName::Fast => Backend::Rust(Model::Fast),
+            ModelName::Cells => Backend::Rust(Model::Cells),
+            ModelName::Rtl => Backend::Verilog,
         };
         let is_inline = self.link != Some(LinkName::Threads) && self.threads == 1;
-        let mut simulator = Simulator::new(model, if is_inline { 0 } else { self.threads.into() });
-        simulator.rtl = self.model == ModelName::Rtl;
-        Ok(simulator)
+        Ok(Simulator::new(backend, if is_inline { 0 } else { self.threads.into() }))
     }
 }
 

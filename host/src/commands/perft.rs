@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use chipsim::{Chip, Depth};
 use clap::ValueEnum;
 use search::{MAX_DEPTH, chip_board};
 use serde_json::json;
+use shakmaty::Position;
 
 use super::options::{MachineOptions, PositionOptions};
 use plywire_io::output::Output;
@@ -37,19 +38,23 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     let game = args.position.game()?;
-    let simulator = args.machine.simulator()?;
-    ensure!(
-        !simulator.rtl,
-        "no frame asks for a perft, so --model rtl cannot make one; use `fast` or `cells`"
-    );
-    let mut chip = Chip::new(args.machine.load()?.chip_settings(), simulator.model);
+    let model = args.machine.simulator()?.backend.model();
+    let model =
+        model.context("no frame asks for a perft, so --model rtl cannot make one; use `fast` or `cells`")?;
+    let mut chip = Chip::new(args.machine.load()?.chip_settings(), model);
     let start = Instant::now();
     let nodes = match args.on {
         Counter::Host => shakmaty::perft(game.position(), args.depth.into()),
         Counter::Chip => chip.perft(&chip_board(game.position()), Depth(args.depth.into())),
     };
     let seconds = start.elapsed().as_secs_f64();
-    output.print(&json!({ "nodes": nodes, "wall_seconds": seconds }), || {
-        format!("lines         {nodes}\nwall seconds  {seconds:.3}")
+    let left_out = matches!(args.on, Counter::Chip) && game.position().castles().any();
+    output.print(&json!({ "nodes": nodes, "castling_left_out": left_out, "wall_seconds": seconds }), || {
+        let remark = if left_out {
+            "\n\nThe chip never castles, so the count leaves out any line that does."
+        } else {
+            ""
+        };
+        format!("lines         {nodes}\nwall seconds  {seconds:.3}{remark}")
     })
 }

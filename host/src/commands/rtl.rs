@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use chipsim::rtl::Design;
 use serde_json::json;
 
 use super::options::MachineChoice;
@@ -22,7 +21,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
-    let files = synthesis::write_sources(&synthesis::design(&args.machine.load()?)?, &args.out)?;
+    let design = synthesis::design(&args.machine.load()?)?;
+    let files = synthesis::write_sources(&design, &args.out)?;
     let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
-    output.print(&json!({ "files": files, "top": Design::TOP }), || files.join("\n"))
+    output.print(&json!({ "files": files, "top": design.top }), || files.join("\n"))
 }

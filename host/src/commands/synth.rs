@@ -9,7 +9,7 @@ use serde_json::json;
 use super::options::MachineChoice;
 use plywire_io::files::OutputFile;
 use plywire_io::output::{self, Output, grouped, percent, ratio};
-use study::synthesis::{self, Cost, Device, Subject, survey};
+use study::synthesis::{self, Cost, Device, Stage, survey};
 
 /// Measure or estimate the area and the clock rate of one of a machine's chips on an FPGA
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "estimate")]
     generator: bool,
     /// Measure the area only, which needs no nextpnr and takes a fraction of the time
-    #[arg(long, conflicts_with_all = ["estimate", "generator"])]
+    #[arg(long, conflicts_with = "estimate")]
     no_route: bool,
     /// Measure every design of the survey again, which takes hours, and write its table
     #[arg(long, value_name = "FILE", conflicts_with_all = ["machine", "settings", "device", "estimate", "generator", "no_route"])]
@@ -53,15 +53,16 @@ pub fn run(args: Args, output: Output) -> Result<()> {
         let clock = format!("Estimated, at {:.1} MHz.", cost.mhz);
         return output.print(&answer, || text(&cost, &device, &clock));
     }
-    let subject = match (args.generator, args.no_route) {
-        (true, _) => Subject::Generator,
-        (_, true) => Subject::UnroutedChip,
-        _ => Subject::Chip,
-    };
-    let found = synthesis::measure(&synthesis::design(&machine)?, subject, &device)?;
+    let chip = synthesis::design(&machine)?;
+    let design = if args.generator { chip.generator_alone() } else { chip };
+    let found =
+        synthesis::measure(&design, if args.no_route { Stage::Mapped } else { Stage::Routed }, &device)?;
     let clock = found.cost.mhz.map_or("not routed".into(), |mhz| format!("routed at {mhz:.1} MHz"));
     let mut finding = format!("Measured with {}, and {clock}.", found.tools.join(" and "));
-    finding.extend(found.transistors.map(|count| format!(" It has {} transistors.", grouped(count as f64))));
+    if let Some(count) = found.transistors {
+        let evasion = if machine.chip.check_evasion { "with" } else { "without" };
+        finding += &format!(" It has {} transistors, {evasion} check evasion.", grouped(count as f64));
+    }
     let answer =
         Answer { figures: &found, device: &device.name, chips_that_fit: found.cost.copies_in(&device) };
     output.print(&answer, || text(&found.cost, &device, &finding))

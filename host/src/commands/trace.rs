@@ -65,7 +65,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let Args { html, timeline, vcd, job, max_spans, max_cycles, machine, .. } = args;
     let claim = |path: Option<PathBuf>| path.as_deref().map(OutputFile::claim).transpose();
     let (html, timeline, vcd) = (claim(html)?, claim(timeline)?, claim(vcd)?);
-    let model = machine.simulator()?.model;
+    let model = machine.simulator()?.backend.model().unwrap_or_default();
     let request = Request {
         timeline,
         vcd,

@@ -26,7 +26,7 @@ fn with_tools(folder: &Folder, line: &str) -> Result<String, String> {
 }
 
 #[test]
-fn the_sources_are_written_for_the_machine_and_spare_a_stranger_s_file() {
+fn the_sources_are_written_for_the_machine_and_spare_an_edit_or_a_stranger_s_file() {
     let folder = Folder::new();
     let command =
         ["rtl", "--machine", "chiptest", "--set", "chip.killers=true", "--out", &folder.path("chip")];
@@ -39,6 +39,15 @@ fn the_sources_are_written_for_the_machine_and_spare_a_stranger_s_file() {
     assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b1"));
 
     assert_eq!(json(&command), written);
+    let board = folder.read("chip/board.sv");
+    folder.write("chip/board.sv", board.replace('\n', "\r\n"));
+    json(&["rtl", "--machine", "deep-thought", "--out", &folder.path("chip")]);
+    assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b0"));
+
+    folder.write("chip/board.sv", format!("{board}// mine\n"));
+    assert_refused(&command, &["board.sv", "edited"]);
+    assert!(folder.read("chip/board.sv").ends_with("// mine\n"));
+    assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b0"));
     folder.write("chip/board.sv", "my own");
     assert_refused(&command, &["board.sv", "something else"]);
     assert_eq!(folder.read("chip/board.sv"), "my own");
@@ -83,6 +92,13 @@ fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
         assert!(miss("luts", 3).abs() < 0.15 && miss("mhz", 7).abs() < 0.2, "{row:?}: {cost}");
         assert_eq!(cost["source"], "estimated");
     }
+}
+
+#[test]
+fn a_perft_on_the_chip_says_when_it_leaves_castling_out() {
+    assert!(text(&["perft", "--depth", "1", "--on", "chip"]).contains("never castles"));
+    assert_eq!(json(&["perft", "--depth", "1", "--on", "chip"])["castling_left_out"], true);
+    assert_eq!(json(&["perft", "--depth", "1"])["castling_left_out"], false);
 }
 
 #[test]
@@ -132,12 +148,37 @@ mod with_mocks {
         install(
             &folder,
             "verilator",
-            &format!("mkdir objects; cp '{}' objects/Vharness", folder.path("chip")),
+            &format!(
+                "[ $1 = --version ] && exit; mkdir objects; cp '{}' objects/Vharness",
+                folder.path("chip")
+            ),
         );
         for flags in ["chiptest", "deep-thought --threads 2", "tester-1986"] {
             let message = with_tools(&folder, &format!("bench --model rtl --machine {flags}")).unwrap_err();
             assert!(message.contains("process died (out of memory)"), "{message}");
         }
+    }
+
+    #[test]
+    fn an_old_verilator_is_named() {
+        let folder = Folder::new();
+        install(&folder, "verilator", "echo Verilator 4.038 2020-07-11 rev v4.036");
+        let message = with_tools(&folder, "bench --model rtl --machine chiptest").unwrap_err();
+        assert!(message.contains("Verilator 5") && message.contains("4.038"), "{message}");
+    }
+
+    #[test]
+    fn a_tool_gets_a_folder_without_a_space_and_its_error_is_shown() {
+        let folder = Folder::new();
+        install(&folder, "yosys", "[ $1 = -p ] || exit 0; echo \"ERROR: in $TMPDIR\"; seq 30; exit 1");
+        std::fs::create_dir(folder.path("My Temp")).unwrap();
+        let mut command = plywire(&["synth", "--machine", "chiptest", "--no-route"]);
+        command.envs(
+            [("PATH", ""), ("PLYWIRE_CACHE", "cache"), ("TMPDIR", "My Temp")]
+                .map(|(name, path)| (name, folder.path(path))),
+        );
+        let message = String::from_utf8(command.output().unwrap().stderr).unwrap();
+        assert!(message.contains("ERROR: in /") && !message.contains("My Temp"), "{message}");
     }
 
     #[test]
@@ -163,7 +204,13 @@ mod with_mocks {
         assert_eq!(["luts", "mhz", "chips_that_fit"].map(|name| number(&fitting[name])), [126.0, 31.25, 3.0]);
         assert_eq!((&too_large["fits"], &too_large["mhz"]), (&false.into(), &Value::Null));
 
+        let upgrade =
+            format!("echo '(Version db7e850)'; [ $1 = --version ] || echo '{routed}' > routed.json");
+        install(&folder, "nextpnr-ecp5", &upgrade.replace("31.259", "33"));
+        let upgraded = synth("ecp5-85");
+        assert_eq!((number(&upgraded["mhz"]), &upgraded["tools"][1]), (33.0, &"nextpnr-ecp5 db7e850".into()));
+        install(&folder, "nextpnr-ecp5", &upgrade);
         std::fs::remove_file(folder.path("yosys")).unwrap();
-        assert_eq!(synth("ecp5-85"), fitting);
+        assert_eq!(synth("ecp5-85"), upgraded);
     }
 }

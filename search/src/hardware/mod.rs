@@ -173,7 +173,7 @@ impl Hardware {
         (0..chips).for_each(|chip| meter.record(Track::Chip(chip), "load", end - busy, end));
         meter.statistics.chip_busy = busy * chips as u64;
         meter.statistics.chip_waiting_for_link = (end - busy) * chips as u64;
-        meter.statistics.chips += &self.chips.rack.take_counters()?;
+        meter.statistics.chips += &self.chips.rack.take_counters();
         self.links.report(end, &mut meter.statistics);
         let Statistics { chips: Counters { ledger, .. }, link_busy, chip_busy, .. } = meter.statistics;
         (meter.now, meter.statistics.loading) = (end, Loading { elapsed: end, ledger, link_busy, chip_busy });
@@ -198,7 +198,7 @@ impl Hardware {
     /// Brings the statistics up to date with the chips' counters, once the tester has obeyed all its frames.
     pub fn read_counters(&mut self) -> Result<(), LinkError> {
         self.advance(self.tester_free);
-        self.meter.statistics.chips += &self.chips.rack.take_counters()?;
+        self.meter.statistics.chips += &self.chips.rack.take_counters();
         Ok(())
     }
 

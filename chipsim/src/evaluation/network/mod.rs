@@ -30,7 +30,6 @@ const USUAL_SPAN: usize = 128 / LANES;
 
 /// Why some values are no network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NetworkError {
     /// The hidden layer cannot have this many neurons.
     #[error("a network's width must be a multiple of {LANES} from {LANES} to {widest}, not {0}", widest = Network::WIDEST)]

@@ -53,7 +53,6 @@ fn values(evaluation: &Evaluation) -> Vec<i16> {
     match evaluation {
         Evaluation::Linear(tables) => tables.entries().as_flattened().to_vec(),
         Evaluation::Net(network) => network.values().collect(),
-        _ => unreachable!("`weights::load` gives tables or a network"),
     }
 }
 

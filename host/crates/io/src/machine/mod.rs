@@ -67,7 +67,7 @@ pub fn footprint(machine: &Machine) -> u64 {
 /// Builds a machine, with the weights that it names.
 pub fn searcher(machine: &Machine, simulator: Simulator) -> Result<Searcher> {
     let evaluation = weights::load(&machine.evaluation)?;
-    if simulator.rtl
+    if matches!(simulator.backend, chipsim::Backend::Verilog)
         && machine.search.handoff != Handoff::None
         && Design::new(&machine.chip_settings(), &evaluation).is_ok_and(|design| !design.is_compiled())
     {

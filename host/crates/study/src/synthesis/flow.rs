@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use chipsim::rtl::{Design, cache_folder};
+use chipsim::rtl::{Design, cache_folder, scratch_folder};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -26,16 +26,14 @@ const ROUTE: &str = "--speed 8 --package CABGA381 --freq 40 --timing-allow-fail 
     --json netlist.json --report routed.json";
 const ONLY_PLACE: &str = "--no-route --log placed.log";
 
-/// What is built of a design.
+/// How far a design is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Subject {
-    Chip,
-    /// The chip's area alone, which takes a fraction of the time.
-    UnroutedChip,
-    /// The chip with the clock rate that the placer expects, for one that takes too long to route.
-    PlacedChip,
-    /// The move generator, between registers.
-    Generator,
+pub enum Stage {
+    /// Its area alone, which takes a fraction of the time.
+    Mapped,
+    /// With the clock rate that the placer expects, for one that takes too long to route.
+    Placed,
+    Routed,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,18 +46,23 @@ pub struct Measurement {
     pub tools: Vec<String>,
 }
 
-/// Takes minutes, unless the cache has the result.
-pub fn measure(design: &Design, subject: Subject, device: &Device) -> Result<Measurement> {
+/// Takes minutes, unless the cache has a result from the same tools. One that is no longer installed counts as the same.
+pub fn measure(design: &Design, stage: Stage, device: &Device) -> Result<Measurement> {
     let part = device.part()?;
-    let path = cached_path(design, subject, &part);
+    let path = cached_path(design, stage, &part);
+    let (yosys, nextpnr) = (Tool::yosys(), (stage != Stage::Mapped).then(Tool::nextpnr));
+    let is_current = |cached: &Measurement| {
+        let installed = [&yosys].into_iter().chain(&nextpnr);
+        installed.zip(&cached.tools).all(|(tool, used)| tool.iter().all(|tool| tool.version == *used))
+    };
     let cached = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let on_part: Measurement = match cached {
+    let on_part = match cached.filter(is_current) {
         Some(measurement) => measurement,
         None => {
-            let tools = (Tool::yosys()?, (subject != Subject::UnroutedChip).then(Tool::nextpnr).transpose()?);
+            let tools = (yosys?, nextpnr.transpose()?);
             folder::create(path.parent().unwrap_or(&path))?;
             let file = OutputFile::unlocked(&path)?;
-            let measurement = run(design, subject, &part, tools)?;
+            let measurement = run(design, stage, &part, tools)?;
             if let Err(error) = file.write_json(&measurement) {
                 output::note(format_args!("warning: {error:#}"));
             }
@@ -72,33 +75,20 @@ pub fn measure(design: &Design, subject: Subject, device: &Device) -> Result<Mea
     Ok(Measurement { cost, ..on_part })
 }
 
-fn cached_path(design: &Design, subject: Subject, part: &Device) -> PathBuf {
-    let route = if subject == Subject::UnroutedChip { "" } else { ROUTE };
-    let stop = if subject == Subject::PlacedChip { ONLY_PLACE } else { "" };
-    let inputs =
-        format!("{} {} {} {MAP} {COUNT_TRANSISTORS} {route}{stop}", design.digest(), top(subject), part.name);
+fn cached_path(design: &Design, stage: Stage, part: &Device) -> PathBuf {
+    let inputs = format!("{} {} {stage:?} {MAP} {COUNT_TRANSISTORS} {ROUTE}", design.digest(), part.name);
     cache_folder().join("synthesis").join(format!("{:016x}.json", digest(inputs.bytes())))
-}
-
-fn top(subject: Subject) -> &'static str {
-    match subject {
-        Subject::Chip | Subject::UnroutedChip | Subject::PlacedChip => Design::TOP,
-        Subject::Generator => Design::GENERATOR_BENCH.0,
-    }
 }
 
 fn run(
     design: &Design,
-    subject: Subject,
+    stage: Stage,
     part: &Device,
     (yosys, nextpnr): (Tool, Option<Tool>),
 ) -> Result<Measurement> {
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let scratch = scratch_folder()?;
     let folder = scratch.path();
-    let mut files = design.files();
-    if subject == Subject::Generator {
-        files.push(("bench.sv", Design::GENERATOR_BENCH.1.into()));
-    }
+    let files = &design.files;
     files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
     let names = files.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
     let synthesise = |task, top: &str, script: &str| {
@@ -106,19 +96,15 @@ fn run(
         anyhow::Ok(report(folder, "cells.json")?["design"].take())
     };
 
-    let transistors = match subject {
-        Subject::Chip | Subject::UnroutedChip | Subject::PlacedChip => None,
-        Subject::Generator => {
-            Some(transistors(&synthesise("counting transistors", "generator", COUNT_TRANSISTORS)?)?)
-        }
-    };
+    let count = || transistors(&synthesise("counting transistors", "generator", COUNT_TRANSISTORS)?);
+    let transistors = design.is_generator_alone().then(count).transpose()?;
     let mut cost =
-        Cost::new(area(&synthesise("synthesising", top(subject), MAP)?)?, None, Source::Measured, part);
+        Cost::new(area(&synthesise("synthesising", design.top, MAP)?)?, None, Source::Measured, part);
     let mut tools = vec![yosys.version];
     if let Some(nextpnr) = nextpnr.filter(|_| cost.fits) {
         let size = format!("--{}k", part.name.trim_start_matches("ecp5-"));
         let mut arguments: Vec<_> = ROUTE.split_whitespace().chain([size.as_str()]).collect();
-        cost.mhz = Some(if subject == Subject::PlacedChip {
+        cost.mhz = Some(if stage == Stage::Placed {
             arguments.extend(ONLY_PLACE.split(' '));
             nextpnr.run("placing", folder, &arguments)?;
             placed_mhz(&fs::read_to_string(folder.join("placed.log"))?)?

@@ -12,5 +12,5 @@ mod traits;
 pub use cost::Cost;
 pub use device::Device;
 pub use estimate::{estimate, estimate_all};
-pub use flow::{Subject, measure};
+pub use flow::{Stage, measure};
 pub use sources::{design, write_sources};

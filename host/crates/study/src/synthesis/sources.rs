@@ -1,5 +1,6 @@
 //! A machine's chip in SystemVerilog.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -7,9 +8,10 @@ use chipsim::rtl::Design;
 use search::{Handoff, Machine};
 
 use plywire_io::files::{OutputFile, folder};
+use plywire_io::formats::digest;
 use plywire_io::weights;
 
-/// The first line of every file that is written, by which a later run knows that it may replace it.
+/// How the first line of every file begins. It ends with a checksum of the rest, by which a later run sees an edit.
 const MARK: &str = "// Written by `plywire rtl`";
 
 pub fn design(machine: &Machine) -> Result<Design> {
@@ -23,12 +25,30 @@ pub fn design(machine: &Machine) -> Result<Design> {
 /// Writes a design into a folder, and gives the files in the order in which a tool must read them.
 pub fn write_sources(design: &Design, out: &Path) -> Result<Vec<PathBuf>> {
     folder::create(out)?;
-    let claim =
-        |name: &str| OutputFile::claim(&out.join(name))?.unless_foreign(|text| text.starts_with(MARK));
-    let sources = design.files();
-    let files: Vec<_> = sources.iter().map(|(name, _)| claim(name)).collect::<Result<_>>()?;
-    for (file, (_, text)) in files.iter().zip(sources) {
-        file.write(format!("{MARK}, which replaces it. Remove this line to keep your changes.\n{text}"))?;
+    let claim = |(name, text): &(&str, String)| {
+        let file = OutputFile::claim(&out.join(name))?.unless_foreign(|start| start.starts_with(MARK))?;
+        ensure!(
+            !file.path().is_file() || is_spare(&String::from_utf8_lossy(&fs::read(file.path())?), text),
+            "{} may have been edited, so nothing was written; move it, or choose another folder",
+            file.path().display()
+        );
+        Ok(file)
+    };
+    let files: Vec<_> = design.files.iter().map(claim).collect::<Result<_>>()?;
+    for (file, (_, text)) in files.iter().zip(&design.files) {
+        file.write(format!("{}\n{text}", heading(text)))?;
     }
     Ok(files.iter().map(|file| file.path().to_owned()).collect())
+}
+
+/// The checksum does not depend on the line ends, which Git may change.
+fn heading(text: &str) -> String {
+    let checksum = digest(text.lines().flat_map(|line| line.bytes().chain(*b"\n")));
+    format!("{MARK}, which replaces it unless it has been edited. Checksum: {checksum:016x}")
+}
+
+/// Whether nothing is lost if a file's contents give way to a new text.
+fn is_spare(contents: &str, new_text: &str) -> bool {
+    let (first_line, text) = contents.split_once('\n').unwrap_or_default();
+    contents.is_empty() || first_line.trim_end() == heading(text) || text.lines().eq(new_text.lines())
 }

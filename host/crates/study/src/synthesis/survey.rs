@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use search::Machine;
 use serde::{Deserialize, Serialize};
 
-use super::{Device, Subject};
+use super::{Device, Stage};
 use plywire_io::{machine, output};
 
 const TABLE: &str = include_str!("survey.csv");
@@ -24,6 +24,8 @@ pub enum Role {
     Check,
     /// The chip's move generator alone.
     Generator,
+    /// The generator that stands for the chip of 1985, not routed.
+    Transistors,
 }
 
 /// One design on the default device.
@@ -47,14 +49,15 @@ impl Row {
     }
 
     fn measured_again(self) -> Result<Row> {
-        let subject = match self.role {
-            Role::Fitted | Role::Check => Subject::Chip,
-            Role::Unrouted => Subject::UnroutedChip,
-            Role::Placed => Subject::PlacedChip,
-            Role::Generator => Subject::Generator,
+        let chip = super::design(&self.machine()?)?;
+        let (design, stage) = match self.role {
+            Role::Fitted | Role::Check => (chip, Stage::Routed),
+            Role::Unrouted => (chip, Stage::Mapped),
+            Role::Placed => (chip, Stage::Placed),
+            Role::Generator => (chip.generator_alone(), Stage::Routed),
+            Role::Transistors => (chip.generator_alone(), Stage::Mapped),
         };
-        let found =
-            super::measure(&super::design(&self.machine()?)?, subject, &Device::load(Device::DEFAULT)?)?;
+        let found = super::measure(&design, stage, &Device::load(Device::DEFAULT)?)?;
         let [luts, flip_flops, brams, dsps] = found.cost.area();
         Ok(Row { luts, flip_flops, brams, dsps, mhz: found.cost.mhz, transistors: found.transistors, ..self })
     }
@@ -64,9 +67,10 @@ pub fn rows() -> Result<Vec<Row>> {
     Ok(csv::Reader::from_reader(TABLE.as_bytes()).deserialize().collect::<Result<_, _>>()?)
 }
 
-/// The transistors of ChipTest's move generator.
+/// The transistors of the move generator without check evasion, to set beside those of the chip of 1985.
 pub fn generator_transistors() -> Result<u64> {
-    rows()?.into_iter().find_map(|row| row.transistors).context("the survey lacks the generator")
+    let row = rows()?.into_iter().find(|row| row.role == Role::Generator);
+    row.and_then(|row| row.transistors).context("the survey lacks the generator")
 }
 
 /// Measures every design. Each result is cached, so a run that is cut off loses only the one in hand.

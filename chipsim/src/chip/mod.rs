@@ -1,12 +1,18 @@
 //! One chip, as its pins see it.
 
+mod interface;
+mod tester;
+
+pub(crate) use interface::timed;
+pub use interface::{ChipFailure, ChipModel, Supervisor};
+use tester::Tester;
+
 use crate::array::{Array, Cells, Portable, with_array};
 use crate::clock::Clock;
-use crate::engine::{Engine, Parts, Supervisor};
+use crate::engine::{Engine, Parts};
 use crate::evaluation::{Accumulators, Evaluator, Network, Pieces, Tables};
 use crate::fittings::{Any, Fittings, Plain, Recalling};
 use crate::probe::{Limited, Probe, Stopwatch, Unwatched, Watched};
-use crate::tester::Tester;
 use crate::{
     Board, Counters, Cycles, Depth, Frame, FrameError, Job, Ledger, MAX_PLY, Memory, Model, MoveCode, Reply,
     Request, Settings, Signals, State, Window,
@@ -23,12 +29,23 @@ pub struct Chip {
 
 impl Chip {
     /// A chip whose tables are all zero.
+    ///
+    /// # Panics
+    /// If its transposition table does not fit in memory. A [`Rack`](crate::Rack) gives an error instead.
     pub fn new(settings: Settings, model: Model) -> Chip {
+        Chip::with_memory(
+            settings,
+            model,
+            Memory::for_chip(&settings).expect("a chip's table fits in memory"),
+        )
+    }
+
+    pub(crate) fn with_memory(settings: Settings, model: Model, memory: Box<Memory>) -> Chip {
         let parts = Parts {
             settings,
             cycles: settings.cycles,
             evaluator: Evaluator::new(settings.units),
-            memory: Memory::for_chip(&settings),
+            memory,
             counters: Counters::default(),
             evaluations: [crate::Score::DRAW; MAX_PLY + 2],
         };
@@ -36,26 +53,12 @@ impl Chip {
         Chip { model, parts: Box::new(parts), tester: Tester::default(), clock }
     }
 
-    /// Obeys a frame, and returns the frame that answers it, if any. A bad frame is answered by a
-    /// [refusal](Frame::refusal).
-    ///
-    /// During a job `supervisor` is told the cycles so far, every hundred or so positions. If it returns
-    /// false, the job ends as cancelled.
-    #[inline]
-    pub fn answer(&mut self, frame: &Frame, supervisor: &mut dyn FnMut(Cycles) -> bool) -> Option<Frame> {
-        self.receive(frame, supervisor).unwrap_or_else(|error| Some(Frame::of_refusal(error)))
-    }
-
-    /// As [`Chip::answer`], with a refusal as an error.
+    /// As [`ChipModel::answer`], with a refusal as an error. `supervisor` is asked every hundred or so positions.
     ///
     /// # Errors
     /// If the frame cannot be read, or does not fit the position that the chip holds.
     #[inline]
-    pub fn receive(
-        &mut self,
-        frame: &Frame,
-        supervisor: &mut dyn FnMut(Cycles) -> bool,
-    ) -> Result<Option<Frame>, FrameError> {
+    pub fn receive(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, FrameError> {
         match Request::decode(frame) {
             Ok(Request::Job(job)) => {
                 self.parts.memory.begin_job(frame);
@@ -63,25 +66,6 @@ impl Chip {
             }
             request => self.obey(request),
         }
-    }
-
-    /// Lets a cancel frame reach the pins in the given cycle of the last job, which has been run ahead. Returns
-    /// the reply that the job then gives, or nothing if the frame does not cancel that job.
-    ///
-    /// The chip keeps what it had learnt by that cycle. The counters gain the work up to it.
-    pub fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: &mut dyn FnMut(Cycles) -> bool,
-    ) -> Option<Frame> {
-        let mut job = match Request::decode(&self.parts.memory.last_job()?) {
-            Ok(Request::Job(job)) if Request::decode(cancel) == Ok(Request::Cancel(job.tag)) => job,
-            _ => return None,
-        };
-        job.cycle_limit = Some(job.cycle_limit.map_or(cycle, |limit| limit.min(cycle)));
-        self.rewind();
-        Some(self.search(&job, supervisor).encode())
     }
 
     /// Forgets what the last job has learnt, so that it can be [watched](Chip::watch) as it was run.
@@ -131,58 +115,10 @@ impl Chip {
         with_array!(self.model, A => Engine::<A, _, Any>::new(&mut self.parts, &job, Unwatched, &mut |_| true).perft(job.depth))
     }
 
-    /// Reads the counters, and sets them to zero.
-    pub fn take_counters(&mut self) -> Counters {
-        std::mem::take(self.counters())
-    }
-
     /// Reads the ledger alone, and sets it to zero.
     #[inline]
     pub fn take_ledger(&mut self) -> Ledger {
         std::mem::take(&mut self.counters().ledger)
-    }
-
-    #[inline]
-    pub(crate) fn counters(&mut self) -> &mut Counters {
-        self.parts.counters.ledger += &std::mem::take(&mut self.clock.ledger);
-        &mut self.parts.counters
-    }
-
-    /// The cycles since the counters were last taken.
-    #[inline]
-    pub(crate) fn cycles(&self) -> Cycles {
-        self.parts.counters.ledger.total() + self.clock.ledger.total()
-    }
-
-    /// [`Chip::answer`] for a frame of one word, with the cycles that it took. A tester gets millions of them.
-    #[inline]
-    pub(crate) fn answer_word(&mut self, word: u64) -> (Option<u64>, Cycles) {
-        let answer = with_array!(self.model, A => A::call(#[inline(always)] || {
-            let frame = Frame::of_word(word);
-            let Some(request) = Request::decode_for_tester(&frame) else {
-                std::hint::cold_path();
-                let answer = self.obey(Request::decode(&frame)).unwrap_or_else(|error| Some(Frame::of_refusal(error)));
-                return answer.map(|answer| answer.0[0]);
-            };
-            self.clock.probe = Stopwatch::default();
-            self.clock.enter(State::Word);
-            match self.tester.obey::<A>(request, self.parts.settings.masking, &mut self.clock) {
-                Ok(code) => code.map(|code| Frame::of_move(code, self.clock.probe.0).0[0]),
-                Err(error) => {
-                    self.clock.enter(State::Word);
-                    Some(Frame::of_refusal(error).0[0])
-                }
-            }
-        }));
-        (answer, self.clock.probe.0)
-    }
-
-    pub(crate) fn memory(&self) -> &Memory {
-        &self.parts.memory
-    }
-
-    pub(crate) fn replace_memory(&mut self, memory: Memory) {
-        *self.parts.memory = memory;
     }
 
     /// Exchanges the chip's memory for another's, so that one set of tables can stand in for many like chips.
@@ -282,5 +218,53 @@ impl Chip {
             parts.cycles[state] = Cycles(parts.settings.cycles[state].0 * passes);
         }
         Ok(())
+    }
+}
+
+impl ChipModel for Chip {
+    #[inline]
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+        Ok(self.receive(frame, supervisor).unwrap_or_else(|error| Some(Frame::of_refusal(error))))
+    }
+
+    fn cancel_at(
+        &mut self,
+        cancel: &Frame,
+        cycle: Cycles,
+        supervisor: Supervisor,
+    ) -> Result<Option<Frame>, ChipFailure> {
+        let job = match self.parts.memory.last_job().map(|frame| Request::decode(&frame)) {
+            Some(Ok(Request::Job(job))) if Request::decode(cancel) == Ok(Request::Cancel(job.tag)) => job,
+            _ => return Ok(None),
+        };
+        self.rewind();
+        Ok(Some(self.search(&job.stopped_at(cycle), supervisor).encode()))
+    }
+
+    #[inline]
+    fn counters(&mut self) -> &mut Counters {
+        self.parts.counters.ledger += &std::mem::take(&mut self.clock.ledger);
+        &mut self.parts.counters
+    }
+
+    fn answer_word(&mut self, word: u64) -> Result<(Option<u64>, Cycles), ChipFailure> {
+        let answer = with_array!(self.model, A => A::call(#[inline(always)] || {
+            let frame = Frame::of_word(word);
+            let Some(request) = Request::decode_for_tester(&frame) else {
+                std::hint::cold_path();
+                let answer = self.obey(Request::decode(&frame)).unwrap_or_else(|error| Some(Frame::of_refusal(error)));
+                return answer.map(|answer| answer.0[0]);
+            };
+            self.clock.probe = Stopwatch::default();
+            self.clock.enter(State::Word);
+            match self.tester.obey::<A>(request, self.parts.settings.masking, &mut self.clock) {
+                Ok(code) => code.map(|code| Frame::of_move(code, self.clock.probe.0).0[0]),
+                Err(error) => {
+                    self.clock.enter(State::Word);
+                    Some(Frame::of_refusal(error).0[0])
+                }
+            }
+        }));
+        Ok((answer, self.clock.probe.0))
     }
 }
