@@ -5,7 +5,7 @@ use crate::Switches;
 pub(crate) trait Fittings {
     /// Whether the chip may have the hint and killers.
     const RECALLS: bool;
-    /// Whether it may have any switch, the recapture extension, a table or a network.
+    /// Whether it may have any switch, pruning, the recapture extension, a table or a network.
     const HAS_ALL: bool;
 
     /// Those of some switches that the promise leaves open.

@@ -14,7 +14,7 @@ use crate::hardware::{Chips, Hardware};
 use crate::searcher::Instruments;
 use crate::translate::move_code;
 use crate::tree::{Host, HostMemory, Node, Path, Rules, SearchTarget, Searched, Strand};
-use crate::{Game, LearningKeys, Limits, Outcome, SearchError, Searcher};
+use crate::{Game, Limits, Outcome, SearchError, Searcher};
 
 const FINDINGS_PER_CAUSE: u64 = 20;
 const CAUSES: [Cause; 3] = [Cause::Castling, Cause::Repetition, Cause::FiftyMove];
@@ -107,9 +107,8 @@ pub(crate) fn run(
 }
 
 fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, SearchError> {
-    let mut machine = searcher.machine().clone();
+    let mut machine = searcher.machine().searching_like_chip();
     machine.host.processors = 1;
-    (machine.search, machine.learning) = (machine.search_like_chip(), LearningKeys::default());
     let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
     let (memory, evaluation) = (HostMemory::new(&machine), searcher.evaluation_for(game.position()));
     memory.load(&evaluation);

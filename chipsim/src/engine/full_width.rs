@@ -8,6 +8,7 @@ use crate::generator::{Generator, Reach, first_victim};
 use crate::memory::Entry;
 use crate::moves::Move;
 use crate::probe::Probe;
+use crate::pruning::Idea;
 use crate::{Bound, CaptureTrail, Depth, MoveCode, Reason, Score, State, Window};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
@@ -20,9 +21,9 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
             self.clock.probe.amend(|signals| signals.score = score);
             return Ok(score);
         }
-        let standing = self.static_evaluation(node);
-        if let Some(standing) = standing
-            && let Some(score) = self.cut_early(node, standing)?
+        let evaluation = self.static_evaluation(node);
+        if let Some(evaluation) = evaluation
+            && let Some(score) = self.cut_early(node, evaluation)?
         {
             return Ok(score);
         }
@@ -36,7 +37,7 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         let (mut best, mut searched) = (-Score::INFINITE, 0);
         while let Some(m) = generator.next::<A, F>(&origin.board, &self.parts.memory, &mut self.clock) {
             if self.may_skip(node, best, m.code() == ordering.hint)
-                && self.skips(m, (node, standing), (&mut best, searched), &mut generator)
+                && self.skips(m, node, evaluation, (&mut best, searched), &mut generator)
             {
                 continue;
             }
@@ -101,14 +102,15 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         let in_check = self.check_test_after(origin, m);
         let trail =
             if F::HAS_ALL { node.trail.then(m.captured.map(|_| m.to)) } else { CaptureTrail::default() };
-        let mut child = Node { depth: node.depth - 1, window: -node.window, in_check, may_pass: true, trail };
+        let mut child =
+            Node { depth: node.depth - 1, window: -node.window, in_check, allows_null_move: true, trail };
         if node.depth > Depth::ZERO && self.extends(child) {
             child.depth = node.depth;
-        } else if self.switches().reductions
+        } else if self.pruning().on[Idea::LateMoveReductions]
             && !in_check
             && !node.in_check
             && let Some(number) = late_number
-            && let reduction @ 1.. = self.margins().late_move_reduction(node.depth, number)
+            && let reduction @ 1.. = self.pruning().lmr(node.depth, number)
         {
             self.select(Reason::Reduced, m.code());
             let reduced =

@@ -1,13 +1,13 @@
-//! The search engine: fixed-depth alpha-beta and a capture search, as states of the controller.
+//! The search engine: fixed-depth alpha-beta and a quiescence search, as states of the controller.
 //!
 //! The code recurses where the hardware has a stack. Every step enters a [`State`] on the [`Clock`].
 
-mod captures;
 mod full_width;
 mod learning;
 mod network;
 mod perft;
 mod pruning;
+mod quiescence;
 mod transposition;
 
 use std::marker::PhantomData;
@@ -19,7 +19,7 @@ use crate::fittings::Fittings;
 use crate::generator::first_victim;
 use crate::moves::Move;
 use crate::probe::Probe;
-use crate::selective::Margins;
+use crate::pruning::{Ideas, Pruning};
 use crate::{
     Board, CaptureTrail, Counters, CycleTable, Cycles, Depth, Ending, Job, LookUp, MAX_PLY, Masking, Memory,
     MoveCode, Reason, RecaptureRule, Reply, Score, Settings, State, Switches, Window,
@@ -48,6 +48,7 @@ impl Parts {
     /// Whether the chip keeps a promise.
     pub fn are_within<F: Fittings>(&self) -> bool {
         self.settings.switches == F::narrow(self.settings.switches)
+            && self.settings.pruning.on == Ideas::NONE
             && self.settings.recapture.rule == RecaptureRule::Off
             && self.settings.hash_kb == 0
             && self.evaluator.network.is_none()
@@ -60,7 +61,7 @@ struct Node {
     depth: Depth,
     window: Window,
     in_check: bool,
-    may_pass: bool,
+    allows_null_move: bool,
     trail: CaptureTrail,
 }
 
@@ -77,6 +78,7 @@ pub(crate) struct Engine<'a, A, P, F> {
     ply: usize,
     clock: Clock<P>,
     switches: Switches,
+    pruning: Pruning,
     masking: Masking,
     extends_recaptures: bool,
     has_network: bool,
@@ -99,7 +101,8 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
             placement: if has_network { Placement::default() } else { parts.evaluator.placement(&job.board) },
             ply: job.ply,
             clock: Clock::new(parts.cycles, probe),
-            switches: if job.exhaustive { settings.switches.exhaustive() } else { settings.switches },
+            switches: settings.switches,
+            pruning: if job.exhaustive { Pruning::NONE } else { settings.pruning },
             masking: settings.masking,
             extends_recaptures: settings.recapture.rule != RecaptureRule::Off,
             has_network,
@@ -135,7 +138,7 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
                 depth: job.depth,
                 window: job.window,
                 in_check,
-                may_pass: true,
+                allows_null_move: true,
                 trail: job.trail(),
             })
         };
@@ -162,6 +165,11 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         F::narrow(self.switches)
     }
 
+    #[inline(always)]
+    fn pruning(&self) -> &Pruning {
+        if F::HAS_ALL { &self.pruning } else { &Pruning::NONE }
+    }
+
     /// Most positions are leaves that stand pat, so that much is inlined into the ply above.
     #[inline(always)]
     fn search(&mut self, node: Node) -> Searched<Score> {
@@ -173,16 +181,16 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
                 || self.full_width(node),
             );
         }
-        let standing = self.evaluate();
-        if standing >= node.window.beta || is_last_ply {
+        let stand_pat = self.evaluate();
+        if stand_pat >= node.window.beta || is_last_ply {
             self.clock.probe.explain(Reason::StandsPat);
-            return Ok(standing);
+            return Ok(stand_pat);
         }
         self.clock.probe.explain(Reason::SeeksCaptures);
-        self.clock.probe.raise(standing);
+        self.clock.probe.raise(stand_pat);
         A::call(
             #[inline(always)]
-            || self.captures(node.window, standing),
+            || self.quiescence(node.window, stand_pat),
         )
     }
 
@@ -224,11 +232,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
     fn change_board(&mut self, state: State) {
         self.clock.probe.show(|signals| signals.board = Some(self.board));
         self.clock.enter(state);
-    }
-
-    #[inline(always)]
-    fn margins(&self) -> &Margins {
-        &self.parts.settings.margins
     }
 
     /// [`Engine::make_if_legal`], with the placement unit or the network following the move.
@@ -323,7 +326,7 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         self.clock.probe.name(subject);
     }
 
-    /// Compares the score of a pass or of a reduced search with the window.
+    /// Compares the score of a null move or of a reduced search with the window.
     #[inline(always)]
     fn decide_aside(&mut self, reason: Reason, score: Score) {
         self.clock.probe.show(|signals| signals.score = score);

@@ -42,7 +42,7 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
 
     /// The chip stays on its level. The simulator copies it, so that levels follow plies.
     #[inline(always)]
-    pub(super) fn accumulate_pass(&mut self) {
+    pub(super) fn accumulate_null_move(&mut self) {
         let level = self.level();
         if let Some(network) = &mut self.parts.evaluator.network {
             network.pass(level);

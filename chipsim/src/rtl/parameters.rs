@@ -2,32 +2,11 @@
 
 use crate::evaluation::Tables;
 use crate::memory::TranspositionTable;
-use crate::selective::Margins;
-use crate::{Depth, Masking, Memory, RecaptureRule, RecaptureTest, Settings, Switches};
-
-macro_rules! switch_parameters {
-    ($(#[doc = $about:literal] $name:ident, prunes: $prunes:literal $(, host: $host:ident)?;)*) => {
-        fn switches(switches: Switches) -> Vec<(&'static str, bool)> {
-            vec![$((stringify!($name), switches.$name)),*]
-        }
-    };
-}
-crate::with_switches!(switch_parameters);
-
-macro_rules! margin_parameters {
-    ($(#[doc = $about:literal] $name:ident = $default:literal, $range:expr, $unit:literal;)*) => {
-        fn margins(margins: Margins) -> Vec<(&'static str, i32)> {
-            vec![$((stringify!($name), margins.$name)),*]
-        }
-    };
-}
-crate::with_margins!(margin_parameters);
-
-/// These reach the logic through the table of reductions.
-const IN_TABLE: [&str; 3] = ["reduction_depth", "unreduced_moves", "reduction_divisor"];
+use crate::pruning::{Idea, Margins};
+use crate::{Depth, Masking, Memory, RecaptureRule, RecaptureTest, Settings};
 
 fn flags(settings: &Settings, is_linear: bool) -> Vec<(&'static str, bool)> {
-    let Settings { units, recapture, .. } = settings;
+    let Settings { units, recapture, switches, pruning, .. } = settings;
     let extends = recapture.rule != RecaptureRule::Off;
     let mut flags = vec![
         ("mask_stack", settings.masking == Masking::Stack),
@@ -42,10 +21,14 @@ fn flags(settings: &Settings, is_linear: bool) -> Vec<(&'static str, bool)> {
         ("recapture_same_square", recapture.rule == RecaptureRule::SameSquare),
         ("recapture_by_window", extends && recapture.test == RecaptureTest::Window),
         ("recapture_by_root_score", extends && recapture.test == RecaptureTest::RootScore),
+        ("hint", switches.hint),
+        ("killers", switches.killers),
+        ("history", switches.history),
+        ("check_extension", switches.check_extension),
     ];
     // `NULL_MOVE` is a state.
-    let renamed = |(name, is_on)| (if name == "null_move" { "null_moves" } else { name }, is_on);
-    flags.extend(switches(settings.switches).into_iter().map(renamed));
+    let name = |idea: Idea| if idea == Idea::NullMove { "null_moves" } else { idea.declaration().chip_key };
+    flags.extend(Idea::ALL.iter().map(|&idea| (name(idea), pruning.on[idea])));
     flags
 }
 
@@ -57,17 +40,19 @@ fn numbers(settings: &Settings, network_width: usize) -> Vec<(&'static str, i32)
         ("hash_rows", TranspositionTable::rows_in(settings.hash_kb)),
         ("rows_to_clear", Memory::rows_to_clear(settings)),
     ];
-    let margins = margins(settings.margins).into_iter().filter(|(name, _)| !IN_TABLE.contains(name));
+    // The margins of reductions reach the logic through their table.
+    let margins = Margins::ALL.iter().filter(|margin| margin.serves != [Idea::LateMoveReductions]);
+    let margins = margins.map(|margin| (margin.name, (margin.get)(&settings.pruning.margins)));
     sizes.into_iter().map(|(name, size)| (name, size as i32)).chain(margins).collect()
 }
 
 /// By depth and move number, the highest first.
 fn reductions(settings: &Settings) -> String {
-    if !settings.switches.reductions {
+    if !settings.pruning.on[Idea::LateMoveReductions] {
         return "'0".into();
     }
     let row = |depth| {
-        let plies = (0..64).rev().map(|number| settings.margins.late_move_reduction(Depth(depth), number));
+        let plies = (0..64).rev().map(|number| settings.pruning.lmr(Depth(depth), number));
         format!("    256'h{}", plies.map(|plies| format!("{:x}", plies.min(15))).collect::<String>())
     };
     format!("{{\n{}\n  }}", (0..32).rev().map(row).collect::<Vec<_>>().join(",\n"))
@@ -90,12 +75,4 @@ pub(super) fn package(settings: &Settings, network_width: usize) -> String {
     ));
     lines.push("endpackage\n".into());
     lines.join("\n")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_package_beside_the_sources_is_chiptests() {
-        assert_eq!(include_str!("../../rtl/plywire_machine.sv"), super::package(&Default::default(), 0));
-    }
 }

@@ -1,7 +1,7 @@
 //! A static exchange is worth what one counts by hand: pawn 100, knight and bishop 325, rook 500, queen 975.
 
 use crate::common::{board, code, position};
-use chipsim::exchange_gains;
+use chipsim::see;
 use shakmaty::uci::UciMove;
 
 #[test]
@@ -21,7 +21,7 @@ fn exchanges_counted_by_hand() {
     for (what, fen, text, worth) in cases {
         let position = position(fen);
         let m = code(text.parse::<UciMove>().unwrap().to_move(&position).unwrap());
-        assert!(exchange_gains(&board(&position), m, worth), "{what} is worth less than {worth}");
-        assert!(!exchange_gains(&board(&position), m, worth + 1), "{what} is worth more than {worth}");
+        assert!(see(&board(&position), m, worth), "{what} is worth less than {worth}");
+        assert!(!see(&board(&position), m, worth + 1), "{what} is worth more than {worth}");
     }
 }

@@ -4,6 +4,7 @@ use chipsim::State::{
     CheckTest, Decide, Evaluate, Exchange, Fetch, FindAggressor, FindVictim, Learn, Make, NullMove, Probe,
     Rank, Recall, Select, Store, Unmake,
 };
+use chipsim::pruning::Idea;
 use chipsim::{Job, MoveCode, Score, Settings, Square, State, Window};
 
 use crate::ledger::{KINGS_IN_CORNERS, assert_last_job, job, unlike_costs};
@@ -23,6 +24,10 @@ fn with(change: impl FnOnce(&mut Settings)) -> Settings {
 fn assert_leaves(settings: Settings, jobs: &[Job], leaves: u64, more: &[(State, u64)]) {
     let each_leaf = [Make, FindVictim, CheckTest, Evaluate, Unmake, Decide].map(|state| (state, leaves));
     assert_last_job(settings, jobs, leaves, &[&ROOT[..], &each_leaf, more].concat());
+}
+
+fn pruning_by(ideas: &[Idea]) -> Settings {
+    with(|chip| chip.pruning.on = ideas.iter().copied().collect())
 }
 
 #[test]
@@ -51,13 +56,13 @@ fn history_ranks_before_every_quiet_victim_and_once_to_find_none() {
 #[test]
 fn a_pass_is_made_searched_taken_back_and_decided() {
     let visits = [(Evaluate, 1 + 1), (NullMove, 2), (FindVictim, 1), (CheckTest, 1), (Decide, 1)];
-    let settings = with(|chip| chip.switches.null_move = true);
+    let settings = pruning_by(&[Idea::NullMove]);
     assert_last_job(settings, &[job(ROOK_UP, 2, FAILS_HIGH)], 1, &[&ROOT[..], &visits].concat());
 }
 
 #[test]
 fn reverse_futility_is_an_evaluation_and_a_comparison() {
-    let settings = with(|chip| chip.switches.futility = true);
+    let settings = pruning_by(&[Idea::Futility]);
     assert_leaves(settings, &[job(ROOK_UP, 1, FAILS_HIGH)], 0, &[(Evaluate, 1), (Select, 1)]);
 }
 
@@ -65,14 +70,14 @@ fn reverse_futility_is_an_evaluation_and_a_comparison() {
 fn futile_quiet_moves_end_the_node_unless_checks_are_sought() {
     let job = job(KINGS_IN_CORNERS, 1, Window::above(Score(500)));
     let second_move = [(Evaluate, 1), (FindAggressor, 2 + 1), (FindVictim, 1), (Select, 1)];
-    assert_leaves(with(|chip| chip.switches.futility = true), &[job], 1, &second_move);
-    let settings = with(|chip| [chip.switches.futility, chip.switches.quiet_checks] = [true; 2]);
+    assert_leaves(pruning_by(&[Idea::Futility]), &[job], 1, &second_move);
+    let settings = pruning_by(&[Idea::Futility, Idea::QuietChecks]);
     assert_leaves(settings, &[job], 1, &[&second_move[..], &[(CheckTest, 1), (Rank, 1)]].concat());
 }
 
 #[test]
 fn with_bounds_for_skipped_moves_a_futile_node_makes_no_move() {
-    let settings = with(|chip| [chip.switches.futility, chip.switches.skip_bounds] = [true; 2]);
+    let settings = pruning_by(&[Idea::Futility, Idea::SkipBounds]);
     let job = job(ROOK_UP, 1, Window::above(Score(900)));
     assert_leaves(settings, &[job], 0, &[(Evaluate, 1), (FindAggressor, 1), (Select, 1)]);
 }
@@ -82,14 +87,14 @@ fn a_static_exchange_seeks_one_capturer_a_cycle() {
     // The rook would take a pawn that a pawn guards.
     let job = job("7k/8/2p5/3p4/8/8/8/K2R4 w - - 0 1", 0, Window::FULL);
     let visits = [(Evaluate, 1), (FindAggressor, 2), (Select, 1), (Exchange, 1), (FindVictim, 1)];
-    assert_leaves(with(|chip| chip.switches.exchange_pruning = true), &[job], 0, &visits);
+    assert_leaves(pruning_by(&[Idea::SeePruning]), &[job], 0, &visits);
 }
 
 #[test]
 fn a_reduced_move_is_selected_and_its_score_compared() {
     let settings = with(|chip| {
-        chip.switches.reductions = true;
-        (chip.margins.reduction_depth, chip.margins.unreduced_moves) = (1, 1);
+        chip.pruning.on[Idea::LateMoveReductions] = true;
+        (chip.pruning.margins.reduction_depth, chip.pruning.margins.unreduced_moves) = (1, 1);
     });
     let visits = [(FindAggressor, 3 + 3), (FindVictim, 3), (Select, 2), (Decide, 2)];
     assert_leaves(settings, &[job(KINGS_IN_CORNERS, 1, Window::FULL)], 3, &visits);

@@ -1,11 +1,12 @@
 //! Random chips and jobs for property tests.
 
 use chipsim::evaluation::Units;
+use chipsim::pruning::Idea;
 use chipsim::{
     Depth, Job, Masking, Recapture, RecaptureRule, RecaptureTest, Score, Settings, Square, Window,
 };
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 use shakmaty::Position;
 
@@ -39,20 +40,15 @@ pub fn exact_settings() -> impl Strategy<Value = Settings> {
 pub fn settings() -> impl Strategy<Value = Settings> {
     let rule = select(&[RecaptureRule::Off, RecaptureRule::AnyCapture, RecaptureRule::SameSquare][..]);
     let test = select(&[RecaptureTest::Neither, RecaptureTest::Window, RecaptureTest::RootScore][..]);
-    (exact_settings(), any::<[bool; 8]>(), rule, test).prop_map(|(mut settings, selective, rule, test)| {
-        let switches = &mut settings.switches;
-        [switches.check_extension, switches.null_move, switches.futility, switches.quiet_checks, ..] =
-            selective;
-        [
-            ..,
-            switches.reductions,
-            switches.late_move_pruning,
-            switches.exchange_pruning,
-            switches.skip_bounds,
-        ] = selective;
-        settings.recapture = Recapture { rule, test };
-        settings
-    })
+    let ideas = subsequence(Idea::ALL, 0..=Idea::ALL.len());
+    (exact_settings(), any::<bool>(), ideas, rule, test).prop_map(
+        |(mut settings, extends, ideas, rule, test)| {
+            settings.switches.check_extension = extends;
+            settings.pruning.on = ideas.into_iter().collect();
+            settings.recapture = Recapture { rule, test };
+            settings
+        },
+    )
 }
 
 /// A full, a narrow or a null window.

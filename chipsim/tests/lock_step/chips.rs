@@ -1,6 +1,7 @@
 //! The chips that are compared.
 
 use chipsim::evaluation::{Evaluation, Network, Tables, Units};
+use chipsim::pruning::Idea;
 use chipsim::rtl::Design;
 use chipsim::{Cycles, Masking, Recapture, RecaptureRule, RecaptureTest, Settings, State};
 use rand::seq::IndexedRandom;
@@ -53,10 +54,9 @@ fn network(width: usize) -> Network {
     Network::new(width, &(0..Network::length(width).unwrap()).map(value).collect::<Vec<_>>()).unwrap()
 }
 
-fn set_switches(settings: &mut Settings, switches: [bool; 10]) {
+fn set_switches(settings: &mut Settings, switches: [bool; 4]) {
     let on = &mut settings.switches;
-    [on.hint, on.killers, on.history, on.check_extension, on.null_move, ..] = switches;
-    [.., on.futility, on.reductions, on.late_move_pruning, on.quiet_checks, on.exchange_pruning] = switches;
+    [on.hint, on.killers, on.history, on.check_extension] = switches;
 }
 
 /// ChipTest with the tester's frames; Deep Thought's units with a table; and all the switches with a network.
@@ -69,13 +69,14 @@ pub fn fixed() -> [Specimen; 3] {
     (linear.taper, linear.check_evasion, linear.hash_kb) = (true, false, 3);
     linear.masking = Masking::Stack;
     linear.recapture = Recapture { rule: RecaptureRule::SameSquare, test: RecaptureTest::RootScore };
-    set_switches(&mut linear, [false, true, false, false, false, true, false, false, true, false]);
+    set_switches(&mut linear, [false, true, false, false]);
+    linear.pruning.on = [Idea::Futility, Idea::QuietChecks].into_iter().collect();
 
     let mut selective = Settings::default();
     (selective.masking, selective.multipliers) = (Masking::Stack, 12);
-    set_switches(&mut selective, [true; 10]);
-    selective.switches.skip_bounds = true;
-    (selective.margins.lead_kept, selective.margins.null_move_divisor) = (11, 3);
+    set_switches(&mut selective, [true; 4]);
+    selective.pruning.on = Idea::ALL.iter().copied().collect();
+    (selective.pruning.margins.lead_kept, selective.pruning.margins.null_move_divisor) = (11, 3);
 
     [Specimen::new(100, chiptest, 0), Specimen::new(101, linear, 0), Specimen::new(102, selective, 16)]
 }
@@ -96,7 +97,7 @@ pub fn seeded(seed: u64) -> Specimen {
             .choose(random)
             .unwrap(),
     };
-    let margins = &mut settings.margins;
+    let margins = &mut settings.pruning.margins;
     for margin in [&mut margins.slip_per_ply, &mut margins.quiet_gain, &mut margins.capture_gain] {
         *margin = random.random_range(0..200);
     }
@@ -107,6 +108,6 @@ pub fn seeded(seed: u64) -> Specimen {
     let width = *[0, 0, 16, 32].choose(random).unwrap();
     (margins.lead_kept, margins.null_move_divisor) =
         (random.random_range(0..=16), random.random_range(1..=4));
-    settings.switches.skip_bounds = random.random();
+    settings.pruning.on = Idea::ALL.iter().copied().filter(|_| random.random()).collect();
     Specimen::new(seed, settings, width)
 }

@@ -1,74 +1,49 @@
 //! The keys of the chip, and the hardware that they describe.
 
 use chipsim::evaluation::Units;
+use chipsim::pruning::Pruning;
 use chipsim::{Cycles, Masking, RecaptureRule, Settings, State, Switches};
 
 use super::key::section;
-use super::{EvaluationKind, Handoff, Key, Machine, SearchKeys};
+use super::{EvaluationKind, Handoff, Key, LearningKeys, Machine, SearchKeys};
 
-macro_rules! chip_keys {
-    ($(#[doc = $about:literal] $switch:ident, prunes: $prunes:literal $(, host: $host:ident)?;)*) => {
-        section! {
-            /// The `[chip]` section.
-            ChipKeys "chip" at chip {
-                /// The number of chips.
-                count: u32 = 1, 1..=4096, "chips";
-                /// The clock rate.
-                clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz";
-                /// A line with this much depth left goes to a chip; 0 sends only the capture search.
-                plies: u32 = 4, 0..=16, "plies";
-                /// A chip gives up a job of more positions, and the host splits it; 0 sets no budget.
-                job_budget: u32 = 0, 0..=1_000_000_000, "positions";
-                /// The jobs that one chip holds, the running one included.
-                queue_depth: u32 = 1, 1..=4, "jobs";
-                /// The host keeps every node with an open window for itself.
-                null_window_only: bool = false;
-                /// How the generator masks the moves already tried.
-                masking: Masking = Masking::LastMove;
-                /// The generator masks the moves that cannot evade a check.
-                check_evasion: bool = true;
-                /// The accumulators of a network that the chip adds to, or weighs, at once.
-                multipliers: u32 = 256, 1..=2048, "multipliers";
-                /// The size of a transposition table in each chip, at 8 bytes an entry; 0 fits none.
-                hash_kb: u32 = 0, 0..=16_384, "kB";
-                /// A chip that holds a network keeps its killers, history and table from one move to the next.
-                remembers: bool = false;
-                /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
-                recapture: bool = false;
-                $(#[doc = $about] $switch: bool = false;)*
-            }
-        }
-
-        impl ChipKeys {
-            fn switches(&self) -> Switches {
-                let mut switches = Switches::default();
-                $(switches.$switch = self.$switch;)*
-                switches
-            }
-
-            fn copy_switches_to(&self, search: &mut SearchKeys) {
-                $($(search.$host = self.$switch;)?)*
-            }
-        }
-    };
+section! {
+    /// The `[chip]` section.
+    ChipKeys "chip" at chip {
+        /// The number of chips.
+        count: u32 = 1, 1..=4096, "chips";
+        /// The clock rate.
+        clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz";
+        /// A line with this much depth left goes to a chip; 0 sends only the capture search.
+        plies: u32 = 4, 0..=16, "plies";
+        /// A chip gives up a job of more positions, and the host splits it; 0 sets no budget.
+        job_budget: u32 = 0, 0..=1_000_000_000, "positions";
+        /// The jobs that one chip holds, the running one included.
+        queue_depth: u32 = 1, 1..=4, "jobs";
+        /// The host keeps every node with an open window for itself.
+        null_window_only: bool = false;
+        /// How the generator masks the moves already tried.
+        masking: Masking = Masking::LastMove;
+        /// The generator masks the moves that cannot evade a check.
+        check_evasion: bool = true;
+        /// The accumulators of a network that the chip adds to, or weighs, at once.
+        multipliers: u32 = 256, 1..=2048, "multipliers";
+        /// The size of a transposition table in each chip, at 8 bytes an entry; 0 fits none.
+        hash_kb: u32 = 0, 0..=16_384, "kB";
+        /// A chip that holds a network keeps its killers, history and table from one move to the next.
+        remembers: bool = false;
+        /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
+        recapture: bool = false;
+        /// A job names the host's hash move, and the chip tries it first.
+        hint: bool = false;
+        /// The chip keeps two killers a ply.
+        killers: bool = false;
+        /// The chip orders quiet moves by a history table.
+        history: bool = false;
+        /// The chip searches checks a ply deeper.
+        check_extension: bool = false;
+    }
 }
-chipsim::with_switches!(chip_keys);
-
-macro_rules! margin_keys {
-    ($(#[doc = $about:literal] $name:ident = $default:literal, $range:expr, $unit:literal;)*) => {
-        /// The `[search.margins]` section.
-        pub(super) fn margin_keys() -> Vec<Key> {
-            vec![$(Key::new::<i32>(
-                concat!("search.margins.", stringify!($name)).into(),
-                ($about, $unit),
-                $range,
-                |machine| machine.margins.$name,
-                |machine, value| machine.margins.$name = value,
-            ),)*]
-        }
-    };
-}
-chipsim::with_margins!(margin_keys);
 
 /// An evaluation's cycles are those of its units, so that state has no key.
 pub(super) fn state_keys() -> Vec<Key> {
@@ -96,8 +71,9 @@ impl Machine {
         settings.check_evasion = chip.check_evasion;
         settings.multipliers = chip.multipliers;
         settings.hash_kb = chip.hash_kb;
-        settings.switches = chip.switches();
-        settings.margins = self.margins;
+        let ChipKeys { hint, killers, history, check_extension, .. } = *chip;
+        settings.switches = Switches { hint, killers, history, check_extension };
+        settings.pruning = Pruning { on: self.chip_ideas, ..self.pruning };
         settings.taper = units.taper;
         settings.tester = self.search.handoff == Handoff::Moves;
         settings.units = Units {
@@ -113,16 +89,17 @@ impl Machine {
         settings
     }
 
-    /// A search in software that prunes and extends as the chip does.
-    pub(crate) fn search_like_chip(&self) -> SearchKeys {
-        let mut keys = SearchKeys {
+    /// The machine whose search, all in software, prunes and extends as this one's chip does.
+    pub(crate) fn searching_like_chip(&self) -> Machine {
+        let search = SearchKeys {
             handoff: Handoff::None,
+            check_extension: self.chip.check_extension,
             recapture: if self.chip.recapture { self.search.recapture } else { RecaptureRule::Off },
             recapture_test: self.search.recapture_test,
             ..SearchKeys::default()
         };
-        self.chip.copy_switches_to(&mut keys);
-        keys
+        let pruning = self.chip_settings().pruning;
+        Machine { search, pruning, learning: LearningKeys::default(), ..self.clone() }
     }
 
     /// The units run side by side, so an evaluation takes as long as the slowest, and then its blend.

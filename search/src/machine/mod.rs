@@ -3,13 +3,14 @@
 mod chip;
 mod choices;
 mod key;
+mod pruning;
 mod sections;
 mod value;
 
 use std::sync::LazyLock;
 
 pub use chip::ChipKeys;
-use chipsim::selective::Margins;
+use chipsim::pruning::{Ideas, Pruning};
 use chipsim::{CycleTable, Recapture};
 pub use choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
 pub use key::{Key, KeyError};
@@ -30,8 +31,10 @@ pub struct Machine {
     pub host: HostKeys,
     /// The host's search.
     pub search: SearchKeys,
-    /// The margins by which host and chip prune and reduce.
-    pub margins: Margins,
+    /// How the host prunes and reduces.
+    pub pruning: Pruning,
+    /// The ideas by which the chips prune and reduce. Their margins are the host's.
+    pub chip_ideas: Ideas,
     /// The terms of the host's graded reductions.
     pub grades: GradeKeys,
     /// What the host learns from its search.
@@ -46,12 +49,13 @@ impl Machine {
     /// Every key, in the order of a machine file.
     pub fn keys() -> &'static [Key] {
         static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
-            let chip = [ChipKeys::keys(), chip::state_keys(), UnitCycles::keys()];
+            let chip = [ChipKeys::keys(), pruning::chip_keys(), chip::state_keys(), UnitCycles::keys()];
             let others = [
                 LinkKeys::keys(),
                 HostKeys::keys(),
                 SearchKeys::keys(),
-                chip::margin_keys(),
+                pruning::host_keys(),
+                pruning::margin_keys(),
                 GradeKeys::keys(),
                 LearningKeys::keys(),
                 EvaluationKeys::keys(),

@@ -100,8 +100,6 @@ section! {
         recapture: RecaptureRule = RecaptureRule::Off;
         /// The test on the score that extends other pairs too.
         recapture_test: RecaptureTest = RecaptureTest::Neither;
-        /// Late quiet moves are reduced.
-        lmr: bool = false;
         /// Every late move may be reduced, by the sum of `[search.grades]`, and not by the next keys' steps.
         lmr_graded: bool = false;
         /// The order of the searches after a reduced move has beaten alpha.
@@ -132,18 +130,8 @@ section! {
         aspiration_widest: u32 = 600, 1..=10_000, "centipawns";
         /// Each time that a window fails high the next search is a ply less deep, up to this much.
         aspiration_reduction: u32 = 0, 0..=8, "plies";
-        /// The host tries a null move.
-        null_move: bool = false;
         /// With two pieces or fewer, a null move's cutoff must be confirmed by a real move, in case of zugzwang.
         null_move_verification: bool = false;
-        /// The host prunes where the evaluation is far from the window.
-        futility: bool = false;
-        /// The host skips the latest quiet moves.
-        late_move_pruning: bool = false;
-        /// The host spares quiet checks from futility and late move pruning.
-        quiet_checks: bool = false;
-        /// A skipped move counts for what it might bring, so the host may skip a node's first move too.
-        skip_bounds: bool = false;
         /// The host tries reverse futility on a node before it sends it to a chip.
         prune_before_job: bool = false;
         /// The margins for a quiet move are those of the depth that its graded reduction would leave.
@@ -166,8 +154,6 @@ section! {
         exchange_ordering: bool = false;
         /// A capture that loses no more than this still comes early. Its history scales this, from none to twice.
         exchange_leeway: u32 = 0, 0..=1000, "centipawns";
-        /// The host skips moves that lose a static exchange.
-        exchange_pruning: bool = false;
         /// The host recognises won and drawn endings, and keeps endings from the chips.
         endings: bool = false;
         /// The host solves a root of up to four men without pawns, by retrograde analysis.

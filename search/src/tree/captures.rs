@@ -1,7 +1,8 @@
 //! The host's capture search: the mover may stand pat, capture, or promote to a queen. The host makes it
 //! where it has no chip for the purpose, keeps an open window, or splits a job.
 
-use chipsim::{Depth, Score, Window, exchange_gains};
+use chipsim::pruning::Idea;
+use chipsim::{Depth, Score, Window, see};
 
 use super::moves::{NodeContext, Tally};
 use super::ordering::Picker;
@@ -21,10 +22,9 @@ impl Strand<'_> {
         if standing >= window.beta {
             return Ok(standing);
         }
-        let keys = &self.host.machine.search;
+        let pruning = &self.host.machine.pruning;
         // In an ending a capture can gain far more than its victim, and a sacrifice can force a draw.
         let is_ending = self.host.knows_ending(node);
-        let prunes_by_margin = keys.futility && !is_ending;
         let target = SearchTarget { depth: Depth::ZERO, window, expects_cutoff: false };
         let context = NodeContext::new(node, target, entry, Some(static_evaluation));
         let mut tally = Tally::new(Window { alpha: window.alpha.max(standing), ..window });
@@ -33,17 +33,15 @@ impl Strand<'_> {
         while !tally.is_cut_off()
             && let Some(m) = picker.next(self, &context)?
         {
-            if prunes_by_margin
+            if !is_ending
                 && !m.is_promotion()
                 && let Some(captured) = m.capture()
+                && let Some(hope) = pruning.delta(standing, chip_role(captured), tally.window.alpha)
             {
-                let hope = self.host.machine.margins.best_after_capture(standing, chip_role(captured));
-                if hope <= tally.window.alpha {
-                    tally.best = tally.best.max(hope);
-                    continue;
-                }
+                tally.best = tally.best.max(hope);
+                continue;
             }
-            if keys.exchange_pruning && !is_ending && !exchange_gains(&node.board, move_code(m), 0) {
+            if pruning.on[Idea::SeePruning] && !is_ending && !see(&node.board, move_code(m), 0) {
                 continue;
             }
             self.count_move(m)?;

@@ -131,9 +131,9 @@ impl Host {
         let is_exhaustive = limits.mate.is_some_and(|moves| moves <= LONGEST_EXHAUSTIVE_MATE);
         let mut machine = machine.clone();
         if is_exhaustive {
+            machine.pruning.on = chipsim::pruning::Ideas::NONE;
             let keys = &mut machine.search;
-            [keys.lmr, keys.internal_reduction, keys.null_move] = [false; 3];
-            [keys.futility, keys.late_move_pruning, keys.exchange_pruning] = [false; 3];
+            keys.internal_reduction = false;
             [keys.history_pruning, keys.probcut_margin, keys.aspiration_reduction] = [0; 3];
             keys.singular = crate::Singular::Off;
         }

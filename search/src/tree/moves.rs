@@ -2,6 +2,7 @@
 //! which only asks whether they are better, and are searched again if they are.
 
 use arrayvec::ArrayVec;
+use chipsim::pruning::Idea;
 use chipsim::{Depth, MoveCode, Score, Window, with_best_instructions};
 use shakmaty::{Move, Position};
 
@@ -223,7 +224,7 @@ impl Strand<'_> {
             m,
             depth: target.depth - (1 - gain),
             extension,
-            reduction: match keys.lmr {
+            reduction: match self.host.machine.pruning.on[Idea::LateMoveReductions] {
                 true if keys.lmr_graded => graded_reduction(&late_move(), &self.host.machine.grades),
                 true if gain == 0 => reduction(&late_move(), &self.host.machine),
                 _ => 0,

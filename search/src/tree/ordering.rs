@@ -2,7 +2,8 @@
 //! by their history. With `handoff = "moves"` the chip chooses all but the first, and the host adds castling.
 
 use arrayvec::ArrayVec;
-use chipsim::{MoveCode, exchange_gains, with_best_instructions};
+use chipsim::pruning::Idea;
+use chipsim::{MoveCode, see, with_best_instructions};
 use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, EnPassantMode, Move, MoveList, Position, Role, attacks};
 
@@ -76,7 +77,7 @@ impl Picker {
             captures_only,
             castles: host.rules.get().castling,
             killers: [MoveCode::NONE; 2],
-            spares_checks: host.machine.search.quiet_checks && context.static_evaluation.is_some(),
+            spares_checks: host.machine.pruning.on[Idea::QuietChecks] && context.static_evaluation.is_some(),
             has_dropped_quiets: false,
             skips_quiets: false,
             hash_move_captures: false,
@@ -319,7 +320,7 @@ fn rank_tactical(node: &Node, m: Move, least: Option<i32>) -> i32 {
         if m.promotion() == Some(Role::Queen) { Role::Queen as i32 - Role::Pawn as i32 } else { 0 };
     let gain = m.capture().map_or(0, |role| role as i32) + queening;
     let is_losing = m.promotion().is_some_and(|role| role != Role::Queen)
-        || least.is_some_and(|least| !exchange_gains(&node.board, move_code(m), least));
+        || least.is_some_and(|least| !see(&node.board, move_code(m), least));
     (8 * gain - m.role() as i32) * AGGRESSOR_STEP + if is_losing { LOSING_CAPTURE } else { CAPTURE }
 }
 

@@ -1,6 +1,6 @@
 //! ProbCut: a capture that a shallow search finds far above beta will all but surely cut off in a deep one.
 
-use chipsim::{Bound, Depth, Score, Window, exchange_gains};
+use chipsim::{Bound, Depth, Score, Window, see};
 
 use super::moves::NodeContext;
 use super::ordering::Picker;
@@ -29,7 +29,7 @@ impl Strand<'_> {
         }
         let mut picker = Picker::new(context, true, self.host);
         while let Some(m) = picker.next(self, context)? {
-            if !exchange_gains(&node.board, move_code(m), (bar.0 - standing.evaluation.0).max(0)) {
+            if !see(&node.board, move_code(m), (bar.0 - standing.evaluation.0).max(0)) {
                 continue;
             }
             self.count_move(m)?;

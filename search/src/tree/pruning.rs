@@ -1,9 +1,10 @@
 //! The host's pruning: futility, the null move, late moves and losing exchanges.
 //!
-//! Most positions in a tree are lopsided, and a look at the evaluation settles them. The margins are the
-//! chip's, from `[search.margins]`.
+//! Most positions in a tree are lopsided, and a look at the evaluation settles them. The tests are the
+//! chip's too, from [`chipsim::pruning`].
 
-use chipsim::{Depth, Score, Window, exchange_gains};
+use chipsim::pruning::{self, null_move_cutoff, see_bound};
+use chipsim::{Depth, Score, see};
 use shakmaty::{Bitboard, Chess, Move, Position};
 
 use super::correction::corrected;
@@ -45,12 +46,6 @@ fn pieces(position: &Chess) -> Bitboard {
     position.us() & !position.board().pawns() & !position.board().kings()
 }
 
-/// Whether a guess may settle a node: it is no principal one, and no mate is in question.
-#[inline]
-fn admits_guess(window: Window) -> bool {
-    !window.is_open() && !window.beta.is_decisive()
-}
-
 impl Strand<'_> {
     /// Evaluates an inner node, on a machine that has a use for it.
     pub(super) fn evaluate_inner_node(
@@ -58,9 +53,9 @@ impl Strand<'_> {
         node: &Node,
         entry: Option<Entry>,
     ) -> Option<StaticEvaluation> {
-        let keys = &self.host.machine.search;
+        let machine = &self.host.machine;
         if node.in_check
-            || !(keys.futility || keys.null_move || keys.late_move_pruning || keys.lmr_improving)
+            || !(machine.pruning.on.read_evaluation() || machine.search.lmr_improving)
             || self.host.distrusts_evaluation(node)
         {
             return None;
@@ -94,48 +89,40 @@ impl Strand<'_> {
         entry: Option<Entry>,
         standing: StaticEvaluation,
     ) -> Option<Score> {
-        let (Machine { search: keys, margins, .. }, estimate) =
-            (&self.host.machine, standing.estimate(entry));
-        let is_safe = estimate >= window.beta
-            && margins.is_safely_above(estimate, window.beta, depth, standing.improving);
-        (keys.futility && admits_guess(window) && is_safe).then(|| margins.score_above(estimate, window.beta))
+        let estimate =
+            pruning::StaticEvaluation { score: standing.estimate(entry), improving: standing.improving };
+        self.host.machine.pruning.reverse_futility(estimate, window, depth)
     }
 
     /// A score that ends the node before any move is made.
     pub(super) fn cut_early(&mut self, context: &NodeContext) -> Searched<Option<Score>> {
-        let (Machine { search: keys, margins, .. }, target) = (&self.host.machine, context.target);
+        let target = context.target;
         let Some(standing) = context.static_evaluation else { return Ok(None) };
         if let Some(score) = self.reverse_futility(target, context.entry, standing) {
             return Ok(Some(score));
         }
-        let estimate = standing.estimate(context.entry);
-        if keys.null_move
-            && admits_guess(target.window)
-            && estimate >= target.window.beta
-            && target.depth >= Depth(margins.null_move_depth)
-        {
-            self.try_null_move(context, estimate)
-        } else {
-            Ok(None)
+        match self.host.machine.pruning.null_move(
+            standing.estimate(context.entry),
+            target.window,
+            target.depth,
+        ) {
+            Some(depth) => self.try_null_move(context, depth),
+            None => Ok(None),
         }
     }
 
     /// If a pass keeps the score above beta, a move surely would. With only pawns to move that is untrue.
-    fn try_null_move(&mut self, context: &NodeContext, estimate: Score) -> Searched<Option<Score>> {
-        let (position, SearchTarget { depth, window, .. }) = (&context.node.position, context.target);
-        let pieces = pieces(position);
+    fn try_null_move(&mut self, context: &NodeContext, depth: Depth) -> Searched<Option<Score>> {
+        let (pieces, window) = (pieces(&context.node.position), context.target.window);
         if pieces.is_empty() || self.path.played(0).is_none() {
             return Ok(None);
         }
         let Some(child) = context.node.after_pass() else { return Ok(None) };
         self.count_position()?;
         self.enter(None, &child)?;
-        let depth = self.host.machine.margins.depth_after_null_move(depth, estimate, window.beta);
         let score = -self.search(&child, SearchTarget { depth, window: -window, expects_cutoff: false })?;
         self.leave()?;
-        if score < window.beta {
-            return Ok(None);
-        }
+        let Some(score) = null_move_cutoff(score, window.beta) else { return Ok(None) };
         // With few pieces the mover may be in zugzwang, so a real move must do as well at the same depth.
         if self.host.machine.search.null_move_verification
             && depth > Depth::ZERO
@@ -146,22 +133,18 @@ impl Strand<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(if score.is_win() { window.beta } else { score }))
+        Ok(Some(score))
     }
 
-    /// Until a move has escaped mate none is skipped, or else the skipped one counts as an escape. So a mate that
-    /// the host finds is forced.
     #[inline]
     fn may_skip(&self, m: Move, context: &NodeContext, tally: &Tally) -> bool {
         let may_skip_first = || {
-            self.host.machine.search.skip_bounds
-                && tally.best == -Score::INFINITE
-                && move_code(m) != context.hash_move
+            move_code(m) != context.hash_move
                 && context.static_evaluation.is_some()
-                && admits_guess(context.target.window)
                 && pieces(&context.node.position).any()
         };
-        context.only.is_none() && (!tally.best.is_loss() || may_skip_first())
+        context.only.is_none()
+            && self.host.machine.pruning.may_skip(tally.best, context.target.window, may_skip_first)
     }
 
     /// Whether to pass over a move without making it. It may also call off all further quiet moves, and raise the
@@ -176,7 +159,7 @@ impl Strand<'_> {
         if !self.may_skip(m, context, tally) {
             return false;
         }
-        let (machine @ Machine { search: keys, margins, .. }, mut depth) =
+        let (machine @ Machine { search: keys, pruning, .. }, mut depth) =
             (&self.host.machine, context.target.depth);
         // Hash move and killers come before their history would bring them, so it must not end the quiet moves.
         let is_late_quiet = is_quiet(m) && tally.moves_begun > 0 && !picker.is_killer(m);
@@ -192,40 +175,30 @@ impl Strand<'_> {
             }
         }
         if is_quiet(m) && !picker.skips_quiets {
-            picker.skips_quiets = self.ends_quiets(context, tally, depth);
+            let evaluation =
+                context.static_evaluation.map(|StaticEvaluation { evaluation, improving, .. }| {
+                    pruning::StaticEvaluation { score: evaluation, improving }
+                });
+            let depths = (context.target.depth, depth);
+            picker.skips_quiets = pruning.ends_quiets(
+                evaluation,
+                tally.window.alpha,
+                depths,
+                tally.moves_begun,
+                &mut tally.best,
+            );
         }
         if picker.is_pruned_quiet(context, m) {
             return true;
         }
-        let least = margins.least_exchange(depth, is_quiet(m));
-        let loses = keys.exchange_pruning
-            && depth <= Depth(margins.pruning_depth)
+        let Some(threshold) = pruning.see_threshold(depth, is_quiet(m)) else { return false };
+        let loses = depth <= Depth(pruning.margins.pruning_depth)
             && !self.host.knows_ending(context.node)
-            && !exchange_gains(&context.node.board, move_code(m), least);
+            && !see(&context.node.board, move_code(m), threshold);
         if let Some(standing) = context.static_evaluation.filter(|_| loses && tally.best == -Score::INFINITE)
         {
-            tally.best = (standing.evaluation + least).max(-Score::EVALUATION_LIMIT).min(tally.window.alpha);
+            tally.best = see_bound(standing.evaluation, threshold, tally.window.alpha);
         }
         loses
-    }
-
-    /// Whether the quiet moves that are left are futile, with the margin of `margin_depth`, or too late.
-    #[inline]
-    fn ends_quiets(&self, context: &NodeContext, tally: &mut Tally, margin_depth: Depth) -> bool {
-        let (Machine { search: keys, margins, .. }, depth) = (&self.host.machine, context.target.depth);
-        let Some(StaticEvaluation { evaluation, improving, .. }) = context.static_evaluation else {
-            // In the capture search, one escape from check is enough.
-            return keys.late_move_pruning && depth == Depth::ZERO;
-        };
-        let is_futile =
-            keys.futility && margins.quiet_is_futile(evaluation, tally.window.alpha, margin_depth);
-        if is_futile && keys.skip_bounds {
-            tally.best = tally.best.max(margins.best_after_quiet(evaluation, margin_depth));
-        }
-        is_futile
-            || keys.late_move_pruning
-                && !tally.best.is_loss()
-                && tally.moves_begun > 0
-                && margins.quiet_is_too_late(tally.moves_begun, depth, improving)
     }
 }

@@ -27,7 +27,8 @@ pub(super) struct LateMove {
 }
 
 /// The plies to take off: none, or at least one.
-pub(super) fn reduction(m: &LateMove, Machine { search: keys, margins, .. }: &Machine) -> i32 {
+pub(super) fn reduction(m: &LateMove, Machine { search: keys, pruning, .. }: &Machine) -> i32 {
+    let margins = &pruning.margins;
     let unreduced = if m.is_principal { keys.lmr_principal_moves as i32 } else { margins.unreduced_moves };
     let (is_late, good_history) = (m.number as i32 > unreduced, keys.lmr_good_history as i32);
     let is_deep = m.depth >= Depth(margins.reduction_depth);
@@ -42,7 +43,7 @@ pub(super) fn reduction(m: &LateMove, Machine { search: keys, margins, .. }: &Ma
         keys.lmr_cut_node && m.expects_cutoff,
     ];
     let count = |reasons: &[bool]| reasons.iter().map(|&holds| i32::from(holds)).sum::<i32>();
-    (margins.late_move_reduction(m.depth, m.number) - count(&less) + count(&more)).max(1)
+    (pruning.lmr(m.depth, m.number) - count(&less) + count(&more)).max(1)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use chipsim::evaluation::Evaluation;
+use chipsim::pruning::Idea;
 use chipsim::{Masking, RecaptureRule, Settings};
 use search::Machine;
 
@@ -25,7 +26,7 @@ pub fn of(machine: &Machine) -> Result<Vec<f64>> {
 
 /// The engine, each switch, and then the logic that several switches share.
 fn search_logic(settings: &Settings) -> Vec<bool> {
-    let (on, has_table) = (settings.switches, settings.hash_kb > 0);
+    let (on, ideas, has_table) = (settings.switches, settings.pruning.on, settings.hash_kb > 0);
     vec![
         true,
         settings.check_evasion,
@@ -37,15 +38,15 @@ fn search_logic(settings: &Settings) -> Vec<bool> {
         on.killers,
         on.history,
         on.check_extension,
-        on.null_move,
-        on.futility,
-        on.reductions,
-        on.late_move_pruning,
-        on.exchange_pruning,
+        ideas[Idea::NullMove],
+        ideas[Idea::Futility],
+        ideas[Idea::LateMoveReductions],
+        ideas[Idea::LateMovePruning],
+        ideas[Idea::SeePruning],
         // Without one of these it has no pruning to spare checks from.
-        on.quiet_checks && (on.futility || on.late_move_pruning),
+        ideas[Idea::QuietChecks] && (ideas[Idea::Futility] || ideas[Idea::LateMovePruning]),
         on.hint || on.killers || has_table || settings.tester,
-        on.futility || on.null_move || on.late_move_pruning,
+        ideas.read_evaluation(),
     ]
 }
 

@@ -1,26 +1,26 @@
-//! Static exchange evaluation: both sides capture on one square, cheapest piece first, while it pays.
+//! Static exchange evaluation (SEE): both sides capture on one square, cheapest piece first, while it pays.
 
 use crate::array::{Array, with_array};
 use crate::moves::Move;
 use crate::{Board, Model, MoveCode, Role};
 
-/// Whether a move and the exchange that follows gain at least `least` centipawns. A code that is no move
+/// Whether a move and the exchange that follows gain at least `threshold` centipawns. A code that is no move
 /// of the chip's counts as an even trade.
-pub fn exchange_gains(board: &Board, code: MoveCode, least: i32) -> bool {
+pub fn see(board: &Board, code: MoveCode, threshold: i32) -> bool {
     match board.role_at(code.from()) {
         Some(mover) if board.mine & code.to().bit() == 0 => {
             let m = Move::join(board, (code.from(), mover), (code.to(), board.role_at(code.to())));
-            with_array!(Model::Fast, A => A::call(#[inline(always)] || gains::<A>(board, m, least, || {})))
+            with_array!(Model::Fast, A => A::call(#[inline(always)] || see_on::<A>(board, m, threshold, || {})))
         }
-        _ => least <= 0,
+        _ => threshold <= 0,
     }
 }
 
 /// `step` is called before each search for a capturer.
 #[inline(always)]
-pub(crate) fn gains<A: Array>(board: &Board, m: Move, least: i32, mut step: impl FnMut()) -> bool {
+pub(crate) fn see_on<A: Array>(board: &Board, m: Move, threshold: i32, mut step: impl FnMut()) -> bool {
     // The lead of the side that captured last, counted so that zero is just good enough for it.
-    let mut lead = m.captured.map_or(0, Role::worth) - least;
+    let mut lead = m.captured.map_or(0, Role::worth) - threshold;
     if lead < 0 {
         return false;
     }

@@ -1,18 +1,19 @@
-//! The capture search, or quiescence search: past the last full ply, the mover may stand pat, capture, or promote to a queen.
+//! The quiescence search: past the last full ply, the mover may stand pat, capture, or promote to a queen.
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
 use crate::fittings::Fittings;
 use crate::generator::{Captures, Reach};
 use crate::probe::Probe;
+use crate::pruning::Idea;
 use crate::{CaptureTrail, Depth, Reason, Score, Window};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// Searches a position that is not in check, and whose evaluation is below beta.
     #[inline(always)]
-    pub(super) fn captures(&mut self, mut window: Window, standing: Score) -> Searched<Score> {
-        let mut best = standing;
-        window.alpha = window.alpha.max(standing);
+    pub(super) fn quiescence(&mut self, mut window: Window, stand_pat: Score) -> Searched<Score> {
+        let mut best = stand_pat;
+        window.alpha = window.alpha.max(stand_pat);
         let mut captures = Captures::new(&self.board, Reach::tactics::<A>(&self.board), self.masking, false);
         if captures.is_empty() {
             self.clock.probe.show(|signals| signals.mask = 0);
@@ -20,19 +21,18 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         }
         let origin = &self.origin();
         while let Some(m) = captures.next::<A>(&origin.board, &mut self.clock) {
-            if self.switches().futility
+            if self.pruning().on[Idea::Futility]
                 && !m.is_promotion()
                 && let Some(captured) = m.captured
             {
                 self.select(Reason::CaptureMargin, m.code());
-                let hope = self.margins().best_after_capture(standing, captured);
-                if hope <= window.alpha {
+                if let Some(hope) = self.pruning().delta(stand_pat, captured, window.alpha) {
                     self.clock.probe.conclude(Reason::Pruned);
                     best = best.max(hope);
                     continue;
                 }
             }
-            if self.switches().exchange_pruning && !self.exchange_gains(m, 0) {
+            if self.pruning().on[Idea::SeePruning] && !self.see(m, 0) {
                 continue;
             }
             if !self.try_move(origin, m, false)? {
@@ -43,7 +43,7 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
                 depth: Depth::ZERO,
                 window: -window,
                 in_check,
-                may_pass: false,
+                allows_null_move: false,
                 trail: CaptureTrail::default(),
             };
             let score = -self.search(child)?;
