@@ -84,6 +84,40 @@ fn the_last_exact_score_is_the_moves_and_a_field_after_the_line_is_no_move() {
 }
 
 #[test]
+fn a_mate_in_a_comment_counts_plies() {
+    for (moves, comment) in [(3, "{+M5/1}"), (-2, "{-M4/1}")] {
+        let folder = Folder::new();
+        let engine = mock(&format!("echo info depth 1 score mate {moves}; echo bestmove a1a8"), "");
+        let more = ["--games", "1", "--first-depth", "1", "--pgn", &folder.path("games")];
+        against(&engine, "6k1/5ppp/8/8/8/8/8/R3K3 w - -", &more);
+        assert!(folder.read("games").contains(comment));
+    }
+}
+
+#[test]
+fn the_games_of_two_engines_are_never_pooled() {
+    let folder = Folder::new();
+    let (script, pgn) =
+        (std::fs::read_to_string("tests/fixtures/mock-engine.sh").unwrap(), folder.path("games"));
+    let build = |name| folder.write("rival", script.replace("${3:-}", &format!("id name {name}")));
+    let engine = format!("uci:{}", shlex::try_join(["sh", &build("Rival 1"), "exit"]).unwrap());
+    let sides = ["match", "--first", &engine, "--second", "chiptest", "--depth", "1", "--games"];
+    let with = |more: &[&'static str]| [&sides[..], more].concat();
+    let stored = |games| [&sides[..], &[games, "--pgn", &pgn]].concat();
+    assert_eq!(json(&stored("1"))["first"]["engine"], "Rival 1");
+    assert_eq!(json(&stored("2"))["games"], 2);
+    let one = folder.write("one", json(&with(&["4", "--shard", "1/2"])).to_string());
+    build("Rival 2");
+    let two = folder.write("two", json(&with(&["4", "--shard", "2/2"])).to_string());
+    for command in [stored("2"), stored("4"), vec!["merge", &one, &two]] {
+        assert_refused(&command, &["Rival 1", "Rival 2"]);
+    }
+    // This one has another name each time that it starts.
+    build("Rival $$");
+    assert_refused(&with(&["2"]), &["played the earlier games"]);
+}
+
+#[test]
 fn an_engines_complaints_are_shown_once() {
     let engine = mock(
         "echo info string all is well; echo info string ERROR: no network; echo out of tea >&2; exit",

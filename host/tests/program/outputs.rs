@@ -147,6 +147,7 @@ fn no_command_writes_where_it_must_not() {
             refused(&folder, &writer.with("input", "-"), "-", "standard output");
         } else {
             refused(&folder, &writer.with("input", "missing/out"), "missing", "its folder does not exist");
+            refused(&folder, &writer.with("input", "out.PGN.gz"), "out.PGN.gz", "compressed");
         }
 
         fs::remove_file(folder.path(&file)).unwrap();
@@ -186,6 +187,120 @@ fn a_dash_gets_what_a_file_gets_and_a_missing_dir_is_made() {
         assert!([header.as_bytes(), &printed].concat() == written, "{dash}");
         refused(&folder, &format!("{dash} --json"), "-", "--json");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stream_by_any_name_keeps_what_others_write_to_it() {
+    let names = [
+        ("/dev/stdout", 1),
+        ("/dev/stderr", 2),
+        ("/dev/fd/3", 3),
+        ("/proc/self/fd/3", 3),
+        ("link", 3),
+        ("log", 1),
+        ("log", 2),
+    ];
+    // One replaces its file, and one adds to it.
+    for writer in writers()
+        .iter()
+        .filter(|writer| ["book", "match"].iter().any(|name| writer.command.starts_with(name)))
+    {
+        let folder = writer.desk();
+        std::os::unix::fs::symlink("/dev/fd/3", folder.path("link")).unwrap();
+        succeeds(&folder, &writer.with("input", "out"));
+        let written = fs::read(folder.path("out")).unwrap();
+        let redirected = names.map(|(name, stream)| {
+            let run = writer.with("input", name);
+            format!("{{ echo before >&{stream}; \"$0\" {run}; echo after >&{stream}; }} {stream}> log")
+        });
+        let run = writer.with("input", "pipe");
+        let piped =
+            format!("mkfifo pipe; {{ echo before; cat pipe; echo after; }} > log & \"$0\" {run}; wait");
+        for script in redirected.into_iter().chain([piped]) {
+            let mut shell = Command::new("sh");
+            shell
+                .args(["-c", &script, crate::common::PLYWIRE])
+                .current_dir(folder.path(""))
+                .output()
+                .unwrap();
+            let log = fs::read(folder.path("log")).unwrap();
+            assert!(
+                log.starts_with(&[b"before\n", &written[..]].concat()) && log.ends_with(b"after\n"),
+                "{script}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_that_an_editor_has_saved_grows_or_is_refused_for_its_encoding() {
+    for line in [format!("{MATCH} --pgn"), format!("{SELFPLAY} --write scores --out")] {
+        let folder = Folder::new();
+        succeeds(&folder, &format!("{line} one --games 1"));
+        succeeds(&folder, &format!("{line} two --games 2"));
+        let one = folder.read("one");
+        for saved in [format!("\u{feff}{}", one.replace('\n', "\r\n")), one.trim_end().to_owned()] {
+            folder.write("saved", saved);
+            assert!(
+                succeeds(&folder, &format!("{line} saved --games 2"))
+                    .stderr
+                    .starts_with(b"resuming after the 1")
+            );
+            assert_eq!(folder.read("saved").replace(['\u{feff}', '\r'], ""), folder.read("two"));
+        }
+        folder.write(
+            "wide",
+            format!("\u{feff}{one}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        );
+        succeeds(&folder, &format!("{line} wide --games 1"));
+        refused(&folder, &format!("{line} wide --games 2"), "wide", "UTF-16");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_is_named_while_it_is_held_and_stops_nobody_once_it_is_stale() {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, line) = (Folder::new(), format!("{MATCH} --games 1 --pgn out"));
+    let mut first = first_run(&folder, "out");
+    let lock = fs::read_dir(folder.path("")).unwrap().next().unwrap().unwrap();
+    refused(&folder, &line, "out", lock.file_name().to_str().unwrap());
+    first.kill().unwrap();
+    first.wait().unwrap();
+    // As another user's is, to all but an administrator.
+    fs::set_permissions(lock.path(), fs::Permissions::from_mode(0o444)).unwrap();
+    succeeds(&folder, &line);
+}
+
+#[test]
+fn a_saved_machine_finds_weights_that_were_named_by_a_relative_path() {
+    let folder = Folder::new();
+    folder.write("mine", "format = 1\nbase = \"starting\"");
+    folder.write("suite.epd", crate::common::START);
+    fs::create_dir(folder.path("tuned")).unwrap();
+    let weights = "--set evaluation.weights=mine";
+    succeeds(&folder, &format!("{SWEEP} {weights} --positions suite.epd --out study"));
+    let tune = "tune keys --machine chiptest --vary chip.plies=1 --depth 1 --set host.hash_mb=1 --games 1";
+    succeeds(&folder, &format!("{tune} {weights} --out tuned/machine.toml"));
+    for saved in ["study", "tuned"] {
+        succeeds(&folder, &format!("bench --depth 1 --machine {saved}/machine.toml"));
+    }
+}
+
+#[test]
+fn self_play_never_plays_a_game_twice() {
+    let (folder, line) = (Folder::new(), format!("{SELFPLAY} --random-plies"));
+    refused(&folder, &format!("{line} 0 --games 2 --out none.pgn"), "none.pgn", "--random-plies");
+    succeeds(&folder, &format!("{line} 1 --games 20 --concurrency 3 --out whole.pgn"));
+    let whole = folder.read("whole.pgn");
+    let first_moves = whole.lines().filter_map(|line| line.strip_prefix("1. ")?.split(' ').next());
+    assert_eq!(first_moves.collect::<std::collections::HashSet<_>>().len(), 20);
+    for games in [12, 20] {
+        succeeds(&folder, &format!("{line} 1 --games {games} --concurrency 1 --out parts.pgn"));
+    }
+    assert_eq!(folder.read("parts.pgn"), whole);
+    refused(&folder, &format!("{line} 1 --games 21 --out whole.pgn"), "whole.pgn", "had been played");
 }
 
 #[test]

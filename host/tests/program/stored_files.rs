@@ -45,6 +45,15 @@ impl Desk {
         serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8(output.stderr).unwrap())
     }
 
+    /// Asserts that a command is refused in these words, and leaves a file as it was.
+    #[track_caller]
+    fn assert_refused(&self, command: &str, file: &str, words: &str) {
+        let before = fs::read(self.0.path(file)).unwrap();
+        let message = self.attempt(command).unwrap_err();
+        assert!(message.contains(words), "{command}: {message}");
+        assert!(fs::read(self.0.path(file)).unwrap() == before, "{command}");
+    }
+
     fn run(&self, command: &str) -> Value {
         self.attempt(command).unwrap()
     }
@@ -107,17 +116,6 @@ fn every_position_reaches_the_tuner() {
 }
 
 #[test]
-fn self_play_knows_its_files() {
-    let desk = Desk::new();
-    for (name, contents) in [("selfplay.pgn", "pgn"), ("scores.epd", "scores")] {
-        let tally = desk.run(&format!("{SELFPLAY} --write {contents} --out {name} --games 3"));
-        assert_eq!((&tally["resumed_games"], &tally["games"]), (&json!(2), &json!(3)));
-        assert!(desk.0.read(name).starts_with(&stored(name)));
-        assert_eq!(desk.run(&format!("inspect {name}"))["skipped"], json!([]));
-    }
-}
-
-#[test]
 fn a_match_gives_its_report_again() {
     let (desk, report) = (Desk::new(), stored("match.json").parse().unwrap());
     assert_covers(&desk.run(&format!("{MATCH} --games 2 --pgn match.pgn")), &report, "match", Value::eq);
@@ -134,101 +132,84 @@ fn a_study_gives_its_results_again() {
 }
 
 #[test]
-fn the_work_of_another_version_is_reported_and_not_continued() {
+fn games_are_reported_as_far_as_they_go_and_never_continued() {
     let desk = Desk::new();
-    for name in ["match.pgn", "study/study.json"] {
-        desk.0.write(name, stored(name).replace("\"0.1.0\"", "\"0.0.9\""));
+    for (command, file, games) in [
+        (format!("{MATCH} --pgn"), "match.pgn", 2),
+        (format!("{MATCH} --time-margin 0.25 --pgn"), "unfinished/match.pgn", 3),
+        (format!("{SELFPLAY} --out"), "selfplay.pgn", 2),
+        (format!("{SELFPLAY} --write scores --out"), "scores.epd", 2),
+        (format!("{SELFPLAY} --out"), "unfinished/positions.epd", 2),
+    ] {
+        assert_eq!(desk.run(&format!("{command} {file} --games {games}"))["games"], games);
+        desk.assert_refused(&format!("{command} {file} --games 4"), file, "Plywire 0.1.0 began");
+        assert_eq!(desk.0.read(file), stored(file));
     }
-    let (games, sweep) = (format!("{MATCH} --pgn match.pgn --games"), format!("{SWEEP} --out study"));
-    assert_eq!(desk.run(&format!("{games} 2"))["version"], "0.0.9");
-    assert_eq!(desk.run(&sweep)["study"]["version"], "0.0.9");
-    fs::remove_file(desk.0.path("study/runs/point-1.json")).unwrap();
-    for command in [&format!("{games} 4"), &sweep, "merge sweep-shard.json --out study"] {
-        assert!(desk.attempt(command).unwrap_err().contains("Plywire 0.0.9 began"), "{command}");
-    }
 }
 
 #[test]
-fn self_play_of_another_version_is_counted_and_not_continued() {
-    let (desk, command) = (Desk::new(), format!("{SELFPLAY} --out new.pgn --games"));
-    desk.run(&format!("{command} 1"));
-    let version = format!("version {}", env!("CARGO_PKG_VERSION"));
-    desk.0.write("new.pgn", desk.0.read("new.pgn").replace(&version, "version 0.0.9"));
-    assert_eq!(desk.run(&format!("{command} 1"))["resumed_games"], 1);
-    assert!(desk.attempt(&format!("{command} 2")).unwrap_err().contains("Plywire 0.0.9 began"));
+fn a_match_that_two_versions_played_is_reported() {
+    let (desk, games) = (Desk::new(), stored("match.pgn"));
+    let (first, second) = games.split_at(games.rfind("[Event ").unwrap());
+    let second = second.replace("0.1.0", "0.1.1").replace("Plywire match ", "Plywire match 0");
+    desk.0.write("match.pgn", format!("{first}{second}"));
+    assert_eq!(desk.run(&format!("{MATCH} --games 2 --pgn match.pgn"))["games"], 2);
 }
 
 #[test]
-fn self_play_that_was_cut_off_goes_on_after_its_last_whole_game() {
-    let (desk, before) = (Desk::new(), stored("unfinished/positions.epd"));
-    let command = format!(
-        "{SELFPLAY} --set evaluation.weights=network.net --openings suite.epd --short-game 0 --first-ply 0 \
-         --end-plies 1 --out unfinished/positions.epd --games"
-    );
-    assert_eq!(desk.run(&format!("{command} 3"))["resumed_games"], 2);
-    assert_eq!(desk.run(&format!("{command} 4"))["resumed_games"], 3);
-    let whole = &before[..before.find("games 2\n").unwrap()];
-    assert!(desk.0.read("unfinished/positions.epd").starts_with(whole));
-    assert_eq!(desk.run("inspect unfinished/positions.epd")["skipped"], json!([]));
-}
-
-#[test]
-fn a_match_that_was_cut_off_completes_its_last_pair_from_the_same_opening() {
-    let (desk, before) = (Desk::new(), stored("unfinished/match.pgn"));
-    let command = format!("{MATCH} --time-margin 0.25 --pgn unfinished/match.pgn --games");
-    assert_eq!(desk.run(&format!("{command} 4"))["games"], 4);
-    assert_eq!(desk.run(&format!("{command} 5"))["games"], 5);
-    assert!(desk.0.read("unfinished/match.pgn").starts_with(&before[..before.rfind("[Event").unwrap()]));
-    let games = &desk.run("inspect unfinished/match.pgn")["games"];
-    let [third, fourth] = [2, 3].map(|game| &games[game]["moves"].as_array().unwrap()[..8]);
-    assert_eq!(third, fourth);
-}
-
-#[test]
-fn a_study_gets_the_run_that_it_lacks() {
+fn work_is_not_reported_for_a_command_that_asks_for_other_work() {
     let desk = Desk::new();
+    for (command, file, words) in [
+        (
+            format!("{MATCH} --games 2 --first-depth 2 --pgn match.pgn"),
+            "match.pgn",
+            "machine.toml at depth 1",
+        ),
+        (format!("{SELFPLAY} --games 2 --write moves --out scores.epd"), "scores.epd", "labelled positions"),
+        (
+            format!("{SWEEP} --set chip.count=2 --out study"),
+            "study/results.json",
+            SWEEP.split(" --p").next().unwrap(),
+        ),
+    ] {
+        desk.assert_refused(&command, file, words);
+    }
+}
+
+#[test]
+fn a_study_is_reported_though_its_machine_has_changed_and_is_never_continued() {
+    let (desk, sweep) = (Desk::new(), format!("{SWEEP} --out study"));
+    desk.0.write("machine.toml", "base = \"belle\"");
+    let study: Value = stored("study/study.json").parse().unwrap();
+    assert_eq!(desk.run(&sweep)["study"]["machine"], study["machine"]);
     fs::remove_file(desk.0.path("study/runs/point-1.json")).unwrap();
-    assert_eq!(desk.run(&format!("{SWEEP} --out study"))["points"][1]["machine"]["chip"]["plies"], 1);
-    assert_eq!(desk.0.read("study/runs/point-0.json"), stored("study/runs/point-0.json"));
+    desk.assert_refused(&sweep, "study/results.json", "Plywire 0.1.0 began");
+    assert_eq!(desk.run("merge sweep-shard.json --out study")["study"]["version"], "0.1.0");
 }
 
 #[test]
-fn a_study_of_the_bench_positions_is_still_that_of_its_command() {
-    let (desk, command) = (Desk::new(), "sweep --depth 2 --vary chip.plies=0,1 --out eight");
-    let bench = desk.run("bench --machine chiptest --depth 1");
-    let line = |(number, found): (usize, &Value)| {
-        let fields: Vec<_> = found["fen"].as_str().unwrap().split(' ').collect();
-        format!(
-            "{} hmvc {}; fmvn {}; id \"built-in {number}\";\n",
-            fields[..4].join(" "),
-            fields[4],
-            fields[5]
-        )
-    };
-    desk.0.write("eight.epd", (1..).zip(bench["results"].as_array().unwrap()).map(line).collect::<String>());
-    let first = desk.run(&format!("{command} --positions eight.epd"));
-    assert_eq!(desk.run(command)["points"], first["points"]);
-}
-
-#[test]
-fn a_shard_merges_with_one_of_today() {
+fn a_shard_does_not_merge_with_one_of_today() {
     let desk = Desk::new();
     let games = format!("{MATCH} --games 4 --openings suite.epd --no-adjudication");
     for (kind, command) in [("match", games.as_str()), ("sweep", SWEEP)] {
         desk.0.write("today.json", desk.run(&format!("{command} --shard 2/2")).to_string());
-        let whole = desk.run(&format!("merge unfinished/{kind}-shard-1.json today.json --out {kind}"));
-        assert!(whole["games"] == 4 || whole["points"].as_array().unwrap().len() == 2, "{whole}");
+        let shard = format!("unfinished/{kind}-shard-1.json");
+        desk.assert_refused(&format!("merge {shard} today.json --out {kind}"), &shard, "another version");
     }
 }
 
 #[test]
-fn a_training_goes_on_from_its_checkpoint() {
-    let desk = Desk::new();
-    let command = "tune net scores.epd positions.epd --from network.net --rounds 3 --hold-out 0.5 \
-                   --out unfinished/trained.net --round-weights rounds";
-    assert_eq!(desk.run(command)["rounds"].as_array().unwrap().len(), 4);
-    let trained = [1, 2].map(|round| fs::exists(desk.0.path(&format!("rounds/round-0{round}.net"))).unwrap());
-    assert_eq!(trained, [false, true]);
+fn a_checkpoint_gives_its_network() {
+    let (desk, file) = (Desk::new(), "unfinished/trained.net.checkpoint");
+    let train = "tune net scores.epd positions.epd --rounds 3 --hold-out 0.5 --from";
+    desk.assert_refused(&format!("{train} network.net --out unfinished/trained.net"), file, "--from");
+    let first_loss = |start| {
+        desk.run(&format!("{train} {start} --out new.net"))["rounds"][0]["training"].as_f64().unwrap()
+    };
+    // The file ends with its last round's two losses and a checksum.
+    let bytes = fs::read(desk.0.path(file)).unwrap();
+    let reached = f64::from(f32::from_le_bytes(bytes[bytes.len() - 12..][..4].try_into().unwrap()));
+    assert!((first_loss(file) - reached).abs() < (first_loss("network.net") - reached).abs() / 4.0);
 }
 
 /// Users' files hold these. A new key or setting at its default must not move them.

@@ -1,7 +1,7 @@
 //! The files that this run reads and writes, so that none is both, under whatever name.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use parking_lot::Mutex;
@@ -27,6 +27,13 @@ pub fn read(path: &Path) -> Result<()> {
 /// Enters the inputs that will be read one after the other, so that a clash shows before the first.
 pub fn read_all(paths: &[PathBuf]) -> Result<()> {
     paths.iter().try_for_each(|path| read(path))
+}
+
+/// A name as it holds in any folder: the absolute path of a file that was read, and otherwise the name itself.
+pub fn anchored(name: &str) -> String {
+    let was_read = Path::new(name).canonicalize().is_ok_and(|real| check_unread(&real).is_err());
+    let path = path::absolute(name).ok().filter(|_| was_read);
+    path.map_or_else(|| name.to_owned(), |path| path.display().to_string())
 }
 
 /// Refuses the real path of an input.

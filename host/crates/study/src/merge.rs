@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ use super::report::ReportFiles;
 use super::sweep::folder::{self, Folder};
 use super::sweep::{Plan, Results, ShardRuns, Sweep};
 use play::games::{self, Report};
-use plywire_io::files::{self, OutputFile, resume};
+use plywire_io::files::{self, OutputFile};
 use plywire_io::in_use;
 use plywire_io::shard::Shard;
 
@@ -38,7 +38,10 @@ pub fn merge(files: &[PathBuf], out: Option<&Path>, resources: Resources) -> Res
             let out = out.context("the shards of a sweep need --out DIR")?;
             let report = ReportFiles::claim(out)?;
             let pieces: Vec<_> = plan.specification.pieces().collect();
+            let stamp = plan.stamp();
             let (folder, missing) = Folder::resume(out, plan, &pieces)?;
+            let is_same = folder.plan.stamp().difference(&stamp).is_none();
+            ensure!(is_same, "{} holds a study by another version of Plywire", out.display());
             let missing: HashSet<_> = missing.into_iter().collect();
             for file in files {
                 let ShardRuns { runs, samples, .. } = folder::read(file)?;
@@ -84,19 +87,16 @@ fn check(files: &[PathBuf]) -> Result<Option<Plan>> {
     for file in files {
         let ((shard, study), shown) = (label(file)?, file.display());
         let difference = match (&plan, &study) {
-            _ if shard.count != count => Some("number of shards"),
-            (Some(ours), Some(theirs))
-                if !resume::can_mix(&ours.specification.version, &theirs.specification.version) =>
-            {
-                Some("version of Plywire")
+            _ if shard.count != count => Some("another number of shards"),
+            (Some(ours), Some(theirs)) => {
+                let stopping = (ours.stopping != theirs.stopping).then_some("another precision or budget");
+                ours.stamp().difference(&theirs.stamp()).or(stopping)
             }
-            (Some(ours), Some(theirs)) if ours.stopping != theirs.stopping => Some("precision or budget"),
-            (Some(ours), Some(theirs)) => ours.specification.difference(&theirs.specification),
             (None, None) => None,
-            _ => Some("command"),
+            _ => Some("another command"),
         };
-        if let Some(part) = difference {
-            bail!("{shown} does not belong with {}: it has another {part}", first.display());
+        if let Some(difference) = difference {
+            bail!("{shown} does not belong with {}: it has {difference}", first.display());
         }
         if let Some(earlier) = seen.insert(shard.index, file) {
             bail!("{} and {shown} are both shard {shard}", earlier.display());

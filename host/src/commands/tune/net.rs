@@ -7,7 +7,6 @@ use chipsim::evaluation::Network;
 use clap::value_parser;
 
 use super::{Run, within};
-use plywire_io::weights::network;
 use train::net::{self, Method, Target};
 use train::report::Report;
 
@@ -23,7 +22,7 @@ pub struct Net {
     /// The neurons of the hidden layer, a multiple of 16 [default: that of --from, or 64]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
-    /// A network to start from, no wider than the new one [default: random weights]
+    /// A network or a checkpoint to start from, no wider than the new one [default: random weights]
     #[arg(long, value_name = "NAME|FILE")]
     from: Option<String>,
     /// How often to go through the positions
@@ -53,7 +52,7 @@ pub struct Net {
 
 impl Net {
     pub fn run(self) -> Result<Report> {
-        let start = self.from.as_deref().map(network::load).transpose()?;
+        let start = self.from.as_deref().map(net::load_start).transpose()?;
         let method = Method {
             width: self.width.or(start.as_ref().map(|start| start.width())).unwrap_or(USUAL_WIDTH),
             start,

@@ -2,18 +2,22 @@
 //! full the disk is.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Serialize, Serializer};
 
 use super::lock::Lock;
+use super::stream;
 use crate::in_use::{self, Written};
 use crate::output;
 
 /// So much of a file is read to tell whether Plywire wrote it.
 const TELLING_BYTES: u64 = 1 << 16;
+/// Names that promise what Plywire does not write.
+const COMPRESSED: [&str; 12] =
+    ["gz", "bz2", "xz", "zst", "zstd", "lz4", "lzma", "zip", "7z", "rar", "tgz", "svgz"];
 
 /// A file that may be written. Nothing in it changes until it is.
 pub struct OutputFile {
@@ -28,17 +32,18 @@ enum Target {
     File(PathBuf),
     /// A device or a pipe, which must be written to and not replaced.
     Stream,
+    /// A copy of one of this process's descriptors.
+    Open(File),
     StandardOutput,
 }
 
 impl OutputFile {
     /// Checks an output, and keeps other runs from it until it is dropped. `-` is standard output.
     pub fn claim(path: &Path) -> Result<OutputFile> {
-        if path == Path::new("-") {
-            output::reserve_stdout(output::Owner::File)?;
-            return Ok(OutputFile { path: path.to_owned(), target: Target::StandardOutput, _claim: None });
-        }
         let file = OutputFile::unlocked(path)?;
+        if file.is_stdout() {
+            output::reserve_stdout(output::Owner::File)?;
+        }
         let claim = file.real_path().map(|real| anyhow::Ok((Written::enter(real)?, Lock::take(real)?)));
         Ok(OutputFile { _claim: claim.transpose().with_context(|| cannot_write(path))?, ..file })
     }
@@ -53,7 +58,7 @@ impl OutputFile {
     pub fn unless_foreign(self, is_ours: impl FnOnce(&str) -> bool) -> Result<OutputFile> {
         let check = || {
             let mut start = Vec::new();
-            if self.path.is_file() {
+            if self.has_contents() {
                 File::open(&self.path)?.take(TELLING_BYTES).read_to_end(&mut start)?;
             }
             let is_spare = start.is_empty() || is_ours(&String::from_utf8_lossy(&start));
@@ -71,6 +76,18 @@ impl OutputFile {
     /// Absent for what cannot be read back: standard output, a device or a pipe.
     pub fn real_path(&self) -> Option<&Path> {
         if let Target::File(real) = &self.target { Some(real) } else { None }
+    }
+
+    /// Whether there is anything in it to read back.
+    pub fn has_contents(&self) -> bool {
+        self.real_path().is_some_and(|real| real.metadata().is_ok_and(|found| found.len() > 0))
+    }
+
+    pub(super) fn open_stream(&self) -> io::Result<File> {
+        match &self.target {
+            Target::Open(file) => file.try_clone(),
+            _ => File::options().append(true).open(&self.path),
+        }
     }
 
     pub fn is_stdout(&self) -> bool {
@@ -91,10 +108,8 @@ impl OutputFile {
     pub fn write_with<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let written = match &self.target {
             Target::File(real) => replace(real, fill),
-            Target::Stream => {
-                File::create(&self.path).map_err(Into::into).and_then(|file| fill_file(&file, fill))
-            }
             Target::StandardOutput => return output::deliver(fill),
+            _ => self.open_stream().map_err(Into::into).and_then(|file| fill_file(&file, fill)),
         };
         written.with_context(|| cannot_write(&self.path))
     }
@@ -112,22 +127,42 @@ pub(super) fn cannot_write(path: &Path) -> String {
 }
 
 fn examine(path: &Path) -> Result<Target> {
-    let Ok(found) = fs::metadata(path) else {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        ensure!(folder.is_dir(), "its folder does not exist");
-        let ends_as_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-        let name = path.file_name().filter(|_| !ends_as_folder).context("it is no name for a file")?;
-        return Ok(Target::File(folder.canonicalize()?.join(name)));
+    if path == Path::new("-") {
+        return Ok(Target::StandardOutput);
+    }
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "its folder does not exist");
+    let real = stream::follow(path)?;
+    let Ok(found) = fs::metadata(&real) else {
+        ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it is no name for a file");
+        ensure!(!stream::is_descriptor(&real), "no such descriptor is open");
+        return plain_file(path, real);
     };
     ensure!(!found.is_dir(), "it is a folder");
-    if !found.is_file() {
-        return Ok(Target::Stream);
+    if found.is_file() {
+        in_use::check_unread(&real.canonicalize().unwrap_or_else(|_| real.clone()))?;
     }
-    let real = path.canonicalize()?;
-    in_use::check_unread(&real)?;
-    // Renaming would pass over the protection, and so would an administrator's rights.
-    ensure!(!found.permissions().readonly(), "it is write-protected");
-    File::options().write(true).open(&real)?;
+    match stream::own_descriptor(&real) {
+        Some(stream::STANDARD_OUTPUT) => Ok(Target::StandardOutput),
+        Some(descriptor) => Ok(Target::Open(stream::duplicate(descriptor)?)),
+        None if !found.is_file() || stream::is_descriptor(&real) => Ok(Target::Stream),
+        None => {
+            // Renaming would pass over the protection, and so would an administrator's rights.
+            ensure!(!found.permissions().readonly(), "it is write-protected");
+            File::options().write(true).open(&real)?;
+            plain_file(path, real.canonicalize()?)
+        }
+    }
+}
+
+fn plain_file(named: &Path, real: PathBuf) -> Result<Target> {
+    let extensions = [named, &real].map(|path| path.extension().unwrap_or_default());
+    ensure!(
+        !extensions
+            .iter()
+            .any(|extension| COMPRESSED.iter().any(|known| extension.eq_ignore_ascii_case(known))),
+        "it is named as a compressed file, and Plywire compresses nothing; give a plain name, or `-` and a pipe"
+    );
     Ok(Target::File(real))
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::AddAssign;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
@@ -23,6 +24,14 @@ impl ReportedScore {
         line.mate_in().map_or(Self::Centipawns(line.score.0), Self::Mate)
     }
 
+    /// As match runners write it in PGN, where a mate counts plies.
+    pub fn comment(self) -> String {
+        match self {
+            Self::Mate(moves) => format!("{}M{}", if moves > 0 { '+' } else { '-' }, plies_to_mate(moves)),
+            Self::Centipawns(_) => self.to_string(),
+        }
+    }
+
     /// The score with every mate beyond all material.
     pub fn centipawns(self) -> i32 {
         match self {
@@ -31,6 +40,10 @@ impl ReportedScore {
             Self::Mate(_) => -i32::MAX,
         }
     }
+}
+
+fn plies_to_mate(moves: i32) -> u64 {
+    2 * u64::from(moves.unsigned_abs()) - u64::from(moves > 0)
 }
 
 impl fmt::Display for ReportedScore {
@@ -60,6 +73,9 @@ pub struct SideCounts {
     /// The first illegal line or unproven mate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_fault: Option<String>,
+    /// For a UCI engine, its `id name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
 }
 
 impl SideCounts {
@@ -75,13 +91,19 @@ impl SideCounts {
             self.note("an illegal line", root, line);
         }
         if let Some(ReportedScore::Mate(moves)) = score {
-            let plies = 2 * u64::from(moves.unsigned_abs()) - u64::from(moves > 0);
             self.announced_mates += 1;
-            if line.len() as u64 != plies || !end.is_some_and(|end| end.is_checkmate()) {
+            if line.len() as u64 != plies_to_mate(moves) || !end.is_some_and(|end| end.is_checkmate()) {
                 self.unproven_mates += 1;
                 self.note(&format!("mate {moves} with the line"), root, line);
             }
         }
+    }
+
+    /// Refuses to count one engine's games with another's.
+    pub fn check_engine(&self, name: &str) -> Result<()> {
+        let earlier = self.engine.as_deref().unwrap_or(name);
+        ensure!(earlier == name, "the engine `{earlier}` played the earlier games, and `{name}` is another");
+        Ok(())
     }
 
     fn note(&mut self, fault: &str, root: &Chess, line: &[UciMove]) {
@@ -108,6 +130,7 @@ impl AddAssign<&SideCounts> for SideCounts {
             *sum = sum.saturating_add(count);
         }
         self.first_fault = self.first_fault.take().or_else(|| more.first_fault.clone());
+        self.engine = self.engine.take().or_else(|| more.engine.clone());
     }
 }
 

@@ -126,7 +126,7 @@ fn seat<'a>(side: &'a Side, plan: &'a Match) -> Result<Box<dyn Contestant + 'a>>
 
 /// `score/depth time`, as other match runners write it. An untimed move has no time, so its game repeats.
 fn comment(reply: &Reply, is_timed: bool) -> String {
-    let score = reply.score.map(|score| format!("{score}/{}", reply.depth));
+    let score = reply.score.map(|score| format!("{}/{}", score.comment(), reply.depth));
     let time = is_timed.then(|| format!("{:.3}s", reply.spent.as_secs_f64()));
     score.into_iter().chain(time).collect::<Vec<_>>().join(" ")
 }

@@ -9,7 +9,6 @@ mod engine;
 mod fingerprint;
 mod game_loop;
 mod game_runner;
-mod journal;
 mod openings;
 mod plan;
 mod record;

@@ -36,20 +36,8 @@ impl Cause {
     pub const FORFEITS: [Cause; 4] = [Cause::Time, Cause::IllegalMove, Cause::Crash, Cause::Hang];
 
     /// The cause in words.
-    pub fn words(self) -> &'static str {
-        match self {
-            Cause::Checkmate => "checkmate",
-            Cause::Stalemate => "stalemate",
-            Cause::Repetition => "repetition",
-            Cause::FiftyMoves => "fifty moves",
-            Cause::InsufficientMaterial => "insufficient material",
-            Cause::AdjudicatedWin => "adjudicated win",
-            Cause::AdjudicatedDraw => "adjudicated draw",
-            Cause::Time => "time",
-            Cause::IllegalMove => "illegal move",
-            Cause::Crash => "crash",
-            Cause::Hang => "hang",
-        }
+    pub fn words(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().replace('_', " ")
     }
 
     /// The value of PGN's `Termination` tag.

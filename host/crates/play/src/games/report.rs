@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
@@ -123,7 +124,8 @@ impl Report {
     }
 
     /// Counts a game. The two games of a pair must come one after the other.
-    pub(super) fn add(&mut self, record: &Record) {
+    pub(super) fn add(&mut self, record: &Record) -> Result<()> {
+        Color::ALL.into_iter().try_for_each(|color| self.add_conduct(record, color))?;
         let winner = record.ending.outcome.winner();
         let (count, half_points) = match winner.map(|color| side_of(record.round, color)) {
             Some(0) => (&mut self.wins, 2),
@@ -143,14 +145,15 @@ impl Report {
         (self.nelo, self.nelo_error) = elo.normalised.unzip();
         self.sprt = self.sprt.map(|state| state.test.state(self.pentanomial));
         *self.endings.entry(record.ending.cause).or_default() += 1;
-        Color::ALL.into_iter().for_each(|color| self.add_conduct(record, color));
+        Ok(())
     }
 
-    fn add_conduct(&mut self, record: &Record, color: Color) {
+    fn add_conduct(&mut self, record: &Record, color: Color) -> Result<()> {
         let (side, name) = match side_of(record.round, color) {
             0 => (&mut self.first, "first"),
             _ => (&mut self.second, "second"),
         };
+        record.conduct[color].engine.iter().try_for_each(|name| side.conduct.check_engine(name))?;
         side.conduct += &record.conduct[color];
         let SideCounts { moves, depths, positions, chip_positions, .. } = side.conduct;
         side.mean_depth = ratio(depths as f64, moves as f64);
@@ -163,6 +166,7 @@ impl Report {
             let reason = ending.reason.clone().unwrap_or_default();
             self.forfeits.push(Forfeited { game: *round, side: name, cause: ending.cause, reason });
         }
+        Ok(())
     }
 
     /// Whether a sequential test has ended the match.

@@ -1,21 +1,22 @@
 //! Runs a match: resumes it, deals its games to the threads, and keeps each as it comes in.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::engine;
 use super::game_runner::GameRunner;
-use super::journal;
 use super::openings::Openings;
 use super::plan::{Match, Mover};
-use super::record::{Played, Record, VERSION_TAG};
+use super::record::{self, EVENT, Record};
 use super::report::{MatchHeading, Report};
 use super::shards::ShardGames;
-use plywire_io::files::Journal;
-use plywire_io::files::resume::{self, Stored};
+use plywire_io::files::journal::{Records, begins_game};
+use plywire_io::files::{Journal, Stamp, Work};
 use plywire_io::{VERSION, output, workers};
 
 /// A match that has ended or been stopped.
@@ -39,10 +40,9 @@ pub fn play(plan: &Match) -> Result<Report> {
 pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     plan.check()?;
     warn_of_repeats(plan);
-    let journal = plan.pgn.as_deref().map(Journal::claim).transpose()?;
     let mut scorer = Scorer::new(plan)?;
-    journal.map(|journal| scorer.resume(plan, journal)).transpose()?;
-    let (all, left) = (plan.rounds().count(), scorer.left(plan));
+    let mut journal = plan.pgn.as_deref().map(|path| scorer.resume(path)).transpose()?;
+    let (all, left) = (plan.rounds().count(), scorer.left());
     let bar = if plan.show_progress { output::progress(all as u64, "games") } else { ProgressBar::hidden() };
     bar.set_position(scorer.report.games.into());
 
@@ -54,7 +54,9 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
     };
     workers::in_order(rounds, boards, stop, new_worker, |played| {
         let Some(played) = played else { return Ok(ControlFlow::Break(())) };
-        scorer.keep(&played)?;
+        let text = played.to_pgn(&scorer.heading);
+        scorer.add(&played.record, &text)?;
+        journal.iter_mut().try_for_each(|journal| journal.append(&text))?;
         bar.set_message(scorer.report.standing());
         bar.inc(1);
         Ok(if scorer.report.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -62,7 +64,7 @@ pub fn play_until(plan: &Match, stop: &AtomicBool) -> Result<Finished> {
 
     let Scorer { heading, report, shard_games, .. } = scorer;
     let interrupted = (report.games as usize) < all && !report.is_decided();
-    let part = plan.shard.zip(shard_games).map(|(shard, pgn)| ShardGames { shard, heading, pgn });
+    let part = plan.shard.map(|shard| ShardGames { shard, heading, pgn: shard_games });
     Ok(Finished { report, part, interrupted })
 }
 
@@ -78,16 +80,18 @@ fn warn_of_repeats(plan: &Match) {
     }
 }
 
-/// Counts and stores the games.
-struct Scorer {
+/// Counts the games, be they stored or new.
+struct Scorer<'a> {
+    plan: &'a Match,
     heading: MatchHeading,
     report: Report,
-    file: Option<Journal>,
-    shard_games: Option<Vec<String>>,
+    /// Those that are still to come.
+    rounds: Box<dyn Iterator<Item = u32>>,
+    shard_games: Vec<String>,
 }
 
-impl Scorer {
-    fn new(plan: &Match) -> Result<Scorer> {
+impl Scorer<'_> {
+    fn new(plan: &Match) -> Result<Scorer<'_>> {
         let heading = MatchHeading {
             fingerprint: plan.fingerprint()?,
             version: VERSION.into(),
@@ -99,50 +103,58 @@ impl Scorer {
             games: plan.games,
         };
         let report = Report::new(&heading, plan.sprt);
-        Ok(Scorer { heading, report, file: None, shard_games: plan.shard.map(|_| Vec::new()) })
+        Ok(Scorer { plan, heading, report, rounds: Box::new(plan.rounds()), shard_games: Vec::new() })
     }
 
-    /// Counts the games that a file holds, and keeps the next ones there.
-    fn resume(&mut self, plan: &Match, mut file: Journal) -> Result<()> {
-        let path = file.path().to_owned();
-        let stored = resume::take_up(&path, "games", VERSION, || {
-            let (fingerprints, mut rounds) = ([self.heading.fingerprint.as_str()], plan.rounds());
-            file.skip_torn(|end| journal::torn(end, &fingerprints))?;
-            let version = journal::replay(file.lines()?, &fingerprints, |record: Record| {
-                let expected = rounds.next();
-                ensure!(expected.is_some(), "there are more games than --games asks for");
-                ensure!(expected == Some(record.round), "game {} is out of its order", record.round);
-                self.report.add(&record);
-                Ok(())
-            })?;
-            ensure!(version.is_some() || self.report.games == 0, "no game has a {VERSION_TAG} tag");
-            Ok(Stored { version, done: self.report.games as usize, left: self.left(plan) })
-        })?;
-        if let Some(version) = stored.version {
-            self.report.version.clone_from(&version);
-            self.heading.version = version;
-        }
-        if let Some(games) = &mut self.shard_games {
-            *games = journal::texts(file.lines()?)?;
-        }
-        self.file = Some(file);
-        Ok(())
-    }
-
-    /// The games that are still to be played.
-    fn left(&self, plan: &Match) -> usize {
-        if self.report.is_decided() { 0 } else { plan.rounds().count() - self.report.games as usize }
-    }
-
-    fn keep(&mut self, played: &Played) -> Result<()> {
-        if self.file.is_some() || self.shard_games.is_some() {
-            let text = played.to_pgn(&self.heading);
-            self.file.as_mut().map(|file| file.append(&text)).transpose()?;
-            if let Some(games) = &mut self.shard_games {
-                games.push(text);
+    fn resume(&mut self, path: &Path) -> Result<Journal> {
+        let MatchHeading { fingerprint, clock, names, limits, .. } = &self.heading;
+        let sides = [0, 1].map(|side| [names[side].as_str(), &limits[side]]);
+        let stamp = record::stamp(VERSION, fingerprint, clock.name(), sides);
+        let journal = Journal::resume(path, &Work { noun: "match", units: "games", stamp }, self)?;
+        // A finished match is reported without its engines, but not in the name of their successors.
+        for (side, counted) in self.plan.sides.iter().zip([&self.report.first, &self.report.second]) {
+            if let Mover::Engine { command, .. } = &side.mover
+                && counted.conduct.engine.is_some()
+                && let Ok(engine) = engine::start(command, &[], self.plan.timeout)
+            {
+                let refusal = || format!("cannot resume from {}", path.display());
+                counted.conduct.check_engine(&engine.name).with_context(refusal)?;
             }
         }
-        self.report.add(&played.record);
-        Ok(())
+        Ok(journal)
+    }
+
+    fn add(&mut self, record: &Record, text: &str) -> Result<()> {
+        let expected = self.rounds.next().context("there are more games than --games asks for")?;
+        ensure!(expected == record.round, "game {} is out of its order", record.round);
+        self.shard_games.extend(self.plan.shard.map(|_| format!("{}{}", text.trim_end(), Self::GAP)));
+        self.report.add(record)
+    }
+}
+
+impl Records for Scorer<'_> {
+    const GAP: &'static str = "\n\n";
+
+    fn is_last(&self, line: &str) -> bool {
+        matches!(line.rsplit(' ').next(), Some("1-0" | "0-1" | "1/2-1/2")) && !line.starts_with('[')
+    }
+
+    fn count(&mut self, text: &str) -> Result<Stamp> {
+        let (record, stamp) = Record::from_pgn(text)?;
+        if self.report.games == 0 {
+            self.report.version.clone_from(&stamp.version);
+            self.heading.version.clone_from(&stamp.version);
+            self.heading.fingerprint.clone_from(&stamp.settings[0].1);
+        }
+        self.add(&record, text).map(|()| stamp)
+    }
+
+    fn is_torn(&self, end: &str) -> bool {
+        let is_own = self.heading.version == VERSION;
+        begins_game(end, &format!("{EVENT}{}", if is_own { &self.heading.fingerprint } else { "" }))
+    }
+
+    fn left(&self) -> usize {
+        if self.report.is_decided() { 0 } else { self.plan.rounds().count() - self.report.games as usize }
     }
 }

@@ -6,10 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::journal;
+use super::record::Record;
 use super::report::{MatchHeading, Report};
 use plywire_io::files::OutputFile;
-use plywire_io::formats::text::Lines;
 use plywire_io::shard::Shard;
 
 /// What a shard adds to its report.
@@ -29,20 +28,18 @@ pub fn merge(shards: Vec<Value>, pgn: Option<&OutputFile>) -> Result<Report> {
     let heading = &parts.first().context("there are no shards")?.heading;
     let mut games = BTreeMap::new();
     for part in &parts {
-        ensure!(part.heading == *heading, "shard {} is of a different match", part.shard);
+        let (shard, version) = (part.shard, &part.heading.version);
+        ensure!(*version == heading.version, "shard {shard} is of another version of Plywire, {version}");
+        ensure!(part.heading == *heading, "shard {shard} is of a different match");
         for text in &part.pgn {
-            let take = |record: super::record::Record| {
-                let round = record.round;
-                ensure!(games.insert(round, (record, text)).is_none(), "game {round} is given twice");
-                Ok(())
-            };
-            let read = journal::replay(Lines::from_text("shard", text), &[&heading.fingerprint], take);
-            read.with_context(|| format!("shard {} is damaged", part.shard))?;
+            let (record, _) = Record::from_pgn(text).with_context(|| format!("shard {shard} is damaged"))?;
+            let round = record.round;
+            ensure!(games.insert(round, (record, text)).is_none(), "game {round} is given twice");
         }
     }
     let mut report = Report::new(heading, None);
     for round in 1..=heading.games {
-        report.add(&games.get(&round).with_context(|| format!("no shard holds game {round}"))?.0);
+        report.add(&games.get(&round).with_context(|| format!("no shard holds game {round}"))?.0)?;
     }
     if let Some(file) = pgn {
         let path = file.path();

@@ -12,9 +12,8 @@ use serde_json::Value;
 use super::plan::{Plan, RunId};
 use super::point::Measured;
 use super::sample::{Sample, SampleId};
-use plywire_io::files::OutputFile;
 use plywire_io::files::folder::create;
-use plywire_io::files::resume::{self, Stored};
+use plywire_io::files::{OutputFile, Stored, Work};
 use plywire_io::output::FORMAT;
 
 const PLAN: &str = "study.json";
@@ -33,22 +32,20 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The study that a folder holds, if any.
-    pub fn plan_in(path: &Path) -> Result<Option<Plan>> {
-        let file = path.join(PLAN);
-        file.exists().then(|| read(&file)).transpose()
-    }
-
     /// Starts the study in a folder, or takes it up again. Gives those of the wanted runs that it lacks.
     pub fn resume(path: &Path, plan: Plan, wanted: &[RunId]) -> Result<(Folder, Vec<RunId>)> {
-        let version = plan.specification.version.clone();
+        let work = Work { noun: "study", units: "runs", stamp: plan.stamp() };
         let (mut folder, mut missing) = (Folder { path: path.to_owned(), plan }, wanted.to_vec());
-        let stored = resume::take_up(path, "runs", &version, || {
-            let version = folder.recall()?;
-            missing.retain(|&piece| !folder.holds(piece));
-            Ok(Stored { version, done: wanted.len() - missing.len(), left: missing.len() })
+        let stored = work.resume(path, || {
+            let Some(held) = Folder::plan_in(path)? else { return Ok(None) };
+            let stamp = held.stamp();
+            if stamp.version != work.stamp.version {
+                folder.plan = held;
+            }
+            missing.retain(|&piece| folder.measured(piece).is_err());
+            Ok(Some(Stored { stamp, done: wanted.len() - missing.len(), left: missing.len() }))
         })?;
-        if stored.version.is_none() {
+        if stored.is_none() {
             OutputFile::unlocked(&path.join(PLAN))?.write_json(&folder.plan)?;
         }
         create(&path.join(RUNS))?;
@@ -56,33 +53,22 @@ impl Folder {
         Ok((folder, missing))
     }
 
-    /// Makes sure that the folder holds this study or none, and gives the version that began it.
-    fn recall(&mut self) -> Result<Option<String>> {
-        // The plan is read last, for another shard may start here at the same moment.
+    /// The study that a folder holds. One that holds none must have no file of a study's either.
+    fn plan_in(path: &Path) -> Result<Option<Plan>> {
+        // The plan is looked for last, for another shard may start here at the same moment.
         let ours = [RUNS, PLOTS, RESULTS_JSON, RESULTS_CSV, POSITIONS_CSV, REPORT, MACHINE];
-        let in_the_way = ours.iter().find(|name| self.path.join(name).exists());
-        let Some(held) = Folder::plan_in(&self.path)? else {
-            return in_the_way.map_or(Ok(None), |name| bail!("it holds a {name} that is not this study's"));
-        };
-        if let Some(part) = held.specification.difference(&self.plan.specification) {
-            bail!("it holds a different study, with another {part}");
+        match (ours.iter().find(|name| path.join(name).exists()), path.join(PLAN)) {
+            (_, plan) if plan.exists() => read(&plan).map(Some),
+            (Some(name), _) => bail!("it holds a {name} that is not this study's"),
+            (None, _) => Ok(None),
         }
-        let version = held.specification.version.clone();
-        if version != self.plan.specification.version {
-            self.plan = held;
-        }
-        Ok(Some(version))
-    }
-
-    /// Whether a run is finished. One that has been damaged since counts as not done.
-    pub fn holds(&self, piece: RunId) -> bool {
-        self.measured(piece).is_ok()
     }
 
     pub fn keep(&self, piece: RunId, run: &Measured) -> Result<()> {
         OutputFile::unlocked(&self.file(piece))?.write_json(run)
     }
 
+    /// A run that has been damaged since it was kept counts as not done.
     pub fn measured(&self, piece: RunId) -> Result<Measured> {
         let measured: Measured = read(&self.file(piece))?;
         let is_whole = measured.run.results.len() == self.plan.specification.positions.len();

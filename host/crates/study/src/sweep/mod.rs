@@ -34,7 +34,6 @@ use sample::SampleId;
 pub use shards::ShardRuns;
 
 use super::Resources;
-use plywire_io::files::resume;
 use plywire_io::{VERSION, machine, output, workers};
 
 /// A study at work in its folder.
@@ -58,7 +57,7 @@ impl Sweep {
         let specification = &folder.plan.specification;
         let bench = Bench::new(specification, resources.simulator)?;
         let obstacle = match plan::check(&bench.base, &specification.vary) {
-            _ if !resume::can_mix(&specification.version, VERSION) => {
+            _ if specification.version != VERSION => {
                 Some(format!("Plywire {} began the study", specification.version))
             }
             Ok(weights) => {

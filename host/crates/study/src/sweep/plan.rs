@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result};
 use search::{Game, Handoff, Machine};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::bench::{MOVES_BATCH, TIMES_BATCH};
 use super::evidence::Basis;
@@ -14,8 +14,9 @@ use super::grid::Grid;
 use super::race::Rules;
 use crate::audit::uci_line;
 use crate::synthesis::{self, Cost, Device};
+use plywire_io::files::Stamp;
 use plywire_io::formats::{digest, fen, moves};
-use plywire_io::{machine, weights};
+use plywire_io::{in_use, machine, weights};
 
 /// Keys, or their beginnings, that mean nothing to a host that uses no chip.
 const HARDWARE: [&str; 5] = ["chip.", "link.", "host.job_us", "search.handoff", "search.keep_from_chip"];
@@ -121,6 +122,45 @@ impl StudyPosition {
 }
 
 impl Plan {
+    /// What the study is known by. When its race ends is no part of that.
+    pub fn stamp(&self) -> Stamp {
+        let Specification {
+            version,
+            machine,
+            weights,
+            vary,
+            depth,
+            positions,
+            games,
+            seed,
+            quality,
+            silicon,
+        } = &self.specification;
+        let settings = [
+            ("another machine", json!(machine::choices(machine))),
+            ("another grid", json!(vary)),
+            ("another weights file", json!(weights)),
+            ("another depth", json!(depth)),
+            ("another set of positions", json!((seed, positions))),
+            ("another time for a move, or judge", json!(quality)),
+            ("another device", json!(silicon)),
+            ("another match", json!(games)),
+        ];
+        let is_idle = |flag: &str| {
+            flag == "seed 1" || ["precision ", "budget ", "out "].iter().any(|name| flag.starts_with(name))
+        };
+        let request = self.command.split(" --").filter(|flag| !is_idle(flag)).collect::<Vec<_>>().join(" --");
+        let settings = settings.map(|(words, part)| (words, part.to_string())).into();
+        Stamp { version: version.clone(), settings, request }
+    }
+
+    /// The base machine as a file that finds its weights from any folder.
+    pub fn portable_machine_file(&self) -> String {
+        let name = self.specification.machine["evaluation"]["weights"].as_str().unwrap_or_default();
+        let line = |name: String| format!("\nweights = {}", toml::Value::String(name));
+        self.machine_file.replace(&line(name.to_owned()), &line(in_use::anchored(name))) + "\n"
+    }
+
     /// In percent of time, or in Elo.
     pub fn precision(&self) -> f64 {
         self.stopping.precision.unwrap_or(if self.specification.basis() == Basis::Time { 5.0 } else { 100.0 })
@@ -184,21 +224,6 @@ impl Specification {
         let keys = self.vary.keys().iter().enumerate();
         let hardware = keys.filter(|(_, varied)| HARDWARE.iter().any(|start| varied.key.starts_with(start)));
         RunId::Reference(hardware.fold(point, |point, (key, _)| self.vary.moved(point, key, 0)))
-    }
-
-    /// The first thing in which another specification differs, whichever version asked it.
-    pub fn difference(&self, other: &Specification) -> Option<&'static str> {
-        let parts = [
-            ("machine", machine::choices(&self.machine) != machine::choices(&other.machine)),
-            ("grid", self.vary != other.vary),
-            ("weights file", self.weights != other.weights),
-            ("depth", self.depth != other.depth),
-            ("set of positions", (self.seed, &self.positions) != (other.seed, &other.positions)),
-            ("time for a move, or judge", self.quality != other.quality),
-            ("device", self.silicon != other.silicon),
-            ("match", self.games != other.games),
-        ];
-        parts.into_iter().find(|&(_, differs)| differs).map(|(part, _)| part)
     }
 }
 

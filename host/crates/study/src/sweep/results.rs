@@ -1,6 +1,6 @@
 //! A finished study: its race, its experiment, and each point in a few figures.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Sweep;
 use super::causes::{Causes, Part};
@@ -28,9 +28,6 @@ impl Sweep {
     /// Goes on from the runs in the folder to the answer.
     pub fn conclude(self) -> Result<Results> {
         let specification = &self.folder.plan.specification;
-        let missing = specification.pieces().filter(|&piece| !self.folder.holds(piece)).count();
-        let (shown, all) = (self.folder.path.display(), specification.pieces().count());
-        ensure!(missing == 0, "{shown} lacks {missing} of the study's {all} runs");
         let summary = |point| {
             let reference = self.folder.measured(specification.reference(point))?.run;
             Ok(Summary::new(&self.folder.measured(RunId::Point(point))?, &reference))

@@ -1,10 +1,11 @@
-//! Fast games of a machine against itself. Game n depends only on the settings and n.
+//! Fast games of a machine against itself. Game n depends only on the settings and n, and no two start alike.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use chipsim::evaluation::Evaluation;
 use chipsim::{Score, Simulator};
 use rand::Rng;
@@ -14,9 +15,9 @@ use serde::Serialize;
 use shakmaty::Position;
 
 pub use super::journal::Contents;
-use super::journal::{EVENT, SelfPlayFile};
+use super::journal::{Account, EVENT, Played};
 use super::selection::{Selection, Selector};
-use super::{random_stream, scored_games, scores};
+use super::{labelled, random_stream, scored_games, scores};
 use crate::parallel;
 use play::games::claims::ReportedScore;
 use play::games::play_out;
@@ -28,6 +29,9 @@ use plywire_io::{machine, workers};
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
 const OPENING_TRIES: usize = 100;
+/// A new opening must turn up in so many draws, and in enough more to meet each that is given.
+const DRAWS: usize = 10_000;
+const MORE_OPENINGS: &str = "give more --random-plies or --openings";
 /// For scores, one game in this many is not adjudicated as won, so that a network learns how games are won.
 const PLAYED_OUT: usize = 4;
 /// For scores, a search ends with the iteration that passes the first share of its positions, or at the second.
@@ -67,33 +71,42 @@ pub fn play(
     simulator: Simulator,
     concurrency: usize,
 ) -> Result<Tally> {
-    let journal = Journal::claim(out)?;
-    let mut journal = SelfPlayFile::resume(journal, plan.contents, plan.fingerprint(), games)?;
-    let (resumed_games, player) = (journal.games, plan.player());
+    let starts = plan.openings.len().max(1);
+    ensure!(
+        plan.random_plies > 0 || games <= starts,
+        "without random moves only {starts} of the {games} games would differ; {MORE_OPENINGS}"
+    );
+    let mut account = Account::new(plan.contents, plan.fingerprint(), games);
+    let mut journal = Journal::resume(out, &account.work(), &mut account)?;
+    let (resumed_games, player) = (account.games, plan.player());
     let boards = concurrency.min(games.saturating_sub(resumed_games));
     workers::check_memory(boards, machine::footprint(&plan.machine))?;
+    let new_seat = || {
+        let searcher = Searcher::new(plan.machine.clone(), plan.evaluation.clone(), simulator)?;
+        Ok((searcher, Selector::new(plan.selection, plan.seed)))
+    };
+    let mut spare_seat = None;
     parallel::in_order(
         ("playing", concurrency),
         resumed_games..games,
-        || {
-            let searcher = Searcher::new(plan.machine.clone(), plan.evaluation.clone(), simulator)?;
-            Ok((searcher, Selector::new(plan.selection, plan.seed)))
+        new_seat,
+        |seat, number| plan.play(seat, number, &HashSet::new()),
+        |number, mut played| {
+            // Only here are all the earlier games known, whatever the threads.
+            if account.openings.contains(&played.opening) {
+                let seat = spare_seat.take().map_or_else(new_seat, Ok)?;
+                played = plan.play(spare_seat.insert(seat), number, &account.openings)?;
+            }
+            journal.append(&account.record(played, &player)?)
         },
-        |(searcher, selector), number| {
-            let (game, scores) = plan.play_game(searcher, number)?;
-            Ok(match plan.contents {
-                Contents::Pgn => vec![pgn::write(&game, &[])],
-                Contents::Positions => selector.lines(&game).unwrap_or_default(),
-                Contents::Scores => {
-                    scores::quiet_positions(&game, &scores).map(|position| position.line()).collect()
-                }
-                Contents::Moves => scored_games::line(&game, &scores).into_iter().collect(),
-            })
-        },
-        |_, parts| journal.add(parts, &player),
     )?;
-    let positions = (plan.contents != Contents::Pgn).then_some(journal.positions);
-    Ok(Tally { games: journal.games, resumed_games, positions })
+    let positions = (plan.contents != Contents::Pgn).then_some(account.positions);
+    Ok(Tally { games: account.games, resumed_games, positions })
+}
+
+/// Tells openings apart.
+fn key(opening: &Game) -> u32 {
+    labelled::key(&fen::write(opening.position())) as u32
 }
 
 impl Plan {
@@ -106,7 +119,7 @@ impl Plan {
         let fingerprint = Fingerprint::default()
             .with("machine", machine::fingerprint(&self.machine, &self.evaluation))
             .with("move_positions", self.positions)
-            .with_each("opening", self.opening_fens())
+            .with_each("opening", self.openings.iter().map(|opening| fen::write(opening.position())))
             .with("random_plies", self.random_plies)
             .with("seed", self.seed)
             .with("write", self.contents.name());
@@ -114,14 +127,31 @@ impl Plan {
         filters.fold(fingerprint, |fingerprint, (name, value)| fingerprint.with(name, value)).to_string()
     }
 
-    fn opening_fens(&self) -> impl Iterator<Item = String> {
-        self.openings.iter().map(|opening| fen::write(opening.position()))
+    /// Plays a game from an opening that is not `taken`.
+    fn play(&self, seat: &mut (Searcher, Selector), number: usize, taken: &HashSet<u32>) -> Result<Played> {
+        let (searcher, selector) = seat;
+        searcher.clear();
+        let start = self.open(searcher, &mut random_stream(self.seed, number as u64), taken)?;
+        let opening = key(&start);
+        let (game, scores) = self.play_out(searcher, number, start)?;
+        let parts = match self.contents {
+            Contents::Pgn => vec![pgn::write(&game, &[])],
+            Contents::Positions => selector.lines(&game).unwrap_or_default(),
+            Contents::Scores => {
+                scores::quiet_positions(&game, &scores).map(|position| position.line()).collect()
+            }
+            Contents::Moves => scored_games::line(&game, &scores).into_iter().collect(),
+        };
+        Ok(Played { opening, parts })
     }
 
     /// A game, and the scores of the moves after its opening.
-    fn play_game(&self, searcher: &mut Searcher, number: usize) -> Result<(pgn::Game, Vec<Score>)> {
-        searcher.clear();
-        let mut game = self.open(searcher, &mut random_stream(self.seed, number as u64))?;
+    fn play_out(
+        &self,
+        searcher: &mut Searcher,
+        number: usize,
+        mut game: Game,
+    ) -> Result<(pgn::Game, Vec<Score>)> {
         let (mut scores, mut adjudication) = (Vec::new(), Adjudication::default());
         if self.contents.has_scores() && number.is_multiple_of(PLAYED_OUT) {
             adjudication.win_centipawns = i32::MAX;
@@ -155,19 +185,24 @@ impl Plan {
         Ok((game, scores))
     }
 
-    fn open(&self, searcher: &mut Searcher, random: &mut impl Rng) -> Result<Game> {
-        for _ in 0..OPENING_TRIES {
+    fn open(&self, searcher: &mut Searcher, random: &mut impl Rng, taken: &HashSet<u32>) -> Result<Game> {
+        let draw = |_| {
             let mut game = self.openings.choose(random).cloned().unwrap_or_default();
             for _ in 0..self.random_plies {
                 let Some(&played) = game.position().legal_moves().choose(random) else { break };
                 game.play(played);
             }
+            game
+        };
+        let draws = (0..DRAWS + 20 * self.openings.len()).map(draw);
+        for game in draws.filter(|game| !taken.contains(&key(game))).take(OPENING_TRIES) {
             if by_the_rules(&game).is_none() && self.think(searcher, &game)?.score.0.abs() <= LOPSIDED {
                 return Ok(game);
             }
         }
         bail!(
-            "{OPENING_TRIES} openings in a row were finished or more than {LOPSIDED} centipawns out of balance"
+            "every opening that was drawn had been played, was finished, or was more than {LOPSIDED} centipawns \
+             out of balance; {MORE_OPENINGS}"
         )
     }
 

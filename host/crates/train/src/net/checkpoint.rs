@@ -1,13 +1,17 @@
 //! The state of a training after a round, from which it goes on as if it had never stopped.
 
-use anyhow::{Context, Result, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use chipsim::evaluation::Network;
 
 use super::descent::Descent;
+use super::model::Model;
 use super::{Method, Target};
-use plywire_io::VERSION;
-use plywire_io::files::resume::{self, Stored};
-use plywire_io::files::{Fingerprint, OutputFile};
+use plywire_io::files::{Fingerprint, OutputFile, Stamp, Stored, Work};
 use plywire_io::formats::sealed::Seal;
+use plywire_io::weights::network;
+use plywire_io::{VERSION, in_use};
 
 const SEAL: Seal = Seal { noun: "checkpoint", signature: *b"PLYW-CKP", format: 1, most_bytes: 16 << 20 };
 
@@ -38,15 +42,31 @@ impl Checkpoint {
 
     /// Brings a new descent to where the file's had come, if there is a file.
     pub fn resume(&self, descent: &mut Descent, rounds: usize) -> Result<Losses> {
-        let (path, mut losses) = (self.file.path(), Losses::new());
-        resume::take_up(path, "rounds", VERSION, || {
-            if path.exists() {
-                losses = restore(&SEAL.read(path)?, self.fingerprint, descent)?;
+        // No search takes part, so the file names no version, and any may go on.
+        let stamp = |fingerprint: u32| Stamp {
+            settings: vec![(
+                "other data or other settings (--from takes its network)",
+                fingerprint.to_string(),
+            )],
+            ..Stamp::new(VERSION, "", "")
+        };
+        let mut losses = Losses::new();
+        let recall = || {
+            let (fingerprint, steps, floats) = read(self.file.path())?;
+            let mut floats = floats.into_iter();
+            descent.steps = steps;
+            for values in [&mut descent.model.values, &mut descent.momentum, &mut descent.squares] {
+                values.iter_mut().zip(&mut floats).for_each(|(value, stored)| *value = stored);
             }
-            // The first loss is that of the start. No search takes part, so any version may go on.
+            losses = floats.as_slice().as_chunks().0.to_vec();
+            // The first loss is that of the start.
             let done = losses.len().saturating_sub(1);
-            Ok(Stored { version: None, done, left: rounds.saturating_sub(done) })
-        })?;
+            Ok(Some(Stored { stamp: stamp(fingerprint), done, left: rounds.saturating_sub(done) }))
+        };
+        if self.file.has_contents() {
+            let work = Work { noun: "training", units: "rounds", stamp: stamp(self.fingerprint) };
+            work.resume(self.file.path(), recall)?;
+        }
         Ok(losses)
     }
 
@@ -76,14 +96,25 @@ pub fn fingerprint(method: &Method, data: crc32fast::Hasher) -> u32 {
     fingerprint.digest() as u32
 }
 
-fn restore(bytes: &[u8], fingerprint: u32, descent: &mut Descent) -> Result<Losses> {
-    let mut words = SEAL.unwrap(bytes)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-    let fits = words.next() == Some(fingerprint) && words.len() > 3 * descent.momentum.len();
-    ensure!(fits, "it belongs to other data or other settings");
-    descent.steps = words.next().unwrap_or_default();
-    let mut floats = words.map(f32::from_bits);
-    for values in [&mut descent.model.values, &mut descent.momentum, &mut descent.squares] {
-        values.iter_mut().zip(&mut floats).for_each(|(value, stored)| *value = stored);
+/// A network to start from: a built-in one, a file, or the one that a checkpoint has come to.
+pub fn load_start(name: &str) -> Result<Network> {
+    let path = Path::new(name);
+    if !SEAL.is_on(path) {
+        return network::load(name);
     }
-    Ok(floats.collect::<Vec<_>>().as_chunks().0.to_vec())
+    in_use::read(path)?;
+    let (.., floats) = read(path).with_context(|| format!("bad checkpoint in {name}"))?;
+    // The losses are too few to pass for more neurons.
+    let shapes = (0..=Network::WIDEST).rev().filter_map(|width| Some((width, Network::length(width).ok()?)));
+    let mut fitting = shapes.filter(|&(_, length)| 3 * length < floats.len());
+    let (width, length) = fitting.next().with_context(|| format!("{name} is cut short"))?;
+    Model { width, values: floats[..length].to_vec() }.quantised()
+}
+
+/// The fingerprint, the steps and all the rest.
+fn read(path: &Path) -> Result<(u32, u32, Vec<f32>)> {
+    let bytes = SEAL.read(path)?;
+    let mut words = SEAL.unwrap(&bytes)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+    let (fingerprint, steps) = words.next().zip(words.next()).context("it is cut short")?;
+    Ok((fingerprint, steps, words.map(f32::from_bits).collect()))
 }

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use checkpoint::Checkpoint;
+pub use checkpoint::load_start;
 use chipsim::evaluation::{Evaluator, Network, Units};
 use descent::Descent;
 use gradient::Passes;

@@ -13,10 +13,13 @@ use super::process::Process;
 const FAIR_PLAY: [(&str, &str); 4] =
     [("Threads", "1"), ("OwnBook", "false"), ("Ponder", "false"), ("MoveOverhead", "10")];
 const MOST_OPTIONS: usize = 10_000;
+const LONGEST_NAME: usize = 200;
 
 /// An engine that has answered `uci`.
 pub struct ReadyEngine {
     pub process: Process,
+    /// What it calls itself.
+    pub name: String,
     pub plays_chess960: bool,
 }
 
@@ -29,13 +32,19 @@ impl Drop for ReadyEngine {
 /// A program that fails here is the wrong program, which is an error and no forfeit.
 pub fn start(command: &str, options: &[(String, String)], patience: Duration) -> Result<ReadyEngine> {
     let mut process = Process::start(command)?;
-    let mut offered: Vec<Declared> = Vec::new();
-    let hear = |line: &str| offered.extend(Declared::parse(line).filter(|_| offered.len() < MOST_OPTIONS));
+    let (mut offered, mut name) = (Vec::<Declared>::new(), String::from("?"));
+    let hear = |line: &str| {
+        offered.extend(Declared::parse(line).filter(|_| offered.len() < MOST_OPTIONS));
+        let line = line.replace(char::is_control, " ");
+        if let ["id", "name", words @ ..] = &line.split_whitespace().collect::<Vec<_>>()[..] {
+            name = words.join(" ").chars().take(LONGEST_NAME).collect::<String>().trim_end().to_owned();
+        }
+    };
     let greeting = Question { line: "uci", answer: "uciok", patience };
     greeting.ask(&mut process, hear).map_err(|forfeit| anyhow!("does not speak UCI: it {forfeit}"))?;
 
     let find = |name: &str| offered.iter().find(|option| option.name.eq_ignore_ascii_case(name));
-    let mut engine = ReadyEngine { process, plays_chess960: find("UCI_Chess960").is_some() };
+    let mut engine = ReadyEngine { process, name, plays_chess960: find("UCI_Chess960").is_some() };
     for command in FAIR_PLAY.into_iter().filter_map(|(name, value)| find(name)?.command(value).ok()) {
         engine.process.send(&command);
     }

@@ -19,6 +19,7 @@ use super::plan::Match;
 use super::referee::Cause;
 use crate::player::GameClock;
 use handshake::ReadyEngine;
+pub use handshake::start;
 use info::Info;
 use plywire_io::formats::text::excerpt;
 use plywire_io::formats::{fen, moves};
@@ -90,6 +91,7 @@ impl Contestant for Engine<'_> {
         conduct: &mut SideCounts,
     ) -> Result<Reply> {
         let mut engine = self.running.take().context("the engine is not running")?;
+        conduct.engine = Some(engine.name.clone());
         let root = game.position();
         let (go, patience) = self.go(game, clocks);
         let (mut score, mut depth, mut nodes) = (None, 0, 0);
