@@ -97,6 +97,11 @@ impl Machine {
         Machine::keys().iter().try_for_each(|key| key.set(&mut scratch, &key.get(self)))
     }
 
+    /// Whether the host evaluates its inner nodes.
+    pub fn needs_static_evaluation(&self) -> bool {
+        self.pruning.on.read_evaluation() || self.search.lmr_improving
+    }
+
     /// How many units a part has.
     pub fn units(&self, part: Part) -> u64 {
         u64::from(match part {

@@ -109,6 +109,7 @@ pub(crate) struct Host {
     pub iteration: Cell<Iteration>,
     pub rules: Cell<Rules>,
     pub is_exhaustive: bool,
+    needs_static_evaluation: bool,
     pub biases: Biases,
     pub watcher: Option<Arc<dyn Watcher>>,
     pub effort: RefCell<Effort>,
@@ -141,6 +142,7 @@ impl Host {
             scheduler: (!hardware.takes_turns)
                 .then(|| RefCell::new(Scheduler::new(parallel_lines(&machine)))),
             costs: hardware.meter.costs,
+            needs_static_evaluation: machine.needs_static_evaluation(),
             least_split_depth: split::least_depth(&machine),
             hardware: RefCell::new(hardware),
             iteration: Cell::default(),

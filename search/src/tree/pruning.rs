@@ -53,11 +53,7 @@ impl Strand<'_> {
         node: &Node,
         entry: Option<Entry>,
     ) -> Option<StaticEvaluation> {
-        let machine = &self.host.machine;
-        if node.in_check
-            || !(machine.pruning.on.read_evaluation() || machine.search.lmr_improving)
-            || self.host.distrusts_evaluation(node)
-        {
+        if node.in_check || !self.host.needs_static_evaluation || self.host.distrusts_evaluation(node) {
             return None;
         }
         let standing = self.evaluation(node, entry);
