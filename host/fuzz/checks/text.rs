@@ -38,7 +38,7 @@ pub fn uci(bytes: &[u8]) {
 
 /// An EPD file.
 pub fn epd(bytes: &[u8]) {
-    for record in epd::Reader::new(lines(bytes)).flatten().flatten() {
+    for record in epd::read(lines(bytes)).flatten().flatten() {
         let position = &record.position;
         assert_playable(position);
         let written = fen::write(position);
@@ -56,6 +56,7 @@ pub fn pgn(bytes: &[u8]) {
     for game in pgn::Reader::new(lines(bytes)).flatten().flatten() {
         assert!(game.plies().all(|(position, played)| position.is_legal(played)));
         assert_playable(&game.end);
+        assert!(game.variations().iter().flatten().all(|(_, position, played)| position.is_legal(*played)));
     }
 }
 

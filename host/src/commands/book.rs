@@ -24,6 +24,6 @@ pub struct Args {
 pub fn run(args: Args, output: Output) -> Result<()> {
     let tally = make(&args.files, args.scope, &args.out)?;
     output.print(&tally, || {
-        format!("{}: {} entries from {} games", args.out.display(), tally.entries, tally.games)
+        format!("{}: {} entries from {} games", args.out.display(), tally.entries, tally.read.games)
     })
 }

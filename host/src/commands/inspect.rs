@@ -7,7 +7,7 @@ use anyhow::Result;
 use plywire_io::inspection;
 use plywire_io::output::Output;
 
-/// Show what Plywire reads in an EPD, PGN or machine file, and what it skips
+/// Show what Plywire reads in a file of positions, games or a machine, and what it skips
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plywire inspect games.pgn")]
 pub struct Args {

@@ -31,6 +31,17 @@ fn a_book_has_polyglots_keys_in_order_and_weights_by_result() {
 }
 
 #[test]
+fn variations_and_forfeits_weigh_as_draws() {
+    let folder = Folder::new();
+    let games = folder.write("games.pgn", "1. e4 (1. d4 d5) 1-0\n1. c4 {Black loses on time} 1-0");
+    let book = folder.path("book.bin");
+    json(&["book", &games, "--plies", "1", "--out", &book]);
+    let weights: Vec<_> = entries(&book).iter().map(|&(_, code, weight)| (code, weight)).collect();
+    assert_eq!(weights, [(0o1434, 3), (0o1232, 2), (0o1333, 2)]);
+    assert_eq!(json(&["book", &games, "--main-lines", "--out", &book])["entries"], 2);
+}
+
+#[test]
 fn plies_and_games_limit_a_book_and_an_empty_one_is_refused() {
     let folder = Folder::new();
     let (games, book) = (folder.write("games.pgn", GAMES), folder.path("book.bin"));

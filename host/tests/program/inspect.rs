@@ -48,15 +48,16 @@ fn a_compressed_file_is_read_whole_or_said_to_be_cut_short_or_damaged() {
         for place in [20, whole.len() / 3, whole.len() - 200, whole.len() - 3] {
             let mut damaged = whole.clone();
             damaged[place] ^= 0x55;
-            for spoilt in [&whole[..place], &damaged] {
-                let path = folder.write("spoilt", spoilt);
-                assert_refused(
-                    &["extract", &path, "--out", "-"],
-                    &[&format!("the {format} file is"), "damaged"],
-                );
+            for (spoilt, cause) in [(&whole[..place], format), (&damaged, "damaged")] {
+                assert_refused(&["extract", &folder.write("spoilt", spoilt), "--out", "-"], &[cause]);
             }
         }
+        if format != "zstd" {
+            assert_eq!(inspect([whole, vec![0; 512]].concat()), plain, "padded {format}");
+        }
     }
+    // A zstd frame that asks for a window of 256 MiB, as those of `--long=28` do, and holds one raw block.
+    assert_eq!(inspect(b"\x28\xb5\x2f\xfd\0\x90\x21\0\0e4 *"), inspect("e4 *"));
     assert_refused(&["inspect", &folder.write("games.zip", b"PK\x03\x04\x14\0")], &["zip archive"]);
 }
 
@@ -69,6 +70,7 @@ fn what_a_record_loses_gets_a_warning() {
         ("[FEN \"4k3/8/8/8/8/8/8/4K2R w - e6\"] *", "an en-passant square"),
         ("1. e4 (1. d4 }) e5 *", "closes no comment"),
         ("1. e4 -- 2. d4 *", "null move"),
+        ("[Result \"1-0\"] 1. e4 0-1", "the Result tag means 1-0 and the last word is 0-1"),
     ] {
         let path = folder.write("sample", format!("{contents}\n").repeat(7));
         for (command, warnings) in [(&["inspect"][..], 7), (&["bench", "--depth", "1", "--positions"], 5)] {
@@ -78,6 +80,12 @@ fn what_a_record_loses_gets_a_warning() {
             assert_eq!(said.matches(warning).count(), warnings, "{said}");
         }
     }
+}
+
+#[test]
+fn scored_games_are_listed() {
+    let listed = inspect("# plywire scored games, format 1\n1-0 1 0 AAAA\n1-0 2 0 AAAA\n");
+    assert_eq!((&listed["games"][0]["moves"], &listed["skipped"][0]["line"]), (&json!(["b1a3"]), &json!(3)));
 }
 
 #[test]
@@ -104,7 +112,7 @@ fn what_is_skipped_is_listed_and_other_commands_warn_of_it() {
 fn a_file_that_is_refused_halfway_prints_no_result() {
     let folder = Folder::new();
     assert_refused(
-        &["inspect", &folder.write("a.epd", format!("{EPD}\0")), "--json"],
+        &["inspect", &folder.write("a.epd", format!("{EPD}a\0b")), "--json"],
         &["a.epd, line 2", "not a text"],
     );
     let machine = folder.write("m.toml", "[evaluation]\nweights = \"C:\\Users\\me\\weights.toml\"\n");

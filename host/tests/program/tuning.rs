@@ -51,7 +51,7 @@ fn selfplay_leaves_other_files_alone() {
     for contents in ["my own notes\n", &GAMES] {
         let path = folder.write("games.pgn", contents);
         let args = [&["selfplay", "--out", &path, "--games", "50", "--seed", "2"], &FAST[..]].concat();
-        assert_refused(&args, &["cannot resume", "these settings"]);
+        assert_refused(&args, &["cannot resume", "self-play"]);
         assert_eq!(folder.read("games.pgn"), contents);
     }
 }
@@ -73,14 +73,14 @@ fn selfplay_straight_to_positions_selects_what_extract_does() {
 fn extract_applies_each_filter() {
     let folder = Folder::new();
     let unfinished = quiet_game().replace("1/2-1/2", "*");
-    let games =
-        folder.write("games.pgn", [&quiet_game(), "1. e4 e5 1-0\n\n", &unfinished, &quiet_game()].concat());
+    let others = "1. e4 e5 1-0\n\n1. d4 {Black loses on time} 1-0\n\n";
+    let games = folder.write("games.pgn", [&quiet_game(), others, &unfinished, &quiet_game()].concat());
     let extract =
         |more: &[&str]| json(&[&["extract", &games, "--out", &folder.path("out.epd")], more].concat());
     let tally = extract(&[]);
-    let counts =
-        ["games", "short_games", "unfinished_games", "positions", "duplicates"].map(|name| &tally[name]);
-    assert_eq!(counts, [4, 1, 1, 10, 10]);
+    let counts = ["games", "short_games", "unfinished_games", "forfeited_games", "positions", "duplicates"]
+        .map(|name| &tally[name]);
+    assert_eq!(counts, [5, 1, 1, 1, 10, 10]);
     // Plies 10 to 33 remain: the opening and the last ten are left out.
     assert_eq!(extract(&["--per-game", "99"])["positions"], 24);
     assert_eq!(extract(&["--per-game", "99", "--last-ply", "20"])["positions"], 11);

@@ -11,7 +11,7 @@ use shakmaty::{Chess, Move, Outcome};
 use tempfile::SpooledTempFile;
 
 use crate::formats::detect::{self, Kind};
-use crate::formats::{Entry, epd, fen, moves, pgn, text};
+use crate::formats::{Entry, epd, fen, moves, pgn, scored_games, text};
 use crate::machine;
 use crate::output::{self, FORMAT, Output};
 
@@ -23,22 +23,33 @@ pub fn show(path: &Path, output: Output) -> Result<()> {
     let mut lines = text::open(path)?;
     lines.warn_of_all();
     let kind = detect::kind(&mut lines)?;
-    let [mut positions, mut games, mut skipped] = [(); 3].map(|()| Listing::new(output));
-    match kind {
-        Kind::Epd => positions.fill(epd::Reader::new(lines), &mut skipped, position_json, position_text)?,
-        Kind::Pgn => games.fill(pgn::Reader::new(lines), &mut skipped, game_json, game_text)?,
+    let [read, skipped] = match kind {
+        Kind::Epd => list(epd::read(lines), output, position_json, position_text)?,
+        Kind::Pgn => list(pgn::Reader::new(lines), output, game_json, game_text)?,
+        Kind::ScoredGames => list(
+            scored_games::read(lines)?,
+            output,
+            |(game, _)| game_json(game),
+            |(game, _)| game_text(game),
+        )?,
         Kind::Machine => return show_machine(path, &lines.into_string()?, output),
+    };
+    let (noun, absent) = if kind == Kind::Epd { ("positions", "games") } else { ("games", "positions") };
+    let ends = if output.json {
+        output::print(format!(
+            r#"{{"format": {FORMAT}, "kind": {}, "{absent}": [], "{noun}": ["#,
+            json!(kind)
+        ))?;
+        [r#"], "skipped": ["#.into(), "]}".into()]
+    } else {
+        [String::new(), format!("{noun} read: {}, skipped: {}", read.count, skipped.count)]
+    };
+    for (listing, end) in [read, skipped].into_iter().zip(ends) {
+        let mut spool = listing.spool.into_inner().context(NO_ROOM)?;
+        spool.rewind()?;
+        BufReader::new(spool).lines().chain([Ok(end)]).try_for_each(|line| output::print(line?))?;
     }
-    if output.json {
-        output::print(format!("{{\"format\": {FORMAT}, \"kind\": {}, \"positions\": [", json!(kind)))?;
-        positions.print("], \"games\": [")?;
-        games.print("], \"skipped\": [")?;
-        return skipped.print("]}");
-    }
-    let (read, noun) = if kind == Kind::Epd { (positions, "positions") } else { (games, "games") };
-    let summary = format!("{noun} read: {}, skipped: {}", read.count, skipped.count);
-    read.print("")?;
-    skipped.print(&summary)
+    Ok(())
 }
 
 fn show_machine(path: &Path, text: &str, output: Output) -> Result<()> {
@@ -51,48 +62,33 @@ fn show_machine(path: &Path, text: &str, output: Output) -> Result<()> {
 
 /// Lines of text, or the items of a JSON array.
 struct Listing {
-    output: Output,
     count: usize,
     spool: BufWriter<SpooledTempFile>,
 }
 
-impl Listing {
-    fn new(output: Output) -> Self {
-        Self { output, count: 0, spool: BufWriter::new(SpooledTempFile::new(MEMORY_BYTES)) }
-    }
-
-    fn fill<T>(
-        &mut self,
-        entries: impl Iterator<Item = Result<Entry<T>>>,
-        skipped: &mut Listing,
-        as_json: fn(&T) -> Value,
-        as_text: fn(&T) -> String,
-    ) -> Result<()> {
-        for entry in entries {
-            match entry? {
-                Ok(record) => self.add(|| as_json(&record), || as_text(&record))?,
-                Err(fault) => skipped.add(|| json!(fault), || format!("skipped {fault}"))?,
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, as_json: impl Fn() -> Value, as_text: impl Fn() -> String) -> Result<()> {
-        self.count += 1;
-        let written = match (self.output.json, self.count) {
-            (true, 1) => write!(self.spool, "{}", as_json()),
-            (true, _) => write!(self.spool, ",\n{}", as_json()),
-            (false, _) => writeln!(self.spool, "{}", as_text().replace(char::is_control, " ")),
+/// The records that are read, and those that are skipped.
+fn list<T>(
+    entries: impl Iterator<Item = Result<Entry<T>>>,
+    output: Output,
+    as_json: fn(&T) -> Value,
+    as_text: fn(&T) -> String,
+) -> Result<[Listing; 2]> {
+    let mut listings =
+        [0; 2].map(|count| Listing { count, spool: BufWriter::new(SpooledTempFile::new(MEMORY_BYTES)) });
+    for entry in entries {
+        let entry = entry?;
+        let Listing { count, spool } = &mut listings[usize::from(entry.is_err())];
+        let written = if output.json {
+            let item = entry.map_or_else(|fault| json!(fault), |record| as_json(&record));
+            write!(spool, "{}{item}", if *count > 0 { ",\n" } else { "" })
+        } else {
+            let line = entry.map_or_else(|fault| format!("skipped {fault}"), |record| as_text(&record));
+            writeln!(spool, "{}", line.replace(char::is_control, " "))
         };
-        written.context(NO_ROOM)
+        written.context(NO_ROOM)?;
+        *count += 1;
     }
-
-    fn print(self, last_line: &str) -> Result<()> {
-        let mut spool = self.spool.into_inner().context(NO_ROOM)?;
-        spool.rewind()?;
-        BufReader::new(spool).lines().try_for_each(|line| output::print(line?))?;
-        output::print(last_line)
-    }
+    Ok(listings)
 }
 
 fn in_uci(position: &Chess, list: &[Move]) -> Vec<String> {

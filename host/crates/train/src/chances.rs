@@ -58,28 +58,25 @@ pub struct Fit {
 /// Scores positions of the finished games in `files` by searches of `nodes` positions, and fits the model to them.
 pub fn fit(files: &[PathBuf], searcher: &mut Searcher, nodes: u64) -> Result<Fit> {
     let (mut halves, mut games) = ([Vec::new(), Vec::new()], 0);
-    let progress = output::progress(files.len() as u64, "scoring");
-    for path in progress.wrap_iter(files.iter()) {
-        for game in pgn::open(path)? {
-            let samples = samples(&game?, searcher, nodes)?;
-            if !samples.is_empty() {
-                // A match plays each opening twice, so its games stay in pairs.
-                halves[games / 2 % 2].extend(samples);
-                games += 1;
-                progress.set_message(format!("{games} games"));
-            }
+    pgn::for_each(files, |_, game| {
+        let samples = samples(&game, searcher, nodes)?;
+        if !samples.is_empty() {
+            // A match plays each opening twice, so its games stay in pairs.
+            halves[games / 2 % 2].extend(samples);
+            games += 1;
         }
-    }
+        Ok(())
+    })?;
     ensure!(
         games >= LEAST_GAMES,
-        "the fit needs {LEAST_GAMES} games with moves and a result, and there are {games}"
+        "the fit needs {LEAST_GAMES} games with moves and a result that is no forfeit, and there are {games}"
     );
     let all = halves.concat();
     Ok(Fit { games, positions: all.len(), model: likeliest(&all), held_out: held_out(&halves) })
 }
 
 fn samples(record: &pgn::Game, searcher: &mut Searcher, nodes: u64) -> Result<Vec<Sample>> {
-    let Some(outcome) = record.outcome else { return Ok(Vec::new()) };
+    let Some(outcome) = record.earned_outcome() else { return Ok(Vec::new()) };
     let (mut game, mut limits, mut samples) =
         (Game::new(record.start.clone()), Limits::default(), Vec::new());
     (limits.positions, limits.finishes_first_iteration) = (Some(nodes), true);

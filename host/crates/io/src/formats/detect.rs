@@ -3,56 +3,45 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::text::{Line, Lines};
-use super::{epd, moves};
+use super::text::{Lines, is_remark};
+use super::{epd, moves, scored_games};
 
-/// How many lines are looked at, not counting blank lines and comments.
-const LINES_SEEN: usize = 50;
-/// How many lines are looked at in all.
-const LINES_HELD: usize = 10_000;
+/// How many lines are looked at.
+const LINES_SEEN: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Kind {
     Epd,
     Pgn,
+    ScoredGames,
     Machine,
 }
 
 /// The format of `lines`, which are left unread. What is like no format counts as EPD.
 pub fn kind(lines: &mut Lines) -> Result<Kind> {
-    let mut seen: Vec<Line> = Vec::new();
-    let (mut sure, mut likely, mut telling_lines) = (None, None, 0);
-    while sure.is_none() && telling_lines < LINES_SEEN && seen.len() < LINES_HELD {
-        let Some(line) = lines.next().transpose()? else { break };
-        if !epd::is_remark(&line.text) {
-            telling_lines += 1;
-            sure = proof(line.text.trim());
-            likely = likely.or_else(|| hint(line.text.trim()));
+    // A title may look like moves or like a key, so these decide only where nothing else does.
+    let mut likely = lines.name().to_lowercase().ends_with(".toml").then_some(Kind::Machine);
+    for ahead in 0..LINES_SEEN {
+        let Some(text) = lines.peek(ahead)?.map(str::trim) else { break };
+        let bracketed = text.strip_prefix('[').and_then(|rest| rest.split(']').next()).map(str::trim);
+        let first_word = text.trim_start_matches(['1', '.', ' ']).split_whitespace().next();
+        let key = text.split_once('=').map(|(key, _)| key.trim());
+        match text {
+            _ if scored_games::is_ours(text) => return Ok(Kind::ScoredGames),
+            _ if epd::starts_with_board(text) => return Ok(Kind::Epd),
+            _ if is_remark(text) => {}
+            _ if bracketed.is_some_and(|tag| tag.contains([' ', '\t', '"'])) => return Ok(Kind::Pgn),
+            _ if text.starts_with('{') || first_word.is_some_and(moves::is_move) => {
+                likely = likely.or(Some(Kind::Pgn));
+            }
+            _ if bracketed.is_some() || key.is_some_and(|key| !key.is_empty() && !key.contains(' ')) => {
+                likely = likely.or(Some(Kind::Machine))
+            }
+            _ => {}
         }
-        seen.push(line);
     }
-    seen.into_iter().rev().for_each(|line| lines.put_back(line));
-    let by_name = lines.name().to_lowercase().ends_with(".toml").then_some(Kind::Machine);
-    Ok(sure.or(by_name).or(likely).unwrap_or(Kind::Epd))
-}
-
-fn proof(text: &str) -> Option<Kind> {
-    if epd::starts_with_board(text) {
-        return Some(Kind::Epd);
-    }
-    let (name, _) = text.strip_prefix('[')?.split_once('"')?;
-    name.trim().chars().all(char::is_alphanumeric).then_some(Kind::Pgn)
-}
-
-fn hint(text: &str) -> Option<Kind> {
-    let is_key = |key: &str| key.trim().chars().all(|sign| sign.is_ascii_alphabetic() || "._".contains(sign));
-    let key = text.split_once('=').or_else(|| text.strip_prefix('[')?.split_once(']')).map(|(key, _)| key);
-    if key.is_some_and(|key| !key.is_empty() && is_key(key)) {
-        return Some(Kind::Machine);
-    }
-    let first_word = text.trim_start_matches(['1', '.', ' ']).split_whitespace().next()?;
-    (text.starts_with('{') || moves::is_move(first_word)).then_some(Kind::Pgn)
+    Ok(likely.unwrap_or(Kind::Epd))
 }
 
 #[cfg(test)]
@@ -65,6 +54,8 @@ mod tests {
             ("1. e4 openings\n\n4k3/8/8/8/8/8/8/4K3 w - -\n", Kind::Epd),
             ("My games\n[Event \"x\"]\n", Kind::Pgn),
             ("1.e4 e5 *\n", Kind::Pgn),
+            ("[Round 1]\n", Kind::Pgn),
+            ("1-0 1 0 AAAA\n", Kind::ScoredGames),
             ("# slow\nbase = \"chiptest\"\n", Kind::Machine),
             ("[chip] # the \"chip\"\n", Kind::Machine),
         ] {

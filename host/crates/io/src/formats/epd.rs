@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use super::text::{Lines, excerpt};
-use super::{Entry, Skipped, fen, moves};
+use super::{Entry, fen, moves};
 
 /// The standard's `ce` for a mate in n plies is this less n, and above `LARGEST_SCORE`.
 const MATE_SCORE: u32 = 32_767;
@@ -59,36 +59,20 @@ impl Record {
 }
 
 /// The records of an EPD file, one at a time. An outer error ends the file; an inner one skips a line.
-pub struct Reader {
+pub fn read(lines: Lines) -> impl Iterator<Item = Result<Entry<Record>>> {
+    read_as(lines, Ok)
+}
+
+/// As [`read`], and a record that `convert` refuses is skipped too.
+pub fn read_as<T>(
     lines: Lines,
-}
-
-impl Reader {
-    pub fn new(lines: Lines) -> Self {
-        Self { lines }
-    }
-}
-
-impl Iterator for Reader {
-    type Item = Result<Entry<Record>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let line = self.lines.find(|line| !line.as_ref().is_ok_and(|line| is_remark(&line.text)))?;
-        Some(line.map(|line| {
-            let skipped = |error| Skipped { line: line.number, reason: format!("{error:#}") };
-            let record = parse(&line.text, line.number).map_err(skipped)?;
-            if let Some(dropped) = record.dropped {
-                self.lines.warn(line.number, dropped);
-            }
-            Ok(record)
-        }))
-    }
-}
-
-/// Whether the line is blank or a comment.
-pub fn is_remark(text: &str) -> bool {
-    let text = text.trim_start();
-    text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
+    convert: impl Fn(Record) -> Result<T>,
+) -> impl Iterator<Item = Result<Entry<T>>> {
+    lines.records(move |line, lines| {
+        let record = parse(&line.text, line.number)?;
+        record.dropped.inspect(|dropped| lines.warn(line.number, dropped));
+        convert(record)
+    })
 }
 
 /// Whether the line starts with something like a board, right or wrong.
@@ -100,7 +84,7 @@ pub fn starts_with_board(text: &str) -> bool {
 }
 
 /// Reads one record, which stands at `line` of its file.
-pub fn parse(text: &str, line: usize) -> Result<Record> {
+fn parse(text: &str, line: usize) -> Result<Record> {
     ensure!(starts_with_board(text), "`{}` is not a position", excerpt(text.trim()));
     let (mut fields, rest) = split_fields(text);
     let columns = rest.strip_prefix('|');
@@ -295,9 +279,9 @@ mod tests {
     #[test]
     fn a_wrong_line_is_skipped_with_its_number_and_cause() {
         let text = format!("My suite\n# remark\n\n{BOARD} bm Qa8;\n{BOARD} id \"open\n{BOARD} dm x\n{BOARD}");
-        let entries: Vec<_> = Reader::new(Lines::from_text("suite", &text))
+        let entries: Vec<_> = read(Lines::from_text("suite", &text))
             .map(|entry| {
-                entry.unwrap().map_or_else(|skipped| skipped.to_string(), |read| read.line.to_string())
+                entry.unwrap().map_or_else(|skipped| skipped.to_string(), |record| record.line.to_string())
             })
             .collect();
         let expected = [

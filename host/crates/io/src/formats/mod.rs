@@ -3,7 +3,7 @@
 //! Readers stream, and what they cannot read they hand back as [`Skipped`], with its line and cause. What they
 //! drop from a record in order to read it gets a warning.
 
-mod compression;
+pub mod compression;
 pub mod detect;
 mod digest;
 pub mod epd;
@@ -12,6 +12,7 @@ pub mod fen;
 pub mod moves;
 pub mod pgn;
 pub mod positions;
+pub mod scored_games;
 pub mod sealed;
 mod skipping;
 pub mod text;
@@ -27,6 +28,12 @@ pub use skipping::Skipping;
 pub struct Skipped {
     pub line: usize,
     pub reason: String,
+}
+
+impl Skipped {
+    fn new(line: usize, cause: &anyhow::Error) -> Self {
+        Self { line, reason: format!("{cause:#}") }
+    }
 }
 
 /// One record of a file, or why it was passed over.

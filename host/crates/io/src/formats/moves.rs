@@ -1,23 +1,17 @@
 //! Moves in SAN, long algebraic and coordinate notation.
 
 use anyhow::{Result, anyhow, bail};
+use shakmaty::san::San;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
+use shakmaty::{CastlingSide, Chess, Move, Position, Role, Square};
 
 use super::text::excerpt;
 
-/// What a written move says about itself; it may fit any number of legal moves.
-#[derive(Clone, Copy)]
-enum Pattern {
-    Castle(CastlingSide),
-    Step { role: Option<Role>, file: Option<File>, rank: Option<Rank>, to: Square, promotion: Option<Role> },
-}
-
 /// Reads a legal move as people write it: `Nf3`, `Ng1-f3`, `g1f3`, `0-0`, `e8Q`, `♘f3!?`.
 pub fn parse(position: &Chess, text: &str) -> Result<Move> {
-    let pattern = Pattern::read(text).ok_or_else(|| anyhow!("`{}` is not a move", excerpt(text)))?;
+    let written = read(text).ok_or_else(|| anyhow!("`{}` is not a move", excerpt(text)))?;
     let mut candidates = position.legal_moves();
-    candidates.retain(|candidate| pattern.fits(*candidate));
+    candidates.retain(|candidate| fits(written, *candidate));
     // In Chess960 a king's step and castling can share their squares; coordinates then mean the step.
     if candidates.len() > 1 {
         candidates.retain(|candidate| !candidate.is_castle());
@@ -31,7 +25,7 @@ pub fn parse(position: &Chess, text: &str) -> Result<Move> {
 
 /// Whether the text has the shape of a move, in whatever position.
 pub fn is_move(text: &str) -> bool {
-    Pattern::read(text).is_some()
+    read(text).is_some()
 }
 
 /// Reads a legal move in UCI's notation and no other, as an engine must write it.
@@ -44,70 +38,45 @@ pub fn uci(position: &Chess, played: Move) -> String {
     played.to_uci(position.castles().mode()).to_string()
 }
 
-impl Pattern {
-    fn read(text: &str) -> Option<Self> {
-        let text = text.trim_end_matches(|sign: char| !sign.is_ascii_alphanumeric());
-        let text = text.strip_suffix("e.p").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
-        let letters: Vec<u8> = text.chars().filter_map(significant_letter).collect();
-        match letters[..] {
-            [b'O' | b'0' | b'o', b'O' | b'0' | b'o'] => Some(Self::Castle(CastlingSide::KingSide)),
-            [b'O' | b'0' | b'o', b'O' | b'0' | b'o', b'O' | b'0' | b'o'] => {
-                Some(Self::Castle(CastlingSide::QueenSide))
-            }
-            _ => Self::read_step(&letters),
+/// Every notation is SAN with more or less of its origin, once the signs are gone.
+fn read(text: &str) -> Option<San> {
+    let text = text.trim_end_matches(|sign: char| !sign.is_ascii_alphanumeric());
+    let text = text.strip_suffix("e.p").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
+    let mut letters: Vec<u8> = text.chars().filter_map(significant_letter).collect();
+    if matches!(letters.len(), 2 | 3) && letters.iter().all(|letter| b"O0o".contains(letter)) {
+        return Some(San::Castle(CastlingSide::from_queen_side(letters.len() == 3)));
+    }
+    if letters.last()?.is_ascii_alphabetic() {
+        letters.insert(letters.len() - 1, b'=');
+    }
+    // A rank alone names no pawn, and is more likely a move number without its dot.
+    let is_move = |san: &San| matches!(san, San::Normal { .. }) && !letters[0].is_ascii_digit();
+    San::from_ascii(&letters).ok().filter(is_move)
+}
+
+fn fits(written: San, candidate: Move) -> bool {
+    let (San::Normal { role, file, rank, to, promotion, .. }, Some(from)) = (written, candidate.from())
+    else {
+        return candidate.castling_side().map(San::Castle) == Some(written);
+    };
+    let has_origin = file.is_some() && rank.is_some();
+    let arrives = match candidate.castling_side() {
+        Some(side) => {
+            has_origin
+                && [candidate.to(), Square::from_coords(side.king_to_file(), from.rank())].contains(&to)
         }
-    }
-
-    fn read_step(letters: &[u8]) -> Option<Self> {
-        let role_of = |letter: &u8| Role::from_char(char::from(*letter));
-        let (promotion, letters) = match letters.split_last()? {
-            (last, rest) if last.is_ascii_alphabetic() => (Some(role_of(last)?), rest),
-            _ => (None, letters),
-        };
-        let (origin, to) = letters.split_at_checked(letters.len().checked_sub(2)?)?;
-        let (role, origin) = match origin.split_first() {
-            Some((first, rest)) if first.is_ascii_uppercase() => (Some(role_of(first)?), rest),
-            _ => (None, origin),
-        };
-        let file_of = |letter: u8| File::from_char(char::from(letter));
-        let rank_of = |digit: u8| Rank::from_char(char::from(digit));
-        let (file, rank) = match *origin {
-            [] => (None, None),
-            [digit @ b'1'..=b'8'] if role.is_some() => (None, rank_of(digit)),
-            [letter] => (Some(file_of(letter)?), None),
-            [letter, digit] => (Some(file_of(letter)?), Some(rank_of(digit)?)),
-            _ => return None,
-        };
-        Some(Self::Step { role, file, rank, to: Square::from_ascii(to).ok()?, promotion })
-    }
-
-    fn fits(self, candidate: Move) -> bool {
-        let (role, file, rank, to, promotion) = match self {
-            Self::Castle(side) => return candidate.castling_side() == Some(side),
-            Self::Step { role, file, rank, to, promotion } => (role, file, rank, to, promotion),
-        };
-        let Some(from) = candidate.from() else { return false };
-        let has_origin = file.is_some() && rank.is_some();
-        let arrives = match candidate.castling_side() {
-            Some(side) => {
-                let king_to = Square::from_coords(side.king_to_file(), from.rank());
-                has_origin && (to == candidate.to() || to == king_to)
-            }
-            None => to == candidate.to(),
-        };
-        // Without a letter or a whole origin it is a pawn, and without a file that pawn goes straight.
-        let is_the_piece = match role {
-            Some(role) => candidate.role() == role,
-            None => {
-                has_origin || candidate.role() == Role::Pawn && (file.is_some() || !candidate.is_capture())
-            }
-        };
-        arrives
-            && is_the_piece
-            && candidate.promotion() == promotion
-            && file.is_none_or(|file| file == from.file())
-            && rank.is_none_or(|rank| rank == from.rank())
-    }
+        None => to == candidate.to(),
+    };
+    // Coordinates name no piece, and a pawn without a file goes straight.
+    let is_the_piece = match role {
+        Role::Pawn => has_origin || candidate.role() == role && (file.is_some() || !candidate.is_capture()),
+        _ => candidate.role() == role,
+    };
+    arrives
+        && is_the_piece
+        && candidate.promotion() == promotion
+        && file.is_none_or(|file| file == from.file())
+        && rank.is_none_or(|rank| rank == from.rank())
 }
 
 /// Drops the signs that say nothing about which move is meant, and turns figurines into letters.

@@ -38,13 +38,12 @@ pub fn open(path: &Path, plies: Plies) -> Result<Box<dyn Iterator<Item = Result<
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     Ok(match detect::kind(&mut lines)? {
-        Kind::Epd => {
-            Box::new(Skipping::new(name, epd::Reader::new(lines)).map(|record| Ok(of_record(&record?))))
-        }
+        Kind::Epd => Box::new(Skipping::new(name, epd::read(lines)).map(|record| Ok(of_record(&record?)))),
         Kind::Pgn => Box::new(Skipping::new(name, pgn::Reader::new(lines)).flat_map(move |game| {
             let (game, error) = game.map_or_else(|error| (None, Some(Err(error))), |game| (Some(game), None));
             game.into_iter().flat_map(move |game| of_game(game, plies)).map(Ok).chain(error)
         })),
+        Kind::ScoredGames => bail!("{name} holds scored games, which only the tuners read"),
         Kind::Machine => bail!("{name} looks like a machine file, not like EPD or PGN"),
     })
 }

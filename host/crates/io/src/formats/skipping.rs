@@ -1,6 +1,6 @@
 //! What every command does with records that cannot be read: it says so, counts them and carries on.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use super::text::WARNINGS;
 use super::{Entry, Skipped};
@@ -10,7 +10,7 @@ use crate::output;
 pub struct Skipping<I> {
     name: String,
     entries: I,
-    read: usize,
+    has_read: bool,
     skipped: usize,
     /// Held back until a record is read, so that a file of the wrong kind gets one message.
     unreported: Vec<Skipped>,
@@ -20,7 +20,7 @@ pub struct Skipping<I> {
 impl<I> Skipping<I> {
     /// Filters `entries`, from the file that messages call `name`.
     pub fn new(name: String, entries: I) -> Self {
-        Self { name, entries, read: 0, skipped: 0, unreported: Vec::new(), finished: false }
+        Self { name, entries, has_read: false, skipped: 0, unreported: Vec::new(), finished: false }
     }
 
     /// How many records have been skipped so far.
@@ -34,21 +34,35 @@ impl<I> Skipping<I> {
         }
     }
 
-    fn finish(&mut self) -> Result<()> {
-        self.finished = true;
-        let name = self.name.clone();
-        match (self.read, self.unreported.first()) {
-            (0, None) => return Err(anyhow!("{name} holds no positions or games")),
-            (0, Some(first)) => return Err(anyhow!("nothing could be read from {name}, {first}")),
-            _ => self.report(),
+    fn read<T>(&mut self) -> Result<Option<T>>
+    where
+        I: Iterator<Item = Result<Entry<T>>>,
+    {
+        while let Some(entry) = self.entries.next().transpose()? {
+            match entry {
+                Ok(record) => {
+                    self.has_read = true;
+                    self.report();
+                    return Ok(Some(record));
+                }
+                Err(skipped) => {
+                    self.skipped += 1;
+                    self.unreported.extend((self.skipped <= WARNINGS).then_some(skipped));
+                }
+            }
+        }
+        match (self.has_read, self.unreported.first()) {
+            (false, None) => bail!("{} holds no positions or games", self.name),
+            (false, Some(first)) => bail!("nothing could be read from {}, {first}", self.name),
+            (true, _) => self.report(),
         }
         if self.skipped > WARNINGS {
+            let Self { skipped, name, .. } = self;
             output::note(format!(
-                "warning: skipped {} records of {name}; `plywire inspect` lists them",
-                self.skipped
+                "warning: skipped {skipped} records of {name}; `plywire inspect` shows each"
             ));
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -56,24 +70,8 @@ impl<T, I: Iterator<Item = Result<Entry<T>>>> Iterator for Skipping<I> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Result<T>> {
-        while !self.finished {
-            match self.entries.next() {
-                None => return self.finish().err().map(Err),
-                Some(Err(error)) => {
-                    self.finished = true;
-                    return Some(Err(error));
-                }
-                Some(Ok(Ok(record))) => {
-                    self.read += 1;
-                    self.report();
-                    return Some(Ok(record));
-                }
-                Some(Ok(Err(skipped))) => {
-                    self.skipped += 1;
-                    self.unreported.extend((self.skipped <= WARNINGS).then_some(skipped));
-                }
-            }
-        }
-        None
+        let record = if self.finished { None } else { self.read().transpose() };
+        self.finished = !matches!(record, Some(Ok(_)));
+        record
     }
 }

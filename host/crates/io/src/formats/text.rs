@@ -1,7 +1,7 @@
 //! Text as people save it: compressed or not, in UTF-8, UTF-16 or Latin-1, with any line ends, read a line at a time.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
@@ -9,19 +9,21 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::compression;
+use super::{Entry, Skipped, compression};
 use crate::{in_use, output};
 
 /// The longest line, in bytes.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// The largest file that [`read`] holds in memory, in bytes.
-pub const MAX_WHOLE_FILE_BYTES: usize = 16 << 20;
+const MAX_WHOLE_FILE_BYTES: usize = 16 << 20;
 const EXCERPT_CHARACTERS: usize = 40;
 /// Only this many warnings of one kind are given for a file.
-pub(super) const WARNINGS: usize = 5;
+pub const WARNINGS: usize = 5;
+/// The byte-order marks of joined files, the zeros that end C's strings, and DOS's end of file.
+const PADDING: [char; 3] = ['\u{feff}', '\0', '\u{1a}'];
 
 /// A line without its line end. The first is number 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Default)]
 pub struct Line {
     pub number: usize,
     pub text: String,
@@ -34,22 +36,19 @@ pub struct Lines {
     number: usize,
     after_carriage_return: bool,
     failed: bool,
-    put_back: std::collections::VecDeque<Line>,
-    compression: Option<&'static str>,
+    peeked: VecDeque<Line>,
     warnings_left: usize,
 }
 
 /// Opens a file, or standard input for `-`, and unpacks it if it is compressed.
 pub fn open(path: &Path) -> Result<Lines> {
     in_use::read(path)?;
-    let (name, unpacked) = if path == Path::new("-") {
-        ("standard input".to_owned(), compression::unpack(io::stdin()))
-    } else {
-        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        (path.display().to_string(), compression::unpack(file))
+    let (name, unpacked) = match path == Path::new("-") {
+        true => ("standard input".to_owned(), compression::unpack(io::stdin())),
+        false => (path.display().to_string(), compression::open(path)),
     };
-    let unpacked = unpacked.with_context(|| format!("cannot read {name}"))?;
-    Ok(Lines { compression: unpacked.format, warnings_left: WARNINGS, ..Lines::new(&name, unpacked) })
+    let unpacked = unpacked.with_context(|| format!("cannot open {name}"))?;
+    Ok(Lines { warnings_left: WARNINGS, ..Lines::new(&name, unpacked) })
 }
 
 /// A whole small file, such as a machine or weights, with `\n` for every line end.
@@ -59,26 +58,27 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// The start of a user's text, short and printable enough for a message.
 pub fn excerpt(text: &str) -> String {
-    let printable = |character: char| if character.is_control() { ' ' } else { character };
-    let mut shown: String = text.chars().take(EXCERPT_CHARACTERS).map(printable).collect();
-    if text.chars().nth(EXCERPT_CHARACTERS).is_some() {
-        shown.push_str("...");
-    }
-    shown
+    let shown: String = text.chars().take(EXCERPT_CHARACTERS).collect();
+    shown.replace(char::is_control, " ") + if shown.len() < text.len() { "..." } else { "" }
+}
+
+/// Whether the line is blank or a comment, in a file that has a record to a line.
+pub fn is_remark(text: &str) -> bool {
+    let text = text.trim_start();
+    text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
 }
 
 impl Lines {
     /// Reads `input`, which messages call `name`.
     pub fn new(name: &str, input: impl Read + Send + 'static) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         Self {
             name: name.to_owned(),
             input: Box::new(BufReader::new(decoded)),
             number: 0,
             after_carriage_return: false,
             failed: false,
-            put_back: Default::default(),
-            compression: None,
+            peeked: VecDeque::new(),
             warnings_left: 0,
         }
     }
@@ -106,9 +106,34 @@ impl Lines {
         self.warnings_left = usize::MAX;
     }
 
-    /// Makes `line` the next one again, since standard input cannot be reopened after a look at its start.
-    pub fn put_back(&mut self, line: Line) {
-        self.put_back.push_front(line);
+    /// The line with `ahead` others before it, left unread, since standard input cannot be opened again.
+    pub fn peek(&mut self, ahead: usize) -> Result<Option<&str>> {
+        while self.peeked.len() <= ahead {
+            let Some(line) = self.read_line()? else { break };
+            self.peeked.push_back(line);
+        }
+        Ok(self.peeked.get(ahead).map(|line| line.text.as_str()))
+    }
+
+    /// Refuses a file that starts with `header` but for the number of the format at its end.
+    pub fn check_format(&mut self, header: &str) -> Result<()> {
+        let stem = header.trim_end_matches(|sign: char| sign.is_ascii_digit());
+        let first = self.peek(0)?.map(str::trim).filter(|&first| first != header);
+        let Some(format) = first.and_then(|first| first.strip_prefix(stem)).map(excerpt) else {
+            return Ok(());
+        };
+        bail!("{} has format {format}, which this version cannot read", self.name)
+    }
+
+    /// What `parse` makes of each line that is no remark. An outer error ends the file; an inner one skips a line.
+    pub fn records<T>(
+        mut self,
+        mut parse: impl FnMut(&Line, &mut Lines) -> Result<T>,
+    ) -> impl Iterator<Item = Result<Entry<T>>> {
+        std::iter::from_fn(move || {
+            let line = self.find(|line| !line.as_ref().is_ok_and(|line| is_remark(&line.text)))?;
+            Some(line.map(|line| parse(&line, &mut self).map_err(|error| Skipped::new(line.number, &error))))
+        })
     }
 
     /// All remaining lines, each ended by `\n`.
@@ -124,44 +149,32 @@ impl Lines {
     }
 
     fn read_line(&mut self) -> Result<Option<Line>> {
-        let number = self.number + 1;
-        let Some(bytes) = self.read_bytes()? else { return Ok(None) };
-        if bytes.contains(&0) {
-            // A checksum comes last, so damage may first show as nonsense.
-            let damage = self.compression.map(|format| format!("the {format} file is damaged, or "));
-            let damage = damage.unwrap_or_default();
-            bail!(
-                "it holds a zero byte, so {damage}this is not a text file (UTF-16 needs its byte-order mark)"
-            );
-        }
-        self.number = number;
-        Ok(Some(Line { number, text: decode(bytes) }))
+        self.number += 1;
+        let text = if self.failed { Ok(None) } else { self.read_text() };
+        self.failed |= text.is_err();
+        let text = text.with_context(|| format!("{}, line {}", self.name, self.number))?;
+        Ok(text.map(|text| Line { number: self.number, text }))
     }
 
-    fn read_bytes(&mut self) -> Result<Option<Vec<u8>>> {
+    fn read_text(&mut self) -> Result<Option<String>> {
         let mut bytes = Vec::new();
-        loop {
-            let available = match self.input.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                other => other?,
-            };
-            let Some(&first) = available.first() else { return Ok((!bytes.is_empty()).then_some(bytes)) };
-            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
+        while let available @ [first, ..] = self.input.fill_buf()? {
+            if std::mem::take(&mut self.after_carriage_return) && *first == b'\n' {
                 self.input.consume(1);
                 continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', available);
             let length = end.unwrap_or(available.len());
             bytes.extend_from_slice(&available[..length]);
-            self.after_carriage_return = end.is_some_and(|end| available[end] == b'\r');
+            self.after_carriage_return = available.get(length) == Some(&b'\r');
             self.input.consume(length + usize::from(end.is_some()));
-            if bytes.len() > MAX_LINE_BYTES {
-                bail!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
-            }
+            let limit = MAX_LINE_BYTES;
+            ensure!(bytes.len() <= limit, "the line is longer than the limit of {} MiB", limit >> 20);
             if end.is_some() {
-                return Ok(Some(bytes));
+                return decode(&bytes).map(Some);
             }
         }
+        (!bytes.is_empty()).then(|| decode(&bytes)).transpose()
     }
 }
 
@@ -169,28 +182,17 @@ impl Iterator for Lines {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some(line) = self.put_back.pop_front() {
-            return Some(Ok(line));
-        }
-        if self.failed {
-            return None;
-        }
-        let line = self.read_line().with_context(|| format!("{}, line {}", self.name, self.number + 1));
-        self.failed = line.is_err();
-        line.transpose()
+        self.peeked.pop_front().map(Ok).or_else(|| self.read_line().transpose())
     }
 }
 
-/// A line that is not UTF-8 is Latin-1, as the PGN standard has it. Collections are often joined from both.
-fn decode(mut bytes: Vec<u8>) -> String {
-    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-    const DOS_END_OF_FILE: u8 = 0x1a;
-    while bytes.starts_with(BYTE_ORDER_MARK) {
-        bytes.drain(..BYTE_ORDER_MARK.len());
-    }
-    bytes.pop_if(|last| *last == DOS_END_OF_FILE);
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned())
+/// The PGN standard prescribes Latin-1, most programs write UTF-8, and collections are joined from both.
+fn decode(bytes: &[u8]) -> Result<String> {
+    let text = str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Into::into);
+    let text = text.trim_matches(PADDING);
+    let cause = "so it is damaged or not a text file (UTF-16 needs its byte-order mark)";
+    ensure!(!text.contains('\0'), "it holds a zero byte, {cause}");
+    Ok(text.to_owned())
 }
 
 #[cfg(test)]
@@ -204,10 +206,11 @@ mod tests {
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
         let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-        let samples: [Vec<u8>; 6] = [
+        let samples: [Vec<u8>; 7] = [
             "Köln\n\nb".into(),
             "\u{feff}Köln\r\n\r\nb\r\n".into(),
             "Köln\r\rb\r".into(),
+            "Köln\0\n\0\n\u{feff}b\0\0".into(),
             b"K\xf6ln\n\nb\x1a".into(),
             utf16("\u{feff}Köln\r\n\r\nb", u16::to_le_bytes),
             utf16("\u{feff}Köln\n\nb", u16::to_be_bytes),
@@ -226,7 +229,7 @@ mod tests {
 
     #[test]
     fn a_binary_file_is_refused() {
-        for bytes in [&b"\x7fELF\x02\x01\x01\x00"[..], b"e\x004\x00"] {
+        for bytes in [&b"\x7fELF\x02\x00\x01"[..], b"e\x004\x00"] {
             let message = format!("{:#}", whole(bytes).unwrap_err());
             assert!(message.contains("not a text file (UTF-16 needs its byte-order mark)"), "{message}");
         }

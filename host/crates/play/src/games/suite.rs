@@ -138,8 +138,7 @@ pub fn read(path: &Path, trial: &SuiteRequest) -> Result<Suite> {
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     ensure!(detect::kind(&mut lines)? == Kind::Epd, "{name} is not EPD, which a test suite must be");
-    let entries =
-        epd::Reader::new(lines).map(|entry| Ok(entry?.and_then(|record| Problem::new(record, trial))));
+    let entries = epd::read(lines).map(|entry| Ok(entry?.and_then(|record| Problem::new(record, trial))));
     let mut readable = Skipping::new(name, entries);
     Ok(Suite { problems: readable.by_ref().collect::<Result<_>>()?, skipped: readable.skipped() })
 }

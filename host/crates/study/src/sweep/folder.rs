@@ -1,6 +1,5 @@
 //! A study's folder. Each finished run is a file of its own, so an interrupted sweep loses none.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use super::point::Measured;
 use super::sample::{Sample, SampleId};
 use plywire_io::files::folder::create;
 use plywire_io::files::{OutputFile, Stored, Work};
+use plywire_io::formats::compression;
 use plywire_io::output::FORMAT;
 
 const PLAN: &str = "study.json";
@@ -100,7 +100,7 @@ impl Folder {
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let parse = || {
         // Windows shells add a byte order mark to redirected output, or turn it into UTF-16.
-        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?);
+        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(compression::open(path)?);
         let mut fields: serde_json::Map<String, Value> = serde_json::from_reader(BufReader::new(decoded))?;
         let format = fields.shift_remove("format").context("it has no `format`")?;
         ensure!(format == FORMAT, "it has format {format}, and this version reads format {FORMAT}");

@@ -27,34 +27,30 @@ pub struct Source {
 }
 
 pub fn read(source: &Source, setup: &Setup) -> Result<Split<Choice>> {
-    let (mut drawn, mut skipped) = (BTreeMap::new(), 0);
-    for path in &source.files {
-        let mut games = pgn::open(path)?;
-        for game in &mut games {
-            let game = game?;
-            if choices(&game, source.first_ply).next().is_some() {
-                drawn.insert(random_stream(setup.seed, game_id(&game)).next_u64(), game);
-            }
-            if drawn.len() > source.games {
-                drawn.pop_last();
-            }
+    let mut drawn = BTreeMap::new();
+    let counts = pgn::for_each(&source.files, |_, game| {
+        if choices(&game, source.first_ply).next().is_some() {
+            drawn.insert(random_stream(setup.seed, game_id(&game)).next_u64(), game);
         }
-        skipped += games.skipped();
-    }
+        if drawn.len() > source.games {
+            drawn.pop_last();
+        }
+        Ok(())
+    })?;
     ensure!(
         !drawn.is_empty(),
-        "the data set is empty: no game has a winner and moves after ply {}",
+        "the data set is empty: no game has a winner, other than by forfeit, and moves after ply {}",
         source.first_ply
     );
     let of_game = |game| {
         let id = game_id(game);
         choices(game, source.first_ply).map(move |choice| (id, choice))
     };
-    Split::new(drawn.values().flat_map(of_game).collect(), skipped, setup)
+    Split::new(drawn.values().flat_map(of_game).collect(), counts.skipped, setup)
 }
 
 fn choices(game: &pgn::Game, first_ply: usize) -> impl Iterator<Item = Choice> {
-    let winner = game.outcome.and_then(|outcome| outcome.winner());
+    let winner = game.earned_outcome().and_then(|outcome| outcome.winner());
     let later = game.plies().skip(first_ply.saturating_sub(plies_before(game)));
     let chosen = later
         .filter(move |(position, _)| Some(position.turn()) == winner && position.legal_moves().len() > 1);

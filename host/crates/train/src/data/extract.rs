@@ -11,18 +11,17 @@ use super::shuffle::{MEMORY_BYTES, ShuffleFile};
 use super::{labelled, random_stream};
 use plywire_io::files::OutputFile;
 use plywire_io::formats::pgn;
-use plywire_io::{in_use, output};
+use plywire_io::in_use;
 
 const NO_ROOM: &str = "cannot keep the positions in a temporary file";
 
 /// What became of the games.
 #[derive(Debug, Default, Serialize)]
 pub struct Tally {
-    /// Games that could be read.
-    games: usize,
-    /// Games that could not, such as those with an illegal move.
-    skipped: usize,
+    #[serde(flatten)]
+    read: pgn::Counts,
     unfinished_games: usize,
+    forfeited_games: usize,
     short_games: usize,
     duplicates: usize,
     positions: usize,
@@ -33,23 +32,18 @@ pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -
     let out = OutputFile::claim(out)?;
     let (mut tally, mut selected) = (Tally::default(), 0);
     let (mut selector, mut pile) = (Selector::new(selection, seed), ShuffleFile::new().context(NO_ROOM)?);
-    let progress = output::progress(files.len() as u64, "extracting");
-    for path in progress.wrap_iter(files.iter()) {
-        let mut games = pgn::open(path)?;
-        for game in &mut games {
-            tally.games += 1;
-            progress.set_message(format!("{} games", tally.games));
-            match selector.lines(&game?) {
-                Err(Unfit::Unfinished) => tally.unfinished_games += 1,
-                Err(Unfit::Short) => tally.short_games += 1,
-                Ok(lines) => {
-                    selected += lines.len();
-                    pile.push(&lines.concat()).context(NO_ROOM)?;
-                }
+    tally.read = pgn::for_each(files, |_, game| {
+        match selector.lines(&game) {
+            Err(Unfit::Unfinished) => tally.unfinished_games += 1,
+            Err(Unfit::Forfeited) => tally.forfeited_games += 1,
+            Err(Unfit::Short) => tally.short_games += 1,
+            Ok(lines) => {
+                selected += lines.len();
+                pile.push(&lines.concat()).context(NO_ROOM)?;
             }
         }
-        tally.skipped += games.skipped();
-    }
+        Ok(())
+    })?;
     ensure!(selected > 0, "no position passed the filters: {tally}");
     tally.positions = out.write_with(|output| {
         // The next program in a pipe may know no comments.
@@ -64,9 +58,10 @@ pub fn extract(files: &[PathBuf], selection: Selection, seed: u64, out: &Path) -
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { games, skipped, unfinished_games, short_games, duplicates, positions } = self;
+        let Tally { read, unfinished_games, forfeited_games, short_games, duplicates, positions } = self;
+        let pgn::Counts { games, skipped } = read;
         write!(f, "{positions} positions from {games} games, after dropping {duplicates} duplicates; ")?;
         write!(f, "{short_games} of the games were short, {unfinished_games} had no result, ")?;
-        write!(f, "and {skipped} more could not be read")
+        write!(f, "{forfeited_games} ended in a forfeit, and {skipped} more could not be read")
     }
 }

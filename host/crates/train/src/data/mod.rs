@@ -4,7 +4,6 @@ pub mod choices;
 pub mod extract;
 mod journal;
 pub mod labelled;
-mod scored_games;
 pub mod scores;
 pub mod selection;
 pub mod selfplay;
@@ -19,7 +18,7 @@ use rand_chacha::ChaCha8Rng;
 use shakmaty::Position;
 
 use super::Setup;
-use plywire_io::formats::{digest, pgn};
+use plywire_io::formats::{digest, pgn, scored_games};
 
 /// Tells games apart. Two copies of one game have the same.
 pub type GameId = u64;

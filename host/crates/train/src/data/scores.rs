@@ -5,7 +5,7 @@ use shakmaty::Position;
 
 use super::game_id;
 use super::labelled::{self, Labelled};
-use plywire_io::formats::pgn;
+use plywire_io::formats::{pgn, scored_games};
 
 /// The lead in centipawns at which the odds are e to one. Assumed.
 pub const LOGISTIC_SCALE: f32 = 240.0;
@@ -33,11 +33,8 @@ pub fn foresee(game: &pgn::Game, scores: &mut [Score], foresight: f32) {
 /// Those of a finished game, given the scores of its last moves.
 pub fn quiet_positions(game: &pgn::Game, scores: &[Score]) -> impl Iterator<Item = Labelled> {
     let (result, id) = (game.outcome.map(labelled::for_white), game_id(game));
-    let searched = game.plies().skip(game.moves.len() - scores.len()).zip(scores);
-    searched.filter_map(move |((position, played), score)| {
-        let is_quiet = !(position.is_check() || played.is_capture() || played.is_promotion());
-        let result = result.filter(|_| is_quiet && score.0.abs() < Score::EVALUATION_LIMIT.0)?;
-        Some(Labelled { position, result, score: Some(score.0), game: id })
+    scored_games::quiet_positions(game, scores).filter_map(move |(position, score)| {
+        Some(Labelled { position, result: result?, score: Some(score.0), game: id })
     })
 }
 

@@ -33,6 +33,7 @@ pub struct Selection {
 /// Why a game gives no positions.
 pub enum Unfit {
     Unfinished,
+    Forfeited,
     Short,
 }
 
@@ -51,7 +52,8 @@ impl Selector {
 
     /// The labelled lines that a game gives, each at the end of its capture search's line.
     pub fn lines(&mut self, game: &pgn::Game) -> Result<Vec<String>, Unfit> {
-        let result = labelled::for_white(game.outcome.ok_or(Unfit::Unfinished)?);
+        game.outcome.ok_or(Unfit::Unfinished)?;
+        let result = labelled::for_white(game.earned_outcome().ok_or(Unfit::Forfeited)?);
         if game.moves.len() <= self.selection.short_game {
             return Err(Unfit::Short);
         }

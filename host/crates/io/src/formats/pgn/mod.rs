@@ -1,15 +1,21 @@
-//! PGN: the tags and main line of each game, read and written.
+//! PGN: each game's tags, main line and notes, read and written.
 
 mod reader;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod variations;
 mod writer;
 
 use shakmaty::{Chess, KnownOutcome, Move, Position};
 
-pub use reader::{Reader, open};
+pub use reader::{Counts, Reader, for_each, open, read_moves};
+pub use tokens::Token;
 pub use writer::write;
+
+/// What the standard, Lichess, Chess.com, FICS, Cute Chess and fastchess say of a game that play did not decide.
+const FORFEITS: &str = "forfeit| on time|out of time|timeout|abandoned|left the game|disconnect|connection|crash|\
+                        illegal move|invalid move|infraction|unterminated|death|emergency";
 
 /// One game of a PGN file, with every move checked.
 #[derive(Clone, Debug, Default)]
@@ -25,12 +31,35 @@ pub struct Game {
     /// The position after the whole main line.
     pub end: Chess,
     pub outcome: Option<KnownOutcome>,
+    /// Comments, glyphs and variations as they were written, each with the plies of the main line before it.
+    pub notes: Vec<(usize, Token)>,
+}
+
+impl From<Chess> for Game {
+    fn from(start: Chess) -> Self {
+        Self { end: start.clone(), start, ..Self::default() }
+    }
 }
 
 impl Game {
     /// The value of a tag, whatever the case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// The result if play decided it. One that a clock, a crash or a rule gave says nothing of the positions.
+    pub fn earned_outcome(&self) -> Option<KnownOutcome> {
+        let closing_comments = self.notes.iter().rev().map_while(|note| match note {
+            (plies, Token::Comment(text)) if *plies >= self.moves.len() => Some(text.as_str()),
+            _ => None,
+        });
+        let tag = self.tag("Termination").filter(|tag| tag.contains(char::is_alphabetic));
+        let told = tag.map_or_else(|| closing_comments.collect::<Vec<_>>().join(" "), String::from);
+        // Chess.com starts with the winner's name, which may be any word.
+        let mut names = ["White", "Black"].into_iter().filter_map(|side| self.tag(side));
+        let cause = names.find_map(|name| told.trim_start().strip_prefix(name)?.strip_prefix(" won"));
+        let cause = cause.unwrap_or(&told).to_lowercase();
+        self.outcome.filter(|_| !FORFEITS.split('|').any(|phrase| cause.contains(phrase)))
     }
 
     /// Each of `moves` with the position in which it was played.

@@ -1,31 +1,38 @@
 //! Builds games from tokens. A game with any fault in its main line is skipped whole.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use shakmaty::{CastlingMode, KnownOutcome, Outcome, Position};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Serialize;
+use shakmaty::{CastlingMode, Chess, Outcome, Position};
 
 use super::Game;
-use super::tokens::{Token, Tokens};
+use super::tokens::{NULL_MOVES, Token, Tokens, is_sign, read_result};
 use crate::formats::text::{self, Lines, excerpt};
 use crate::formats::{Entry, Skipped, Skipping, fen, moves};
+use crate::output;
 
 /// The longest game, in plies; the seventy-five-move rule allows none longer.
-pub const MAX_PLIES: usize = 20_000;
+const MAX_PLIES: usize = 20_000;
 /// The deepest nesting of variations.
-pub const MAX_NESTING: usize = 1_000;
+const MAX_NESTING: usize = 1_000;
 /// The most tags in one game.
-pub const MAX_TAGS: usize = 256;
+const MAX_TAGS: usize = 256;
 
-const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 const STANDARD_VARIANTS: [&str; 7] = ["", "standard", "chess", "normal", "classical", "fromposition", "odds"];
 const CHESS960_VARIANTS: [&str; 5] = ["chess960", "960", "fischerandom", "fischerrandom", "frc"];
 
 /// The games of a PGN file, one at a time. An outer error ends the file; an inner one skips a game.
 pub struct Reader {
     tokens: Tokens,
-    /// The token that showed the last game to be over.
-    held: Option<(usize, Token)>,
+    draft: Draft,
+}
+
+/// How many games could be read, and how many could not.
+#[derive(Debug, Default, Serialize)]
+pub struct Counts {
+    pub games: usize,
+    pub skipped: usize,
 }
 
 /// The readable records of a file, or of standard input for `-`. The others get a warning.
@@ -34,35 +41,48 @@ pub fn open(path: &Path) -> Result<Skipping<Reader>> {
     Ok(Skipping::new(lines.name().to_owned(), Reader::new(lines)))
 }
 
+/// Calls `each` with every readable game of the files, under a progress bar.
+pub fn for_each(files: &[PathBuf], mut each: impl FnMut(&Path, Game) -> Result<()>) -> Result<Counts> {
+    let (mut counts, progress) = (Counts::default(), output::progress(files.len() as u64, "reading"));
+    for path in progress.wrap_iter(files.iter()) {
+        let mut games = open(path)?;
+        for game in &mut games {
+            each(path, game?)?;
+            counts.games += 1;
+            progress.set_message(format!("{} games", counts.games));
+        }
+        counts.skipped += games.skipped();
+    }
+    Ok(counts)
+}
+
+/// Reads the moves from `start` as they are pasted from one game, with or without numbers, notes and tags.
+pub fn read_moves(start: Chess, text: &str) -> Result<Game> {
+    let mut games = Reader::new(Lines::from_text("the moves", text));
+    games.draft.game = Game::from(start.clone());
+    let Some(draft) = games.read_draft()? else { return Ok(Game::from(start)) };
+    let number = draft.plies() + 1;
+    let game =
+        draft.finish(&mut games.tokens.lines).map_err(|fault| anyhow!("move {number}: {}", fault.reason))?;
+    ensure!(game.after_null_move.is_empty(), "a null move cannot be played");
+    ensure!(games.next().is_none(), "the moves go on after the end of their game");
+    Ok(game)
+}
+
 impl Reader {
     pub fn new(lines: Lines) -> Self {
-        Self { tokens: Tokens::new(lines), held: None }
+        Self { tokens: Tokens::new(lines), draft: Draft::default() }
     }
 
-    fn read_game(&mut self) -> Result<Option<Entry<Game>>> {
-        let mut draft = Draft::default();
-        while let Some((line, token)) = self.next_token()? {
-            if draft.is_ended_by(line, &token) {
-                self.held = Some((line, token));
-                break;
-            }
-            draft.take(line, token);
-            if draft.has_result {
-                break;
+    fn read_draft(&mut self) -> Result<Option<Draft>> {
+        while let Some((line, token)) = self.tokens.next(self.draft.in_movetext && !self.draft.has_result)? {
+            let ended = self.draft.is_ended_by(line, &token).then(|| std::mem::take(&mut self.draft));
+            self.draft.take(line, token);
+            if ended.is_some() {
+                return Ok(ended);
             }
         }
-        let (entry, dropped) = draft.finish().unzip();
-        for (line, what) in dropped.into_iter().flatten() {
-            self.tokens.warn(line, what);
-        }
-        Ok(entry)
-    }
-
-    fn next_token(&mut self) -> Result<Option<(usize, Token)>> {
-        match self.held.take() {
-            None => self.tokens.next(),
-            held => Ok(held),
-        }
+        Ok((self.draft.game.line > 0).then(|| std::mem::take(&mut self.draft)))
     }
 }
 
@@ -70,214 +90,218 @@ impl Iterator for Reader {
     type Item = Result<Entry<Game>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_game().transpose()
+        let draft = self.read_draft().transpose()?;
+        Some(draft.map(|draft| draft.finish(&mut self.tokens.lines)))
     }
 }
-
-/// A line, and what of it the game goes without.
-type Dropped = (usize, &'static str);
 
 /// A game as far as it has been read. After a fault it only looks for the game's end.
 #[derive(Default)]
 struct Draft {
     game: Game,
     last_line: usize,
+    /// How many of the tags stand before a blank line.
+    parted_tags: usize,
     in_movetext: bool,
+    counts_from_zero: bool,
     nesting: usize,
     has_result: bool,
-    /// A word such as `0-0` that repeats the `Result` tag, with its line. It is a move only if another word follows.
-    odd_result: Option<(usize, String)>,
+    /// A word such as `0-0` that repeats the `Result` tag. It is a move only if another word follows.
+    odd_result: Option<String>,
     fault: Option<Skipped>,
-    dropped: Vec<Dropped>,
+    /// A line, and what of it the game goes without.
+    warnings: Vec<(usize, String)>,
 }
 
 impl Draft {
-    /// Whether `token` belongs to the next game, although this one has shown no result.
+    /// Whether `token` belongs to the next game.
     fn is_ended_by(&self, line: usize, token: &Token) -> bool {
+        let Game { tags, moves, .. } = &self.game;
         match token {
-            Token::Tag { name, .. } => self.in_movetext || name == "Event" && self.game.tag(name).is_some(),
-            Token::Word(word) => {
-                word == "1." && line > self.last_line && self.nesting == 0 && self.is_past_move_one()
+            // Some programs say after the result how the game ended.
+            Token::Comment(_) => self.has_result && line > self.last_line,
+            _ if self.has_result => true,
+            Token::Tag(name, value) => {
+                let earlier = tags.iter().position(|(earlier, _)| earlier.eq_ignore_ascii_case(name));
+                let is_parted = |place| place < self.parted_tags || line > self.last_line + 1;
+                let is_new = |place: usize| name == "Event" || name == "FEN" && *value != tags[place].1;
+                self.in_movetext || earlier.is_some_and(|place| is_parted(place) || is_new(place))
+            }
+            // As below a title, or in a list of openings.
+            Token::Word(word) if word == "1." && line > self.last_line && self.nesting == 0 => {
+                let is_prose = self.fault.is_some() && tags.is_empty();
+                is_prose || moves.len() >= if self.counts_from_zero { 4 } else { 2 }
             }
             _ => false,
         }
     }
 
-    /// Whether a `1.` can only start another game, as below a title or in a list of openings.
-    fn is_past_move_one(&self) -> bool {
-        let is_prose = self.fault.is_some() && self.game.tags.is_empty();
-        is_prose || !self.game.moves.is_empty() && self.game.end.fullmoves().get() > 1
-    }
-
     fn take(&mut self, line: usize, token: Token) {
-        let is_stray_sign = matches!(&token, Token::Word(word) if self.game.line == 0 && is_sign(word));
-        if is_stray_sign {
-            return;
-        }
-        if self.game.line == 0 {
+        let is_comment = matches!(token, Token::Comment(_));
+        if self.game.line == 0 && !is_comment {
+            if matches!(&token, Token::Word(word) if is_sign(word) || word == "--") {
+                return;
+            }
             self.game.line = line;
         }
-        self.last_line = line;
-        if !matches!(token, Token::Tag { .. } | Token::StrayBrace | Token::Fault(_)) {
+        if line > self.last_line + 1 {
+            self.parted_tags = self.game.tags.len();
+        }
+        if matches!(token, Token::Word(_) | Token::OpenVariation | Token::CloseVariation) {
             self.begin_movetext();
         }
-        let taken = self.apply(line, token);
-        self.note(line, taken);
+        self.last_line = line;
+        if let Err(error) = self.apply(token) {
+            self.fail(line, &error);
+        }
     }
 
-    fn note(&mut self, line: usize, step: Result<()>) {
-        if let Err(error) = step {
-            self.fault.get_or_insert(Skipped { line, reason: format!("{error:#}") });
+    fn fail(&mut self, line: usize, cause: &anyhow::Error) {
+        self.fault.get_or_insert_with(|| Skipped::new(line, cause));
+    }
+
+    /// Gives each warning once for a game.
+    fn warn(&mut self, line: usize, what: &str) {
+        if self.warnings.iter().all(|(_, earlier)| earlier != what) {
+            self.warnings.push((line, what.to_owned()));
         }
     }
 
     fn begin_movetext(&mut self) {
-        if !std::mem::replace(&mut self.in_movetext, true) {
-            let line = self.game.line;
-            let ready =
-                set_up(&mut self.game).map(|dropped| self.dropped.extend(dropped.map(|what| (line, what))));
-            self.note(line, ready);
+        if !std::mem::replace(&mut self.in_movetext, true)
+            && let Err(error) = self.apply_tags()
+        {
+            self.fail(self.game.line, &error);
         }
     }
 
-    /// Notes each kind of loss once for a game.
-    fn drop_part(&mut self, line: usize, what: &'static str) {
-        if self.dropped.iter().all(|&(_, earlier)| earlier != what) {
-            self.dropped.push((line, what));
+    fn apply_tags(&mut self) -> Result<()> {
+        let variant = self.game.tag("Variant").unwrap_or_default();
+        let key = variant.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
+        let is_chess960 = CHESS960_VARIANTS.contains(&key.as_str());
+        let is_chess = is_chess960 || STANDARD_VARIANTS.contains(&key.as_str());
+        ensure!(is_chess, "`{}` is another game than chess", excerpt(variant));
+        self.game.outcome = self.tagged_result().and_then(Outcome::known);
+        if let Some(text) = self.game.tag("FEN").filter(|text| !text.trim().is_empty()) {
+            let (start, dropped) = fen::read(text, CastlingMode::from_chess960(is_chess960))?;
+            dropped.inspect(|dropped| self.warn(self.game.line, dropped));
+            (self.game.end, self.game.start) = (start.clone(), start);
         }
+        Ok(())
     }
 
-    fn apply(&mut self, line: usize, token: Token) -> Result<()> {
+    fn tagged_result(&self) -> Option<Outcome> {
+        read_result(self.game.tag("Result")?.trim())
+    }
+
+    fn plies(&self) -> usize {
+        self.game.moves.len() + self.game.after_null_move.len()
+    }
+
+    fn apply(&mut self, token: Token) -> Result<()> {
         match token {
             Token::Fault(cause) => bail!(cause),
             Token::StrayBrace => {
                 // In the main line, the words before it may be the rest of a comment and yet look like moves.
                 ensure!(self.nesting > 0, "`}}` closes no comment");
-                self.drop_part(line, "a `}` that closes no comment was passed over");
+                self.warn(self.last_line, "a `}` that closes no comment was passed over");
+                return Ok(());
             }
-            Token::Tag { name, value } => {
-                ensure!(
-                    self.game.tags.len() < MAX_TAGS,
-                    "the game has more than the limit of {MAX_TAGS} tags"
-                );
-                self.game.tags.push((name, value));
+            Token::Tag(name, value) => {
+                let tags = &mut self.game.tags;
+                ensure!(tags.len() < MAX_TAGS, "the game has more than the limit of {MAX_TAGS} tags");
+                tags.push((name, value));
+                return Ok(());
             }
-            Token::OpenVariation => {
-                self.nesting += 1;
-                ensure!(
-                    self.nesting <= MAX_NESTING,
-                    "variations nest deeper than the limit of {MAX_NESTING}"
-                );
-            }
+            Token::Word(word) if self.nesting == 0 && !is_glyph(&word) => return self.take_word(word),
+            Token::OpenVariation => self.nesting += 1,
             Token::CloseVariation => {
-                self.nesting =
-                    self.nesting.checked_sub(1).ok_or_else(|| anyhow!("`)` closes no variation"))?;
+                self.nesting = self.nesting.checked_sub(1).context("`)` closes no variation")?;
             }
-            Token::Word(_) if self.nesting > 0 => {}
-            Token::Word(word) => self.take_word(line, word),
+            Token::Word(_) | Token::Comment(_) => {}
+        }
+        ensure!(self.nesting <= MAX_NESTING, "variations nest deeper than the limit of {MAX_NESTING}");
+        if self.fault.is_none() {
+            self.game.notes.push((self.plies(), token));
         }
         Ok(())
     }
 
-    fn take_word(&mut self, line: usize, word: String) {
-        if let Some((line, earlier)) = self.odd_result.take() {
-            self.take_move(line, &earlier);
-        }
+    fn take_word(&mut self, word: String) -> Result<()> {
+        let earlier = self.odd_result.take().map_or(Ok(()), |earlier| self.play(&earlier));
         if let Some(result) = read_result(&word) {
-            self.game.outcome = result.known().or(self.game.outcome);
-            self.has_result = true;
+            self.take_result(result);
         } else if self.game.outcome.is_none() && self.game.tag("Result") == Some(&word) {
-            self.odd_result = Some((line, word));
+            self.odd_result = Some(word);
+        } else if is_sign(&word) {
+            self.counts_from_zero |= word.starts_with("0.");
         } else {
-            self.take_move(line, &word);
+            return earlier.and_then(|()| self.play(&word));
         }
+        earlier
     }
 
-    fn take_move(&mut self, line: usize, word: &str) {
-        if self.fault.is_none() {
-            let played = play(&mut self.game, word);
-            self.note(line, played);
+    /// A result that is contradicted could label every position wrongly, so it is none.
+    fn take_result(&mut self, last_word: Outcome) {
+        let tag = self.tagged_result().unwrap_or(last_word);
+        let Game { end, after_null_move, .. } = &self.game;
+        let mate = (after_null_move.is_empty() && end.is_checkmate()).then(|| end.outcome());
+        let stated = last_word.known().or(tag.known());
+        let agrees = |other: Outcome| other.known().is_none_or(|other| Some(other) == stated);
+        self.game.outcome = stated.filter(|_| agrees(tag) && mate.is_none_or(agrees));
+        if tag != last_word || self.game.outcome != stated {
+            let other = mate.filter(|_| tag == last_word).map_or(("Result tag", tag), |mate| ("mate", mate));
+            let ((source, other), taken) = (other, Outcome::from_known(self.game.outcome));
+            let what = format!("the {source} means {other} and the last word is {last_word}");
+            self.warn(
+                self.last_line,
+                &format!("the results disagree: {what}, so the game counts as {taken}"),
+            );
         }
-        if !self.game.after_null_move.is_empty() {
-            self.drop_part(line, "the moves from a null move on are analysis, and only `inspect` takes them");
-        }
+        self.has_result = true;
     }
 
-    fn finish(mut self) -> Option<(Entry<Game>, Vec<Dropped>)> {
-        if self.game.line == 0 {
-            return None;
+    fn play(&mut self, word: &str) -> Result<()> {
+        if self.fault.is_some() {
+            return Ok(());
         }
+        ensure!(self.plies() < MAX_PLIES, "the game is longer than the limit of {MAX_PLIES} plies");
+        if NULL_MOVES.contains(&word) {
+            self.game.end = pass(&self.game.end)?;
+            self.game.after_null_move.push(None);
+            let what = "the moves from a null move on are analysis, and only `inspect` takes them";
+            self.warn(self.last_line, what);
+            return Ok(());
+        }
+        let played = moves::parse(&self.game.end, word)?;
+        self.game.end.play_unchecked(played);
+        match self.game.after_null_move.is_empty() {
+            true => self.game.moves.push(played),
+            false => self.game.after_null_move.push(Some(played)),
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, lines: &mut Lines) -> Entry<Game> {
         self.begin_movetext();
         if self.nesting > 0 {
-            self.note(self.last_line, Err(anyhow!("a variation is never closed")));
+            self.fail(self.last_line, &anyhow!("a variation is never closed"));
         }
         if self.game.tags.is_empty() && self.game.moves.is_empty() {
-            self.note(self.game.line, Err(anyhow!("there is no game here: no tag and no move")));
+            self.fail(self.game.line, &anyhow!("there is no game here: no tag and no move"));
         }
-        Some(self.fault.map_or((Ok(self.game), self.dropped), |fault| (Err(fault), Vec::new())))
+        self.fault.map_or(Ok(()), Err)?;
+        self.warnings.into_iter().for_each(|(line, what)| lines.warn(line, what));
+        Ok(self.game)
     }
 }
 
-/// Applies the tags, and says what a FEN lost.
-fn set_up(game: &mut Game) -> Result<Option<&'static str>> {
-    let variant = game.tag("Variant").unwrap_or_default();
-    let key = variant.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
-    let is_chess960 = CHESS960_VARIANTS.contains(&key.as_str());
-    ensure!(
-        is_chess960 || STANDARD_VARIANTS.contains(&key.as_str()),
-        "`{}` is another game than chess",
-        excerpt(variant)
-    );
-    let mut dropped = None;
-    if let Some(text) = game.tag("FEN").filter(|text| !text.trim().is_empty()) {
-        (game.start, dropped) = fen::read(text, CastlingMode::from_chess960(is_chess960))?;
-        game.end = game.start.clone();
-    }
-    game.outcome = game.tag("Result").and_then(|result| read_result(result.trim())?.known());
-    Ok(dropped)
+/// Whether the word is a sign other than a move number.
+fn is_glyph(word: &str) -> bool {
+    !word.starts_with(|sign: char| sign.is_ascii_digit() || ".…".contains(sign)) && is_sign(word)
 }
 
-fn read_result(word: &str) -> Option<Outcome> {
-    if !word.starts_with(['0', '1', '½', '*']) || word.ends_with('.') {
-        return None;
-    }
-    match word.replace(['–', '—', ':'], "-").as_str() {
-        "½-½" | "1/2" => Some(Outcome::Known(KnownOutcome::Draw)),
-        plain => Outcome::from_ascii(plain.as_bytes()).ok(),
-    }
-}
-
-/// Whether the word is only a move number, a glyph such as `$14`, or a sign such as `±`.
-fn is_sign(word: &str) -> bool {
-    let is_number =
-        word.trim_start_matches('$').trim_end_matches(['.', '…']).bytes().all(|byte| byte.is_ascii_digit());
-    let is_symbol = !word.contains(|sign: char| sign.is_ascii_alphanumeric()) && read_result(word).is_none();
-    is_number || is_symbol || matches!(word, "N" | "TN" | "D" | "RR" | "e.p." | "ep")
-}
-
-fn play(game: &mut Game, word: &str) -> Result<()> {
-    let is_null = NULL_MOVES.contains(&word);
-    if !is_null && is_sign(word) {
-        return Ok(());
-    }
-    let plies = game.moves.len() + game.after_null_move.len();
-    ensure!(plies < MAX_PLIES, "the game is longer than the limit of {MAX_PLIES} plies");
-    if is_null {
-        game.end = pass(&game.end)?;
-        game.after_null_move.push(None);
-        return Ok(());
-    }
-    let played = moves::parse(&game.end, word)?;
-    game.end.play_unchecked(played);
-    if game.after_null_move.is_empty() {
-        game.moves.push(played);
-    } else {
-        game.after_null_move.push(Some(played));
-    }
-    Ok(())
-}
-
-fn pass(position: &shakmaty::Chess) -> Result<shakmaty::Chess> {
+fn pass(position: &Chess) -> Result<Chess> {
     let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal);
     setup.fullmoves = setup.fullmoves.saturating_add(u32::from(setup.turn.is_black()));
     setup.halfmoves += 1;

@@ -25,6 +25,7 @@ fn notes_and_spellings_leave_the_main_line_alone() {
         "% escape\n# remark\n[Event \"x\"]\n\n\n[Site \"y\"]\n1.e4 1....c6 N 2.d4*",
         "1. e4 c6 (1... e5 {open} 2. f4 $13}) 2. d4 *",
         "e2-e4 c7c6 {two\n\n[lines]} Pd4",
+        "[Event \"x\"]\n0. e4 c6\n1. d4 *",
         "1 e4 1… c6 2\n. d4 ½–½\n-----\n",
     ] {
         assert_eq!(summary(text), ["e2e4 c7c6 d2d4"], "{text}");
@@ -103,6 +104,59 @@ fn tags_are_read_with_or_without_escapes() {
     assert_eq!(["A", "B", "C"].map(|name| game.tag(name).unwrap()), ["Cup \\", "the \"big\" one", "a\"]b\\"]);
 }
 
+#[test]
+fn a_tag_may_lack_its_quotes_or_hold_a_line_end() {
+    for value in ["A B", "'A B'", "\"A B", "A B\"", "\"A B\r\"", "\"A\r\nB\"", "\"A B\"\r"] {
+        let games = entries(&format!("[Event {value}]\n[Site {value}]\n1. e4\n").repeat(2));
+        let tags: Vec<_> = games.into_iter().flat_map(|game| game.unwrap().tags).map(|tag| tag.1).collect();
+        assert_eq!(tags, ["A B"; 4], "{value}");
+    }
+    assert_eq!(summary("1. e4\n[Better d4]\ne5 *"), ["line 2: a tag is not `[Name \"value\"]`"]);
+}
+
+#[test]
+fn a_tag_that_comes_again_may_start_the_next_record() {
+    let [one, other] = ["w", "b"].map(|turn| format!("[FEN \"k7/8/8/8/8/8/8/K7 {turn}\"]\n"));
+    for (text, records) in [
+        (format!("{one}\n{one}"), 2),
+        (format!("{one}{other}"), 2),
+        (format!("{one}{one}\n[Round 1]"), 1),
+        ("[Round 1]\n\n[Site a]\n[Round 2]".into(), 2),
+    ] {
+        assert_eq!(summary(&text), vec![""; records], "{text}");
+    }
+}
+
+#[test]
+fn only_a_result_that_play_gave_is_earned() {
+    let earned = |text: String| entries(&text).remove(0).unwrap().earned_outcome().is_some();
+    let forfeits = "Time forfeit|Abandoned|Rules infraction|Crash won on time|Crash won - game abandoned|\
+        Game drawn by timeout vs insufficient material|stalled connection|illegal move|+0.1/5 1s, Black disconnects";
+    let played = "Normal|adjudication|Crash won by checkmate|Draw by stalemate|White resigns";
+    for (causes, is_earned) in [(forfeits, false), (played, true)] {
+        for cause in causes.split('|') {
+            let games = [format!("[Termination \"{cause}\"] e4 1-0"), format!("e4 {{{cause}}} 1-0")];
+            for game in games.into_iter().chain([format!("e4 1-0 {{{cause}}}")]) {
+                assert_eq!(earned(format!("[White \"Crash\"] {game}")), is_earned, "{game}");
+            }
+        }
+    }
+    let others =
+        ["e4 {just on time} e5 1-0", "[Result \"1-0\"] e4 *", "[Result \"1-0\"] e4 0-1", "f3 e5 g4 Qh4 1-0"];
+    assert_eq!(others.map(String::from).map(earned), [true, true, false, false]);
+}
+
+#[test]
+fn variations_give_their_sound_moves() {
+    let text = "1. e4 e5 (1... c5 2. c3 (2. Nf3 -- 3. d4) d5 1-0) (1... f6? 2. d4 g5 $4 3. Qh6 a6) 2. d3 (2. f4!?) *";
+    let steps = entries(text).remove(0).unwrap().variations().into_iter().map(|step| {
+        step.map_or("!".into(), |(plies, position, played)| {
+            format!("{plies}{}", moves::uci(&position, played))
+        })
+    });
+    assert_eq!(steps.collect::<Vec<_>>().join(" "), "1c7c5 2c2c3 2g1f3 3d7d5 2d2d4 ! 2f2f4");
+}
+
 proptest! {
     #[test]
     fn a_written_game_reads_back(
@@ -112,7 +166,7 @@ proptest! {
     ) {
         let start = fen::parse(start).unwrap();
         let tags = vec![("Event".to_owned(), remark.clone())];
-        let mut game = Game { tags, end: start.clone(), start, ..Game::default() };
+        let mut game = Game { tags, ..Game::from(start) };
         for choice in choices {
             let legal = game.end.legal_moves();
             let Some(index) = choice.checked_rem(legal.len()) else { break };
@@ -127,7 +181,7 @@ proptest! {
     #[test]
     fn any_text_is_read_or_skipped(text in r#"([\[\]{}()"“”\\;$*.…½ \n-]|e4|bm |1|O|é|♘|FEN|4k3/8/8/8/8/8/8/4K3 w - - ){0,40}"#) {
         let last_line = text.lines().count();
-        let records = epd::Reader::new(Lines::from_text("suite", &text)).filter_map(|entry| entry.unwrap().err());
+        let records = epd::read(Lines::from_text("suite", &text)).filter_map(|entry| entry.unwrap().err());
         for skipped in entries(&text).into_iter().filter_map(Result::err).chain(records) {
             prop_assert!((1..=last_line).contains(&skipped.line));
         }

@@ -1,16 +1,20 @@
-//! Cuts PGN into tags, words and brackets, each with its line, and drops the comments.
+//! Cuts PGN into tags, words, comments and brackets, each with its line.
 
 use anyhow::Result;
+use shakmaty::{KnownOutcome, Outcome};
 
 use crate::formats::text::{Line, Lines};
 
-#[derive(Debug, PartialEq, Eq)]
+pub const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
+
+/// A piece of PGN.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
-    Tag {
-        name: String,
-        value: String,
-    },
+    /// A name and its value.
+    Tag(String, String),
+    /// A move, a move number, a glyph or a result.
     Word(String),
+    Comment(String),
     OpenVariation,
     CloseVariation,
     /// A `}` that closes no comment.
@@ -20,42 +24,34 @@ pub enum Token {
 }
 
 pub struct Tokens {
-    lines: Lines,
+    pub lines: Lines,
     line: Line,
     offset: usize,
 }
 
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, line: Line { number: 0, text: String::new() }, offset: 0 }
+        Self { lines, line: Line::default(), offset: 0 }
     }
 
-    /// As [`Lines::warn`].
-    pub fn warn(&mut self, line: usize, dropped: &str) {
-        self.lines.warn(line, dropped);
-    }
-
-    /// The next token and its line.
-    pub fn next(&mut self) -> Result<Option<(usize, Token)>> {
+    /// The next token and its line. Among moves, words in square brackets are seldom a tag without its quotes.
+    pub fn next(&mut self, among_moves: bool) -> Result<Option<(usize, Token)>> {
         loop {
             let rest = self.line.text[self.offset..].trim_start();
+            let starts_line = self.offset == 0;
             self.offset = self.line.text.len() - rest.len();
             let number = self.line.number;
-            let (token, length) = match rest.chars().next() {
-                None | Some(';') => match self.next_line()? {
+            let (token, length) = match rest.chars().next().filter(|_| !(starts_line && is_escape(rest))) {
+                None => match self.advance()? {
                     true => continue,
                     false => return Ok(None),
                 },
-                Some('{') => match self.skip_comment()? {
-                    true => continue,
-                    false => (Token::Fault("a comment is never closed"), 0),
-                },
+                Some(';') => (Token::Comment(rest[1..].to_owned()), rest.len()),
+                Some('{') => (self.read_comment()?, 0),
                 Some('}') => (Token::StrayBrace, 1),
                 Some('(') => (Token::OpenVariation, 1),
                 Some(')') => (Token::CloseVariation, 1),
-                Some('[') => {
-                    read_tag(rest).unwrap_or((Token::Fault("a tag is not `[Name \"value\"]`"), rest.len()))
-                }
+                Some('[') => self.read_tag(among_moves)?,
                 Some(_) => read_word(rest),
             };
             self.offset += length;
@@ -63,42 +59,48 @@ impl Tokens {
         }
     }
 
-    /// Moves to the next line that is not a remark; false at the end of the file.
-    fn next_line(&mut self) -> Result<bool> {
-        while self.advance()? {
-            let text = self.line.text.trim_start();
-            if !text.starts_with('%') && !text.starts_with("//") && !is_hash_remark(text) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
+    /// Moves to the next line; false at the end of the file.
     fn advance(&mut self) -> Result<bool> {
-        let next = self.lines.next().transpose()?;
-        let found = next.is_some();
-        self.line = next.unwrap_or(Line { number: self.line.number, text: String::new() });
-        self.offset = 0;
-        Ok(found)
+        (self.line, self.offset) = (self.lines.next().transpose()?.unwrap_or_default(), 0);
+        Ok(self.line.number > 0)
     }
 
-    /// Passes the closing brace. It stops at the next game, so that one lost brace costs one game.
-    fn skip_comment(&mut self) -> Result<bool> {
+    /// It stops at the next game, so that one lost brace costs one game.
+    fn read_comment(&mut self) -> Result<Token> {
+        let mut comment = String::new();
+        self.offset += 1;
         loop {
-            if let Some(end) = self.line.text[self.offset..].find('}') {
-                self.offset += end + 1;
-                return Ok(true);
+            let rest = &self.line.text[self.offset..];
+            if let Some((end, _)) = rest.split_once('}') {
+                self.offset += end.len() + 1;
+                return Ok(Token::Comment(comment + end));
             }
+            comment.extend([rest, " "]);
             if !self.advance()? || self.line.text.starts_with("[Event \"") {
-                return Ok(false);
+                return Ok(Token::Fault("a comment is never closed"));
             }
         }
+    }
+
+    /// A tag that a line end has cut in two is joined again.
+    fn read_tag(&mut self, among_moves: bool) -> Result<(Token, usize)> {
+        let closes = |next: &&str| next.trim_end().ends_with(']') && !next.contains('[');
+        if !self.line.text[self.offset..].contains(']')
+            && let Some(next) = self.lines.peek(0)?.filter(closes).map(str::trim)
+        {
+            self.line.text.extend([if next.starts_with('"') { "" } else { " " }, next]);
+            self.lines.next();
+        }
+        let text = &self.line.text[self.offset..];
+        let fault = (Token::Fault("a tag is not `[Name \"value\"]`"), text.len());
+        Ok(quoted_tag(text).or_else(|| bare_tag(text, among_moves)).unwrap_or(fault))
     }
 }
 
-/// A `#` that starts a line is a remark, unless it is a mate sign that was wrapped away from its move.
-fn is_hash_remark(text: &str) -> bool {
-    text.strip_prefix('#').is_some_and(|rest| !["1-0", "0-1"].contains(&rest.trim()))
+/// Whether the line is not for a reader of PGN. A `#` may be a mate sign that was wrapped away from its move.
+fn is_escape(text: &str) -> bool {
+    let is_remark = text.strip_prefix('#').is_some_and(|rest| !["1-0", "0-1"].contains(&rest.trim()));
+    is_remark || text.starts_with('%') || text.starts_with("//")
 }
 
 /// A word ends at a space or bracket, and after the dots of a move number.
@@ -116,7 +118,7 @@ fn read_word(text: &str) -> (Token, usize) {
 }
 
 /// The value ends at the first quote that a `]` follows, because many programs escape nothing.
-fn read_tag(text: &str) -> Option<(Token, usize)> {
+fn quoted_tag(text: &str) -> Option<(Token, usize)> {
     let (name, rest) = text[1..].split_once(['"', '“'])?;
     let name = name.trim();
     if name.is_empty() || name.contains(|sign: char| sign.is_whitespace() || sign == ']') {
@@ -128,5 +130,33 @@ fn read_tag(text: &str) -> Option<(Token, usize)> {
     let is_escaped = |value: &str| (value.len() - value.trim_end_matches('\\').len()) % 2 == 1;
     let (value, after) = ends.clone().find(|(value, _)| !is_escaped(value)).or_else(|| ends.next())?;
     let value = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\");
-    Some((Token::Tag { name: name.to_owned(), value }, text.len() - after.len()))
+    Some((Token::Tag(name.to_owned(), value), text.len() - after.len()))
+}
+
+/// A tag whose value has lost one or both of its quotes, or has single ones.
+fn bare_tag(text: &str, among_moves: bool) -> Option<(Token, usize)> {
+    let (inside, _) = text[1..].split_once(']')?;
+    let (name, value) = inside.trim().split_once(char::is_whitespace).unwrap_or((inside.trim(), ""));
+    let is_name = name.starts_with(char::is_alphabetic) && (!among_moves || ["Event", "FEN"].contains(&name));
+    let value = value.trim().trim_matches(['"', '\'']);
+    is_name.then(|| (Token::Tag(name.to_owned(), value.to_owned()), inside.len() + 2))
+}
+
+pub fn read_result(word: &str) -> Option<Outcome> {
+    if !word.starts_with(['0', '1', '½', '*']) || word.ends_with('.') {
+        return None;
+    }
+    match word.replace(['–', '—', ':'], "-").as_str() {
+        "½-½" | "1/2" => Some(Outcome::Known(KnownOutcome::Draw)),
+        plain => Outcome::from_ascii(plain.as_bytes()).ok(),
+    }
+}
+
+/// Whether the word is only a move number, a glyph such as `$14`, or a sign such as `±`.
+pub fn is_sign(word: &str) -> bool {
+    let is_number =
+        word.trim_start_matches('$').trim_end_matches(['.', '…']).bytes().all(|byte| byte.is_ascii_digit());
+    let is_symbol = !word.contains(|sign: char| sign.is_ascii_alphanumeric()) && read_result(word).is_none();
+    let is_sign = is_number || is_symbol || matches!(word, "N" | "TN" | "D" | "RR" | "e.p." | "ep");
+    is_sign && !NULL_MOVES.contains(&word)
 }

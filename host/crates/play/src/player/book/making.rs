@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use shakmaty::Position;
+use shakmaty::{Chess, Color, Position};
 
 use super::{Entry, encode, key};
 use plywire_io::files::OutputFile;
 use plywire_io::formats::pgn;
+use plywire_io::formats::text::WARNINGS;
 use plywire_io::{in_use, output};
 
-/// What a game adds to the weight of a move, by its result for the mover. A game with no result counts as drawn.
+/// What a game adds to the weight of a move, by its result for the mover. A variation counts as drawn, and so does
+/// a game with no result or a forfeit.
 const WON: u64 = 3;
 const DRAWN: u64 = 2;
 const LOST: u64 = 1;
@@ -27,14 +29,16 @@ pub struct Scope {
     /// Keep a move only if it was played in this many games
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     min_games: u64,
+    /// Leave out the games' variations
+    #[arg(long)]
+    main_lines: bool,
 }
 
 /// What went into a book.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Tally {
-    pub games: usize,
-    /// Games that could not be read.
-    pub skipped: usize,
+    #[serde(flatten)]
+    pub read: pgn::Counts,
     pub entries: usize,
 }
 
@@ -51,29 +55,34 @@ type Records = HashMap<(u64, u16), Record>;
 pub fn make(files: &[PathBuf], scope: Scope, out: &Path) -> Result<Tally> {
     in_use::read_all(files)?;
     let out = OutputFile::claim(out)?;
-    let (mut tally, mut records) = (Tally::default(), Records::new());
-    for path in output::progress(files.len() as u64, "reading").wrap_iter(files.iter()) {
-        let mut games = pgn::open(path)?;
-        for game in &mut games {
-            enter(&game?, scope, &mut records);
-            tally.games += 1;
+    let (mut records, mut faults) = (Records::new(), 0);
+    let read = pgn::for_each(files, |path, game| {
+        for fault in enter(&game, scope, &mut records) {
+            faults += 1;
+            if faults <= WARNINGS {
+                output::note(format_args!(
+                    "warning: {}, game at line {}: {fault:#}",
+                    path.display(),
+                    game.line
+                ));
+            }
         }
-        tally.skipped += games.skipped();
+        Ok(())
+    })?;
+    if faults > WARNINGS {
+        output::note(format_args!("warning: {faults} variations were cut short in all"));
     }
     let entries = entries(records, scope);
-    ensure!(
-        !entries.is_empty(),
-        "no move was played in {} or more of the {} games",
-        scope.min_games,
-        tally.games
-    );
+    let (least, games) = (scope.min_games, read.games);
+    ensure!(!entries.is_empty(), "no move was played in {least} or more of the {games} games");
     out.write(entries.iter().flat_map(Entry::to_bytes).collect::<Vec<u8>>())?;
-    Ok(Tally { entries: entries.len(), ..tally })
+    Ok(Tally { read, entries: entries.len() })
 }
 
-fn enter(game: &pgn::Game, scope: Scope, records: &mut Records) {
-    let (winner, mut seen) = (game.outcome.and_then(|outcome| outcome.winner()), HashSet::new());
-    for (position, played) in game.plies().take(scope.plies.into()) {
+/// Returns why variations were cut short.
+fn enter(game: &pgn::Game, scope: Scope, records: &mut Records) -> Vec<anyhow::Error> {
+    let (winner, mut seen) = (game.earned_outcome().and_then(|outcome| outcome.winner()), HashSet::new());
+    let mut add = |position: Chess, played, winner: Option<Color>| {
         let choice = (key(&position), encode(played));
         // A game that repeats itself still counts once.
         if seen.insert(choice) {
@@ -82,7 +91,16 @@ fn enter(game: &pgn::Game, scope: Scope, records: &mut Records) {
             record.points +=
                 winner.map_or(DRAWN, |winner| if winner == position.turn() { WON } else { LOST });
         }
+    };
+    game.plies().take(scope.plies.into()).for_each(|(position, played)| add(position, played, winner));
+    let mut faults = Vec::new();
+    for step in if scope.main_lines { Vec::new() } else { game.variations() } {
+        match step {
+            Ok((plies, position, played)) if plies < scope.plies.into() => add(position, played, None),
+            other => faults.extend(other.err()),
+        }
     }
+    faults
 }
 
 /// In order of key, and each position's heaviest move first. Its weights are scaled down together until they fit.
@@ -110,8 +128,8 @@ mod tests {
     fn weights_too_large_for_the_format_keep_their_proportions() {
         let moves = [((1, 1), 100_000), ((1, 2), 200_000), ((1, 3), 1), ((2, 1), 7)];
         let records = moves.map(|(choice, points)| (choice, Record { games: 1, points })).into();
-        let weights: Vec<u16> =
-            entries(records, Scope { plies: 1, min_games: 1 }).iter().map(|entry| entry.weight).collect();
+        let scope = Scope { plies: 1, min_games: 1, main_lines: false };
+        let weights: Vec<u16> = entries(records, scope).iter().map(|entry| entry.weight).collect();
         assert_eq!(weights, [50_000, 25_000, 1, 7]);
     }
 }

@@ -9,8 +9,9 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 pub use making::{Scope, make};
+use plywire_io::formats::compression;
 use rand::{Rng, RngExt};
 use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
@@ -58,6 +59,9 @@ impl Book {
     pub fn open(path: &Path) -> Result<Book> {
         let open = || {
             ensure!(path.metadata()?.is_file(), "it is not a file");
+            if let Some(format) = compression::open(path)?.format {
+                bail!("it is compressed with {format}, so unpack it first");
+            }
             Book::from_source(Box::new(File::open(path)?) as Box<dyn Store>)
         };
         open().with_context(|| format!("cannot use the book {}", path.display()))

@@ -6,13 +6,23 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use chipsim::Score;
 use shakmaty::{Chess, KnownOutcome, MoveList, Position};
 
-use super::labelled::Labelled;
-use super::{game_id, scores};
-use plywire_io::formats::text::{Lines, excerpt};
-use plywire_io::formats::{Skipped, Skipping, digest, fen, pgn};
+use super::text::{Lines, excerpt};
+use super::{Entry, fen, pgn};
 
 /// The first line of a file.
 pub const HEADER: &str = "# plywire scored games, format 1";
+
+/// A finished game, and the mover's scores for its last moves.
+pub type ScoredGame = (pgn::Game, Vec<Score>);
+
+/// The positions that are learnt from: all whose score an evaluation could see.
+pub fn quiet_positions(game: &pgn::Game, scores: &[Score]) -> impl Iterator<Item = (Chess, Score)> {
+    let searched = game.plies().skip(game.moves.len() - scores.len()).zip(scores);
+    searched.filter_map(|((position, played), &score)| {
+        let is_quiet = !(position.is_check() || played.is_capture() || played.is_promotion());
+        (is_quiet && score.0.abs() < Score::EVALUATION_LIMIT.0).then_some((position, score))
+    })
+}
 
 /// A move is stored as its place in this list, whose order is part of the format.
 fn sorted_moves(position: &Chess) -> MoveList {
@@ -30,12 +40,9 @@ pub fn line(game: &pgn::Game, scores: &[Score]) -> Option<String> {
             ply.checked_sub(unsearched).into_iter().flat_map(|ply| (scores[ply].0 as i16).to_le_bytes()),
         );
     }
-    let start = if fen::write(&game.start) == fen::write(&Chess::default()) {
-        String::new()
-    } else {
-        format!(" {}", fen::write(&game.start))
-    };
-    let positions = scores::quiet_positions(game, scores).count();
+    let start = Some(fen::write(&game.start)).filter(|start| *start != fen::write(&Chess::default()));
+    let start = start.map(|start| format!(" {start}")).unwrap_or_default();
+    let positions = quiet_positions(game, scores).count();
     Some(format!("{} {positions} {unsearched} {}{start}\n", game.outcome?, STANDARD_NO_PAD.encode(bytes)))
 }
 
@@ -44,8 +51,19 @@ pub fn positions_in(line: &str) -> usize {
     line.split(' ').nth(1).and_then(|count| count.parse().ok()).unwrap_or(0)
 }
 
-fn parse(line: &str, foresight: f32) -> Result<Vec<Labelled>> {
-    let mut fields = line.split_whitespace();
+/// Whether a line is the header, or a game of a file that has lost its header to `shuf` or `split`.
+pub(super) fn is_ours(text: &str) -> bool {
+    text.starts_with(HEADER.trim_end_matches('1')) || parse(text, 0).is_ok()
+}
+
+/// The games of a file, one at a time. An outer error ends the file; an inner one skips a game.
+pub fn read(mut lines: Lines) -> Result<impl Iterator<Item = Result<Entry<ScoredGame>>>> {
+    lines.check_format(HEADER)?;
+    Ok(lines.records(|line, _| parse(&line.text, line.number)))
+}
+
+fn parse(text: &str, line: usize) -> Result<ScoredGame> {
+    let mut fields = text.split_whitespace();
     let mut field = |name| fields.next().with_context(|| format!("the game lacks its {name}"));
     let (result, positions, unsearched, moves) =
         (field("result")?, field("count")?, field("opening's length")?, field("moves")?);
@@ -59,38 +77,18 @@ fn parse(line: &str, foresight: f32) -> Result<Vec<Labelled>> {
     let (searched, rest) = searched.as_chunks::<3>();
     let start = fields.collect::<Vec<_>>().join(" ");
     let start = if start.is_empty() { Chess::default() } else { fen::parse(&start)? };
-    let mut game = pgn::Game { end: start.clone(), start, outcome: Some(outcome), ..pgn::Game::default() };
+    let mut game = pgn::Game { line, outcome: Some(outcome), ..pgn::Game::from(start) };
     for &place in opening.iter().chain(searched.iter().map(|[place, ..]| place)) {
         let played =
             *sorted_moves(&game.end).get(usize::from(place)).context("one of its moves is not legal")?;
         game.end.play_unchecked(played);
         game.moves.push(played);
     }
-    let mut scores: Vec<_> =
+    let scores: Vec<_> =
         searched.iter().map(|&[_, low, high]| Score(i16::from_le_bytes([low, high]).into())).collect();
-    scores::foresee(&game, &mut scores, foresight);
-    // The same games are held out as from labelled lines, whose reader digests the number's text.
-    let id = digest(format!("{:016x}", game_id(&game)).bytes());
-    let found: Vec<_> =
-        scores::quiet_positions(&game, &scores).map(|found| Labelled { game: id, ..found }).collect();
-    ensure!(rest.is_empty() && found.len() == positions, "it is cut short or damaged");
-    Ok(found)
-}
-
-/// Calls `each` with every position, and returns how many games were skipped.
-pub fn read(lines: Lines, foresight: f32, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
-    let name = lines.name().to_owned();
-    let entries = lines.filter_map(|line| match line {
-        Ok(line) if line.text.trim().is_empty() || line.text.trim_start().starts_with('#') => None,
-        Ok(line) => Some(Ok(parse(&line.text, foresight)
-            .map_err(|error| Skipped { line: line.number, reason: format!("{error:#}") }))),
-        Err(error) => Some(Err(error)),
-    });
-    let mut games = Skipping::new(name, entries);
-    for positions in &mut games {
-        positions?.into_iter().try_for_each(&mut each)?;
-    }
-    Ok(games.skipped())
+    let is_whole = rest.is_empty() && quiet_positions(&game, &scores).count() == positions;
+    ensure!(is_whole, "it is cut short or damaged");
+    Ok((game, scores))
 }
 
 #[cfg(test)]
@@ -101,12 +99,10 @@ mod tests {
     fn format_1_holds_each_moves_place_and_score() {
         // 1. Na3 from the opening, then a5 at -2 and Rb1 at 300.
         let line = format!("0-1 2 1 {}", STANDARD_NO_PAD.encode([0, 0, 0xfe, 0xff, 0, 0x2c, 1]));
-        let found = parse(&line, 0.0).unwrap();
-        assert_eq!(
-            fen::write(&found[1].position),
-            "rnbqkbnr/1ppppppp/8/p7/8/N7/PPPPPPPP/R1BQKBNR w KQkq - 0 2"
-        );
-        assert_eq!((found[0].score, found[1].score, found[1].result), (Some(-2), Some(300), 0.0));
+        let (game, scores) = parse(&line, 1).unwrap();
+        assert_eq!(fen::write(&game.end), "rnbqkbnr/1ppppppp/8/p7/8/N7/PPPPPPPP/1RBQKBNR b Kkq - 1 2");
+        assert_eq!(scores, [Score(-2), Score(300)]);
+        assert_eq!(super::line(&game, &scores), Some(line + "\n"));
     }
 
     #[test]
@@ -120,9 +116,9 @@ mod tests {
             ("1-0 2 0 AAAA", "cut short"),
             ("1-0 1 0 /wAA", "not legal"),
         ];
-        assert_eq!(parse("1-0 1 0 AAAA", 0.0).unwrap().len(), 1);
+        assert_eq!(parse("1-0 1 0 AAAA", 1).unwrap().1.len(), 1);
         for (line, fault) in faults {
-            let error = parse(line, 0.0).err().unwrap().to_string();
+            let error = parse(line, 1).err().unwrap().to_string();
             assert!(error.contains(fault), "{line}: {error}");
         }
     }
