@@ -6,48 +6,46 @@
 //!
 //! The chip knows the moves of the pieces, en passant and promotion. It has no game history, no move
 //! counters and no two-piece king move: those rules belong to the host.
+//!
+//! The source's folders stand in this order, and none imports from a later one: `chess`, `arithmetic`, `array`,
+//! `clock`, `evaluation`, `pruning`, `settings`, `frame`, `memory`, `generator`, `engine`, `chip`, `rtl`, `link`.
+//!
+//! ```
+//! use chipsim::{Board, Chip, Depth, Job, Model, Reply, Request, Settings, Window, evaluation::Tables};
+//!
+//! let mut chip = Chip::new(Settings::default(), Model::Fast);
+//! for request in Request::load_tables(&Tables::material()) {
+//!     chip.receive(&request.encode(), &mut |_| true)?;
+//! }
+//! let job = Request::Job(Job::new(Board::start(), Depth(3), Window::FULL));
+//! let reply = Reply::decode(&chip.receive(&job.encode(), &mut |_| true)?.unwrap())?;
+//! assert!(reply.cycles.0 > 7 * reply.positions);
+//! # Ok::<(), chipsim::FrameError>(())
+//! ```
 
 #![deny(missing_docs)]
 
+mod arithmetic;
 mod array;
-mod board;
+mod chess;
 mod chip;
 mod clock;
-mod depth;
 mod engine;
 pub mod evaluation;
-mod fittings;
 mod frame;
 mod generator;
-mod ledger;
 mod link;
 mod memory;
-mod model;
-mod moves;
-mod piece;
-mod probe;
 pub mod pruning;
-mod recapture;
 pub mod rtl;
-mod score;
-mod see;
 mod settings;
-mod square;
 
-pub use array::with_best_instructions;
-pub use board::{Board, BoardError};
-pub use chip::{Chip, ChipFailure, ChipModel, Supervisor};
-pub use depth::{Depth, MAX_PLY};
+pub use array::see::see;
+pub use array::{Model, with_best_instructions};
+pub use chess::{Board, BoardError, Bound, Color, Depth, MAX_PLY, MoveCode, Role, Score, Square, Window};
+pub use chip::{Chip, ChipFailure, ChipModel};
+pub use clock::{Counters, CycleTable, Cycles, Ledger, LookUp, Reason, Signals, State, Supervisor};
 pub use frame::{Ending, Frame, FrameError, Job, Reply, Request};
-pub use ledger::{Counters, CycleTable, Cycles, Ledger, State};
 pub use link::{Backend, BuildChip, Interrupt, LinkError, Rack, Simulator};
 pub(crate) use memory::Memory;
-pub use model::Model;
-pub use moves::MoveCode;
-pub use piece::{Color, Role};
-pub use probe::{LookUp, Reason, Signals};
-pub use recapture::{CaptureTrail, Recapture, RecaptureRule, RecaptureTest};
-pub use score::{Bound, Score, Window};
-pub use see::see;
-pub use settings::{Masking, Settings, Switches};
-pub use square::Square;
+pub use settings::{CaptureTrail, Masking, Recapture, RecaptureRule, RecaptureTest, Settings, Switches};

@@ -4,17 +4,27 @@
 
 mod cells;
 mod fast;
+mod make;
 pub(crate) mod rank;
+pub(crate) mod see;
 
 pub(crate) use cells::Cells;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use fast::avx2::{self, Avx2};
 pub(crate) use fast::{Portable, rays};
 
-use crate::evaluation::Arithmetic;
-use crate::moves::Move;
-use crate::piece::PLANES;
-use crate::{Board, Role, Square};
+use crate::arithmetic::Arithmetic;
+use crate::chess::{Board, Move, PLANES, Role, Square};
+
+/// The model of the 8x8 array. Both give the same moves, scores and cycles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Model {
+    /// Bitboards and look-up tables.
+    #[default]
+    Fast,
+    /// 64 cells with transmitters, receivers and an arbiter tree.
+    Cells,
+}
 
 /// File and rank steps.
 pub(crate) type Step = (i32, i32);
@@ -116,23 +126,23 @@ fn toggle_each(planes: &[u64; PLANES], [first, second, third]: [&[u64; PLANES]; 
 /// Calls `work` compiled for the best instructions that the processor has. Only what is inlined into it gains.
 #[inline(always)]
 pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
-    with_array!(crate::Model::Fast, Best => Best::call(work))
+    with_array!(Model::Fast, Best => Best::call(work))
 }
 
-/// Evaluates `$work` with `$array` naming the best implementation of a [`Model`](crate::Model).
+/// Evaluates `$work` with `$array` naming the best implementation of a [`Model`].
 macro_rules! with_array {
     ($model:expr, $array:ident => $work:expr) => {
         match $model {
-            $crate::Model::Cells => {
+            $crate::array::Model::Cells => {
                 type $array = $crate::array::Cells;
                 $work
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::Model::Fast if $crate::array::avx2::is_available() => {
+            $crate::array::Model::Fast if $crate::array::avx2::is_available() => {
                 type $array = $crate::array::Avx2;
                 $work
             }
-            $crate::Model::Fast => {
+            $crate::array::Model::Fast => {
                 type $array = $crate::array::Portable;
                 $work
             }

@@ -1,7 +1,7 @@
 //! The fixed rank of the squares, which breaks the arbiter's ties: ring by ring from the centre, and
 //! within a ring from a1 towards h8.
 
-use crate::Square;
+use crate::chess::Square;
 
 /// The central 2x2, 4x4 and 6x6 squares.
 pub(crate) const CENTRES: [u64; 3] = [0x0000_0018_1800_0000, 0x0000_3c3c_3c3c_0000, 0x007e_7e7e_7e7e_7e00];

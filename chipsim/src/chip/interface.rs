@@ -1,9 +1,7 @@
 //! The one interface that every model of a chip stands behind: frames in, frames out.
 
-use crate::{Counters, Cycles, Frame};
-
-/// Is told a running job's cycles now and then, and stops the job by returning false.
-pub type Supervisor<'a> = &'a mut dyn FnMut(Cycles) -> bool;
+use crate::clock::{Counters, Cycles, Supervisor};
+use crate::frame::Frame;
 
 /// Why a model of a chip cannot go on. A bad frame is no such cause: its answer is a [refusal](Frame::of_refusal).
 pub type ChipFailure = Box<dyn std::error::Error + Send + Sync>;

@@ -4,19 +4,20 @@ mod interface;
 mod tester;
 
 pub(crate) use interface::timed;
-pub use interface::{ChipFailure, ChipModel, Supervisor};
+pub use interface::{ChipFailure, ChipModel};
 use tester::Tester;
 
-use crate::array::{Array, Cells, Portable, with_array};
-use crate::clock::Clock;
+use crate::array::{Array, Cells, Model, Portable, with_array};
+use crate::chess::{Board, Depth, MAX_PLY, MoveCode, Score, Window};
+use crate::clock::{
+    Clock, Counters, Cycles, Ledger, Limited, Probe, Signals, State, Stopwatch, Supervisor, Unwatched,
+    Watched,
+};
 use crate::engine::{Engine, Parts};
 use crate::evaluation::{Accumulators, Evaluator, Network, Pieces, Tables};
-use crate::fittings::{Any, Fittings, Plain, Recalling};
-use crate::probe::{Limited, Probe, Stopwatch, Unwatched, Watched};
-use crate::{
-    Board, Counters, Cycles, Depth, Frame, FrameError, Job, Ledger, MAX_PLY, Memory, Model, MoveCode, Reply,
-    Request, Settings, Signals, State, Window,
-};
+use crate::frame::{Frame, FrameError, Job, Reply, Request};
+use crate::memory::Memory;
+use crate::settings::{Any, Fittings, Plain, Recalling, Settings};
 
 /// A move generator with its search engine and evaluation units.
 pub struct Chip {
@@ -47,7 +48,7 @@ impl Chip {
             evaluator: Evaluator::new(settings.units),
             memory,
             counters: Counters::default(),
-            evaluations: [crate::Score::DRAW; MAX_PLY + 2],
+            evaluations: [Score::DRAW; MAX_PLY + 2],
         };
         let clock = Clock::new(settings.cycles, Stopwatch::default());
         Chip { model, parts: Box::new(parts), tester: Tester::default(), clock }
@@ -74,6 +75,14 @@ impl Chip {
     }
 
     /// Runs a job, and tells `record` the registers in each state and for how many cycles they hold.
+    ///
+    /// ```
+    /// # use chipsim::*;
+    /// let (mut chip, mut states) = (Chip::new(Settings::default(), Model::Fast), Vec::new());
+    /// let stands_pat = Job::new(Board::start(), Depth::ZERO, Window::above(Score(-1)));
+    /// chip.watch(&stands_pat, &mut |signals, _| states.push(signals.state.name()));
+    /// assert_eq!(states, ["load", "find_victim", "check_test", "evaluate", "reply"]);
+    /// ```
     pub fn watch(&mut self, job: &Job, record: &mut dyn FnMut(&Signals, Cycles)) -> Reply {
         let job = Job { ply: job.ply.min(MAX_PLY - 1), ..*job };
         self.parts.memory.begin_job(&Request::Job(job).encode());
@@ -107,6 +116,12 @@ impl Chip {
     }
 
     /// Counts the legal lines of `depth` plies, making every move. Cycles are charged as in a search.
+    ///
+    /// ```
+    /// # use chipsim::*;
+    /// let mut chip = Chip::new(Settings::default(), Model::Cells);
+    /// assert_eq!(chip.perft(&Board::start(), Depth(2)), 400);
+    /// ```
     pub fn perft(&mut self, board: &Board, depth: Depth) -> u64 {
         let job = Job::new(*board, depth.min(Depth(MAX_PLY as i32 - 1)), Window::FULL);
         if Portable::king_flag(board) {

@@ -2,11 +2,11 @@
 //! gives one legal move for each request.
 
 use crate::array::Array;
-use crate::clock::Clock;
+use crate::chess::{Board, MAX_PLY, Move, MoveCode};
+use crate::clock::{Clock, Probe, Reason, State};
+use crate::frame::{FrameError, Request};
 use crate::generator::{Captures, Quiets, Reach, first_victim, recall};
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::{Board, FrameError, MAX_PLY, Masking, MoveCode, Reason, Request, State};
+use crate::settings::Masking;
 
 #[derive(Default)]
 pub(crate) struct Tester {

@@ -3,13 +3,12 @@
 use super::learning::TriedQuiets;
 use super::{Engine, Node, Origin, Searched};
 use crate::array::Array;
-use crate::fittings::Fittings;
+use crate::chess::{Bound, Depth, Move, MoveCode, Score, Window};
+use crate::clock::{Probe, Reason, State};
 use crate::generator::{Generator, Reach, first_victim};
 use crate::memory::Entry;
-use crate::moves::Move;
-use crate::probe::Probe;
 use crate::pruning::Idea;
-use crate::{Bound, CaptureTrail, Depth, MoveCode, Reason, Score, State, Window};
+use crate::settings::{CaptureTrail, Fittings};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     #[inline(always)]

@@ -4,11 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::Engine;
 use crate::array::Array;
-use crate::fittings::Fittings;
+use crate::chess::{Depth, Move, MoveCode};
+use crate::clock::{Probe, Reason, State};
 use crate::generator::Ordering;
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::{Depth, MoveCode, Reason, State};
+use crate::settings::Fittings;
 
 /// The quiet moves that have failed to cut off at this ply.
 pub(super) type TriedQuiets = ArrayVec<Move, 8>;

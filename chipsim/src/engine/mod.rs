@@ -13,22 +13,18 @@ mod transposition;
 use std::marker::PhantomData;
 
 use crate::array::Array;
-use crate::clock::Clock;
+use crate::chess::{Board, Depth, MAX_PLY, Move, MoveCode, Score, Window};
+use crate::clock::{Clock, Counters, CycleTable, Cycles, LookUp, Probe, Reason, State, Supervisor};
 use crate::evaluation::{Evaluator, Placement};
-use crate::fittings::Fittings;
+use crate::frame::{Ending, Job, Reply};
 use crate::generator::first_victim;
-use crate::moves::Move;
-use crate::probe::Probe;
+use crate::memory::Memory;
 use crate::pruning::{Ideas, Pruning};
-use crate::{
-    Board, CaptureTrail, Counters, CycleTable, Cycles, Depth, Ending, Job, LookUp, MAX_PLY, Masking, Memory,
-    MoveCode, Reason, RecaptureRule, Reply, Score, Settings, State, Switches, Window,
-};
+use crate::settings::{CaptureTrail, Fittings, Masking, RecaptureRule, Settings, Switches};
 
 /// The positions between two calls of the supervisor.
 const SUPERVISION_INTERVAL: u64 = 128;
 
-pub(crate) type Supervisor<'a> = &'a mut dyn FnMut(Cycles) -> bool;
 /// A job that ends early unwinds with the reason.
 type Searched<T> = Result<T, Ending>;
 

@@ -1,12 +1,11 @@
 //! The states in which the network's accumulators follow the search. On a chip without one they do nothing.
 
 use super::Engine;
-use crate::State;
 use crate::array::Array;
+use crate::chess::Move;
+use crate::clock::{Probe, State};
 use crate::evaluation::Pieces;
-use crate::fittings::Fittings;
-use crate::moves::Move;
-use crate::probe::Probe;
+use crate::settings::Fittings;
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The plies below the job's root.

@@ -2,11 +2,10 @@
 
 use super::{Engine, Origin, Searched};
 use crate::array::Array;
-use crate::fittings::Fittings;
+use crate::chess::{Depth, Move};
+use crate::clock::{Probe, State};
 use crate::generator::{Captures, Quiets};
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::{Depth, State};
+use crate::settings::Fittings;
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     pub fn perft(mut self, depth: Depth) -> u64 {

@@ -4,13 +4,12 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::fittings::Fittings;
+use crate::array::see::see_on;
+use crate::chess::{Depth, Move, MoveCode, Role, Score, Window};
+use crate::clock::{LookUp, Probe, Reason, State};
 use crate::generator::{Generator, first_victim};
-use crate::moves::Move;
-use crate::probe::Probe;
 use crate::pruning::{Idea, StaticEvaluation, null_move_cutoff, see_bound, suggests_cutoff};
-use crate::see::see_on;
-use crate::{CaptureTrail, Depth, LookUp, MoveCode, Reason, Role, Score, State, Window};
+use crate::settings::{CaptureTrail, Fittings};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     #[inline(always)]

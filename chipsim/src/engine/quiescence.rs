@@ -2,11 +2,11 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::fittings::Fittings;
+use crate::chess::{Depth, Score, Window};
+use crate::clock::{Probe, Reason};
 use crate::generator::{Captures, Reach};
-use crate::probe::Probe;
 use crate::pruning::Idea;
-use crate::{CaptureTrail, Depth, Reason, Score, Window};
+use crate::settings::{CaptureTrail, Fittings};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// Searches a position that is not in check, and whose evaluation is below beta.

@@ -2,10 +2,10 @@
 
 use super::{Engine, Node};
 use crate::array::Array;
-use crate::fittings::Fittings;
+use crate::chess::{Bound, Depth, Score};
+use crate::clock::{Probe, Reason, State};
 use crate::memory::{Entry, Key};
-use crate::probe::Probe;
-use crate::{Bound, Depth, Reason, Score, State};
+use crate::settings::Fittings;
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The position's key, if it has a place in the table.

@@ -6,7 +6,7 @@ use super::tables::Tables;
 use super::view::{View, files_of};
 use super::{Units, files, passed_pawns, pawn_structure};
 use crate::array::Array;
-use crate::{Board, Color, Role};
+use crate::chess::{Board, Color, Role};
 
 const ENTRIES: usize = 1 << 14;
 

@@ -4,8 +4,7 @@ use super::cache::PawnFacts;
 use super::sink::Sink;
 use super::tables::Table;
 use super::view::{View, behind, files_of, first_king_file, is_several, whole_files};
-use crate::Role;
-use crate::square::{beside, squares};
+use crate::chess::{Role, beside, squares};
 
 /// The terms that depend on pawns alone.
 #[inline(always)]

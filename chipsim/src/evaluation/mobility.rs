@@ -5,8 +5,7 @@ use super::sink::Sink;
 use super::tables::Table;
 use super::view::{DARK_SQUARES, View, behind, enemy_pawn_attacks, own_pawn_attacks};
 use crate::array::rays;
-use crate::square::squares;
-use crate::{Role, Square};
+use crate::chess::{Role, Square, squares};
 
 const OUTPOST_RANKS: u64 = 0x0000_ffff_ff00_0000;
 const HOME_CENTRE: u64 = 0x0000_0000_3c3c_3c00;

@@ -15,16 +15,13 @@ mod sink;
 mod tables;
 mod view;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use network::VectorArithmetic;
-pub(crate) use network::{Accumulators, Arithmetic, Pieces, ScalarArithmetic};
+pub(crate) use network::{Accumulators, Pieces};
 pub use network::{Network, NetworkError};
 pub(crate) use placement::Placement;
 pub use tables::{FULL_PHASE, Table, Tables, phase};
 
-use crate::array::{Array, Portable, with_array};
-use crate::moves::Move;
-use crate::{Board, Color, Model, Score};
+use crate::array::{Array, Model, Portable, with_array};
+use crate::chess::{Board, Color, Move, Score};
 use cache::{PawnCache, Pawns};
 use placement::PieceValues;
 use sink::{Packed, Sink, Sum, centipawns, endgame, is_tapered, pack};
@@ -159,6 +156,16 @@ fn pawns_meet_pieces(
 }
 
 /// Some units with their tables, or a network: a chip's, or the host's copy in software.
+///
+/// ```
+/// # use chipsim::{evaluation::*, *};
+/// let mut evaluator = Evaluator::new(Units::default());
+/// evaluator.adopt(&Tables::material().into());
+/// let (a1, b1, h8) = (1, 2, 1 << 63);
+/// let a_rook_down = Board::new([0, 0, 0, b1, 0, a1 | h8], h8, Color::Black, None)?;
+/// assert!(evaluator.evaluate(&a_rook_down) < Score(-400));
+/// # Ok::<(), BoardError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     units: Units,

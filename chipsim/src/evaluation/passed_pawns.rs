@@ -3,8 +3,7 @@
 use super::sink::Sink;
 use super::tables::Table;
 use super::view::{View, ahead, behind, own_pawn_attacks};
-use crate::square::{beside, squares};
-use crate::{Role, Square};
+use crate::chess::{Role, Square, beside, squares};
 
 /// The fourth rank and beyond, where blockers and kings begin to matter.
 pub(super) const ADVANCED: u64 = !0 << 24;

@@ -5,8 +5,7 @@ use super::tables::Table;
 use super::view::{
     DARK_SQUARES, View, ahead, behind, enemy_pawn_attacks, first_king_file, is_several, own_pawn_attacks,
 };
-use crate::square::beside;
-use crate::{Board, Role};
+use crate::chess::{Board, Role, beside};
 
 const CENTRE: u64 = 0x0000_0018_1800_0000;
 

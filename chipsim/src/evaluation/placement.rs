@@ -4,10 +4,7 @@ use super::Pieces;
 use super::sink::{Packed, Sink};
 use super::tables::{PHASE_OF_ROLE, Table, Tables};
 use super::view::{View, is_several};
-use crate::moves::Move;
-use crate::piece::{PLANES, slot};
-use crate::square::squares;
-use crate::{Color, Role, Square};
+use crate::chess::{Color, Move, PLANES, Role, Square, slot, squares};
 
 /// The running sum of a board's pieces, for White, with the board's phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

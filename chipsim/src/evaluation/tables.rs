@@ -1,6 +1,6 @@
 //! The chip's evaluation memory, and the layout of the tables in it.
 
-use crate::{Board, Role};
+use crate::chess::{Board, Role};
 
 /// The phase of a board that has all its pieces. A board with kings and pawns alone has phase 0.
 pub const FULL_PHASE: i32 = 24;

@@ -4,8 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::sink::Sink;
 use super::tables::Table;
-use crate::square::{FILE_A, beside, squares};
-use crate::{Board, Color, Role, Square};
+use crate::chess::{Board, Color, FILE_A, Role, Square, beside, squares};
 
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {

@@ -4,7 +4,7 @@ use bitvec::index::{BitEnd, BitIdx};
 use bitvec::order::{BitOrder, Lsb0};
 
 use super::{Frame, FrameError};
-use crate::{Board, Color, MoveCode, Score};
+use crate::chess::{Board, Color, MoveCode, Score};
 
 /// Some bits of one word of a frame.
 #[derive(Clone, Copy)]

@@ -2,7 +2,9 @@
 
 use super::field::{Field, read_board, write_board};
 use super::{Frame, FrameError, Kind};
-use crate::{Board, CaptureTrail, Cycles, Depth, MAX_PLY, MoveCode, Score, Square, Window};
+use crate::chess::{Board, Depth, MAX_PLY, MoveCode, Score, Square, Window};
+use crate::clock::Cycles;
+use crate::settings::CaptureTrail;
 
 const DEPTH: Field = Field::new(0, 9, 5);
 const EXHAUSTIVE: Field = Field::new(0, 14, 1);

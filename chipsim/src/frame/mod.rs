@@ -11,7 +11,7 @@ pub use job::Job;
 pub use reply::{Ending, Reply};
 pub use request::Request;
 
-use crate::BoardError;
+use crate::chess::BoardError;
 
 const MAX_WORDS: usize = 8;
 

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::{Frame, FrameError, Kind};
-use crate::BoardError;
+use crate::chess::BoardError;
 
 const CAUSE: Field = Field::new(0, 4, 4);
 

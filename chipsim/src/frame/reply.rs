@@ -2,7 +2,8 @@
 
 use super::field::Field;
 use super::{Frame, FrameError, Kind};
-use crate::{Bound, Cycles, MoveCode, Score};
+use crate::chess::{Bound, MoveCode, Score};
+use crate::clock::Cycles;
 
 const ENDING: Field = Field::new(0, 4, 2);
 const BOUND: Field = Field::new(0, 6, 2);

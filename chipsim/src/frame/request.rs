@@ -2,8 +2,8 @@
 
 use super::field::{Field, read_board, write_board};
 use super::{Frame, FrameError, Job, Kind};
+use crate::chess::{Board, MoveCode};
 use crate::evaluation::{Evaluation, Network, Tables};
-use crate::{Board, MoveCode};
 
 const ENTRIES_PER_FRAME: usize = 14;
 const VALUES_PER_FRAME: usize = 2 * ENTRIES_PER_FRAME;
@@ -24,6 +24,13 @@ fn write_values(frame: &mut Frame, values: &[i16]) {
 }
 
 /// What a host can ask of a chip.
+///
+/// ```
+/// # use chipsim::*;
+/// let e2e4 = Request::Make(MoveCode::new(Square::new(12), Square::new(28), None));
+/// let frame = e2e4.encode();
+/// assert_eq!((frame.bytes(), Request::decode(&frame)), (8, Ok(e2e4)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
     /// Write entries of the evaluation's tables. Writing entry 0 also makes the chip forget what it has learnt.

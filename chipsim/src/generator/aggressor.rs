@@ -2,11 +2,9 @@
 
 use super::mask::aggressors_after;
 use crate::array::Array;
-use crate::clock::Clock;
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::square::BACK_RANKS;
-use crate::{Board, LookUp, Masking, MoveCode, Role, Square, State};
+use crate::chess::{BACK_RANKS, Board, Move, MoveCode, Role, Square};
+use crate::clock::{Clock, LookUp, Probe, State};
+use crate::settings::Masking;
 
 /// The look-ups for one victim.
 #[derive(Clone, Copy)]

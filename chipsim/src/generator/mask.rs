@@ -5,8 +5,8 @@
 
 use crate::array::rank::after;
 use crate::array::{Array, Priorities};
-use crate::moves::Move;
-use crate::{Board, Masking, Role};
+use crate::chess::{Board, Move, Role};
+use crate::settings::Masking;
 
 impl Masking {
     /// Whether this model of the array rebuilds the mask.

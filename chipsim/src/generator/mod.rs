@@ -16,11 +16,10 @@ use ranked::RankedQuiets;
 pub(crate) use victim::{Captures, Quiets, Reach, first_victim};
 
 use crate::array::Array;
-use crate::clock::Clock;
-use crate::fittings::Fittings;
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::{Board, Masking, Memory, MoveCode, Reason, State};
+use crate::chess::{Board, Move, MoveCode};
+use crate::clock::{Clock, Probe, Reason, State};
+use crate::memory::Memory;
+use crate::settings::{Fittings, Masking};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {

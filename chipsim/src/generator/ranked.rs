@@ -5,11 +5,9 @@
 use super::aggressor::Aggressors;
 use super::mask::ranked_after;
 use crate::array::{Array, Priorities};
-use crate::clock::Clock;
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::square::BACK_RANKS;
-use crate::{Board, LookUp, Masking, Role, State};
+use crate::chess::{BACK_RANKS, Board, Move, Role};
+use crate::clock::{Clock, LookUp, Probe, State};
+use crate::settings::Masking;
 
 pub(super) struct RankedQuiets {
     /// Copied to the stack by the first ranking, since the search below this ply goes on changing the table.

@@ -3,11 +3,9 @@
 use super::aggressor::{Aggressors, quiet_answers, tactical_answers};
 use super::mask::victims_after;
 use crate::array::Array;
-use crate::clock::Clock;
-use crate::moves::Move;
-use crate::probe::Probe;
-use crate::square::{BACK_RANKS, squares};
-use crate::{Board, LookUp, Masking, Reason, Role, Square, State};
+use crate::chess::{BACK_RANKS, Board, Move, Role, Square, squares};
+use crate::clock::{Clock, LookUp, Probe, Reason, State};
+use crate::settings::Masking;
 
 /// The squares that find-victim can choose from.
 #[derive(Clone, Copy)]

@@ -16,7 +16,8 @@ pub use interrupt::Interrupt;
 pub use rack::Rack;
 pub use simulator::{Backend, BuildChip, Simulator};
 
-use crate::{ChipFailure, FrameError};
+use crate::chip::ChipFailure;
+use crate::frame::FrameError;
 
 /// Why the link gave no reply.
 #[derive(Debug, thiserror::Error)]

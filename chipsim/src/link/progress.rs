@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
-use crate::Cycles;
+use crate::clock::Cycles;
 
 const NOTHING: u64 = u64::MAX;
 

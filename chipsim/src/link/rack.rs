@@ -9,8 +9,10 @@ use super::progress::Progress;
 use super::socket::{self, Occupant, Socket};
 use super::worker::{ENDLESS, Report, Task, Worker};
 use super::{Interrupt, LinkError, Simulator, poll_briefly};
-use crate::chip::timed;
-use crate::{Chip, ChipModel, Counters, Cycles, Frame, FrameError, Request, Settings};
+use crate::chip::{Chip, ChipModel, timed};
+use crate::clock::{Counters, Cycles};
+use crate::frame::{Frame, FrameError, Request};
+use crate::settings::Settings;
 
 /// The beginning of a long job is run twice, so a longer beginning buys more backlog with more waste.
 const BEGINNINGS_IN_USUAL_JOB: u64 = 4;
@@ -208,6 +210,18 @@ impl Rack {
 
     /// Lets a cancel frame reach a chip in that cycle of the job that it last started. The job's answer, given
     /// or not, no longer holds, and [`Rack::wait`] gives a new one.
+    ///
+    /// ```
+    /// # use chipsim::*;
+    /// let mut rack = Rack::new(4, &Settings::default(), Simulator::default())?;
+    /// let job = Job { tag: 7, ..Job::new(Board::start(), Depth(4), Window::FULL) };
+    /// rack.start(2, Request::Job(job).encode())?;
+    /// rack.cancel(2, Request::Cancel(7).encode(), Cycles(100));
+    /// let (chip, reply) = std::iter::repeat_with(|| rack.wait()).find_map(Result::transpose).unwrap()?;
+    /// assert_eq!((chip, Reply::decode(&reply)?.ending), (2, Ending::Cancelled));
+    /// assert_eq!(rack.commit(2), Cycles(100 + 3), "the reply takes three more");
+    /// # Ok::<(), LinkError>(())
+    /// ```
     pub fn cancel(&mut self, chip: usize, cancel: Frame, cycle: Cycles) {
         let slot = &mut self.slots[chip];
         slot.is_cancelled = true;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use crate::array::Model;
+use crate::chip::{ChipFailure, ChipModel};
 use crate::evaluation::Evaluation;
 use crate::rtl::{Design, RtlError, Unbuildable};
-use crate::{ChipFailure, ChipModel, Model, Settings};
+use crate::settings::Settings;
 
 /// Each is a process with three pipes, and systems often allow a program 1,024 open files.
 const MOST_VERILOG_CHIPS: usize = 256;

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use super::progress::Progress;
 use super::work::Work;
 use super::{Backend, Interrupt, LinkError};
-use crate::chip::timed;
+use crate::chip::{Chip, ChipModel, timed};
+use crate::clock::Cycles;
+use crate::frame::Frame;
+use crate::memory::Memory;
 use crate::rtl::OnDemand;
-use crate::{Chip, ChipModel, Cycles, Frame, Memory, Settings};
+use crate::settings::Settings;
 
 /// What sits in a socket.
 pub(super) enum Occupant {

@@ -1,6 +1,6 @@
 //! What one frame added to a chip's counters. A job reaches few plies, so only those are moved.
 
-use crate::{Counters, Ledger};
+use crate::clock::{Counters, Ledger};
 
 #[derive(Default)]
 pub(crate) struct Work {

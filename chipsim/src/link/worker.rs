@@ -7,7 +7,9 @@ use crossbeam::channel::{Receiver, Sender, select_biased, unbounded};
 
 use super::socket::{self, Socket};
 use super::{LinkError, poll_briefly};
-use crate::{Chip, ChipModel, Cycles, Frame};
+use crate::chip::{Chip, ChipModel};
+use crate::clock::Cycles;
+use crate::frame::Frame;
 
 pub(super) const ENDLESS: Cycles = Cycles(u64::MAX);
 const STACK_BYTES: usize = 8 << 20;

@@ -9,8 +9,10 @@ mod transposition;
 use ordering::OrderingTables;
 pub(crate) use transposition::{Entry, Key, TranspositionTable};
 
+use crate::chess::MAX_PLY;
 use crate::evaluation::Pieces;
-use crate::{Frame, MAX_PLY, Settings};
+use crate::frame::Frame;
+use crate::settings::Settings;
 
 /// A chip's state between jobs. A job is a pure function of its frame and of this.
 #[derive(Debug, Default)]

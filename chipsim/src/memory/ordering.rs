@@ -1,8 +1,7 @@
 //! The killers and the history table, by which a chip orders quiet moves.
 
 use crate::array::{PRIORITY_BITS, Priorities};
-use crate::moves::Move;
-use crate::{Color, Depth, MAX_PLY, MoveCode};
+use crate::chess::{Color, Depth, MAX_PLY, Move, MoveCode};
 
 /// History values stay strictly between this and its negative.
 const HISTORY_LIMIT: i32 = 1 << 13;

@@ -1,6 +1,6 @@
 //! The chip's transposition table: one 64-bit entry a row, and the newest always wins.
 
-use crate::{Board, Bound, Depth, MoveCode, Score};
+use crate::chess::{Board, Bound, Depth, MoveCode, Score};
 
 const ENTRIES_PER_KILOBYTE: usize = 128;
 /// The top bits of an entry repeat those of its key.
@@ -137,29 +137,25 @@ impl TranspositionTable {
 mod tests {
     use std::collections::HashMap;
 
-    use super::*;
-    use crate::array::Portable;
-    use crate::clock::Clock;
-    use crate::generator::{Generator, Ordering, Reach};
-    use crate::probe::Unwatched;
-    use crate::{CycleTable, Masking, Memory};
+    use shakmaty::{Chess, EnPassantMode, Position};
 
-    fn visit(board: Board, depth: u32, memory: &Memory, see: &mut impl FnMut(Board)) {
-        see(board);
-        let reach = Reach::all::<Portable>(&board);
-        let mut moves = Generator::new::<Portable>(&board, reach, Masking::Stack, Ordering::default());
-        let mut clock = Clock::new(CycleTable::default(), Unwatched);
-        while let Some(m) =
-            moves.next::<Portable, crate::fittings::Plain>(&board, memory, &mut clock).filter(|_| depth > 0)
-        {
-            visit(board.after::<Portable>(m), depth - 1, memory, see);
+    use super::*;
+    use crate::chess::Color;
+
+    fn visit(position: &Chess, depth: u32, see: &mut impl FnMut(Board)) {
+        let (pieces, turn) = (position.board(), position.turn().fold_wb(Color::White, Color::Black));
+        let roles = shakmaty::Role::ALL.map(|role| pieces.by_role(role).0);
+        let passing_file = position.ep_square(EnPassantMode::Always).map(|square| square.file().into());
+        see(Board::of_legal_position(roles, pieces.black().0, turn, passing_file));
+        for m in position.legal_moves().into_iter().filter(|_| depth > 0) {
+            visit(&position.clone().play(m).unwrap(), depth - 1, see);
         }
     }
 
     #[test]
     fn near_positions_differ_in_row_or_check_and_fill_the_rows_evenly() {
         let (table, mut seen) = (TranspositionTable::new(256).unwrap(), HashMap::new());
-        visit(Board::start(), 4, &Memory::default(), &mut |board| {
+        visit(&Chess::new(), 4, &mut |board| {
             let key = Key::of(&board);
             assert_eq!(*seen.entry((table.row(key), key.0 & CHECK)).or_insert(board), board);
         });

@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 
 pub use declaration::{Declaration, Ideas, Margin};
 
-use crate::{Depth, Role, Score, Window};
+use crate::chess::{Depth, Role, Score, Window};
 
 declaration::ideas! {
     Futility {

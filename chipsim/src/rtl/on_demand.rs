@@ -1,7 +1,10 @@
 //! The Verilog chip of a rack.
 
 use super::{Design, VerilatedChip};
-use crate::{ChipFailure, ChipModel, Counters, Cycles, Frame, Request, Settings, Supervisor};
+use crate::chip::{ChipFailure, ChipModel};
+use crate::clock::{Counters, Cycles, Supervisor};
+use crate::frame::{Frame, Request};
+use crate::settings::Settings;
 
 /// The logic depends on the evaluation's kind and width, so the process starts with the first frame, which
 /// tells them.

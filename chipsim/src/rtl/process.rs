@@ -4,9 +4,10 @@ use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use super::{Design, RtlError};
-use crate::{
-    Board, ChipFailure, ChipModel, Counters, Cycles, Frame, MAX_PLY, Reply, Request, State, Supervisor,
-};
+use crate::chess::{Board, MAX_PLY};
+use crate::chip::{ChipFailure, ChipModel};
+use crate::clock::{Counters, Cycles, State, Supervisor};
+use crate::frame::{Frame, Reply, Request};
 
 const OBEY: u64 = 0;
 const CANCEL_LAST_JOB: u64 = 1;

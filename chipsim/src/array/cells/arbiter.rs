@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::wires::Signal;
-use crate::Square;
 use crate::array::rank::place;
+use crate::chess::Square;
 
 /// The requesting cell with the highest priority, or among equals the first in the fixed rank.
 pub(super) fn arbitrate(requests: &Signal, priority: impl Fn(Square) -> usize) -> Square {

@@ -1,7 +1,7 @@
 //! One cell: its piece register and its receiver.
 
 use super::wires::{Signal, Wires};
-use crate::{Board, Color, Role, Square};
+use crate::chess::{Board, Color, Role, Square};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cell {

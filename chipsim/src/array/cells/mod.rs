@@ -12,8 +12,8 @@ use cell::Cell;
 use wires::{Signal, Wires, plane, signal};
 
 use super::{Array, Priorities};
-use crate::evaluation::ScalarArithmetic;
-use crate::{Board, Role, Square};
+use crate::arithmetic::ScalarArithmetic;
+use crate::chess::{Board, Role, Square};
 
 pub(crate) struct Cells;
 

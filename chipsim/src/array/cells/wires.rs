@@ -3,7 +3,7 @@
 use bitvec::prelude::{BitArray, Lsb0};
 
 use crate::array::{DIAGONAL_STEPS, KNIGHT_STEPS, STRAIGHT_STEPS, Step};
-use crate::{Color, Role, Square};
+use crate::chess::{Color, Role, Square};
 
 /// One wire at each of the 64 cells. Bytes store it, so that it is the same on every computer.
 pub(super) type Signal = BitArray<[u8; 8], Lsb0>;

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use crate::array::Priorities;
 use crate::array::rank::CENTRES;
-use crate::{Board, Role, Square};
+use crate::chess::{Board, Role, Square};
 
 #[inline(always)]
 pub(super) fn first(requests: u64) -> Square {

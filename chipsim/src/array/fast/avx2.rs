@@ -10,10 +10,9 @@ use std::mem::transmute;
 use std::sync::LazyLock;
 
 use super::{Fast, Instructions};
+use crate::arithmetic::avx2::VectorArithmetic;
 use crate::array::Priorities;
-use crate::evaluation::VectorArithmetic;
-use crate::piece::PLANES;
-use crate::square::{FILE_A, FILE_H};
+use crate::chess::{FILE_A, FILE_H, PLANES};
 
 /// Must be named only where [`is_available`] holds, as `with_array!` does.
 pub(crate) type Avx2 = Fast<Vector>;

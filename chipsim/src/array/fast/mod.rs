@@ -9,11 +9,8 @@ pub(crate) mod rays;
 use std::marker::PhantomData;
 
 use super::{Array, Priorities, toggle_each};
-use crate::evaluation::{Arithmetic, ScalarArithmetic};
-use crate::moves::Move;
-use crate::piece::PLANES;
-use crate::square::{FILE_A, FILE_H, beside, squares};
-use crate::{Board, Color, Role, Square};
+use crate::arithmetic::{Arithmetic, ScalarArithmetic};
+use crate::chess::{Board, Color, FILE_A, FILE_H, Move, PLANES, Role, Square, beside, squares};
 
 /// The ranks that a double step crosses, by colour.
 const CROSSED_RANK: [u64; 2] = [0xff << 16, 0xff << 40];

@@ -2,8 +2,7 @@
 
 use super::rays::walk;
 use crate::array::{DIAGONAL_STEPS, KNIGHT_STEPS, STRAIGHT_STEPS};
-use crate::square::beside;
-use crate::{Color, Role, Square};
+use crate::chess::{Color, Role, Square, beside};
 
 /// The line from a king through another square. Both parts are empty if there is no such line.
 #[derive(Clone, Copy)]

@@ -2,8 +2,7 @@
 //! they stay in the first-level cache.
 
 use crate::array::{DIAGONAL_STEPS, KNIGHT_STEPS, STRAIGHT_STEPS, Step};
-use crate::square::{FILE_A, beside};
-use crate::{Color, Square};
+use crate::chess::{Color, FILE_A, Square, beside};
 
 const FILE_B: u64 = FILE_A << 1;
 /// Multiplying by this lays the six inner squares of the a-file along the top rank.

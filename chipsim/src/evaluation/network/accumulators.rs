@@ -1,10 +1,9 @@
 //! The hidden layer's sums. A move changes two or three inputs, so they are kept up to date and never redone.
 
 use super::pieces::{Input, Pieces};
-use super::{Arithmetic, BIAS_ROW, Block, Network, Rows};
-use crate::moves::Move;
-use crate::square::squares;
-use crate::{Board, Color, MAX_PLY, Score, Square};
+use super::{BIAS_ROW, Network, Rows};
+use crate::arithmetic::{Arithmetic, Block};
+use crate::chess::{Board, Color, MAX_PLY, Move, Score, Square, squares};
 
 /// A network, with a level of accumulators for a root and for each ply below it. Unmake goes back a level.
 #[derive(Clone, Debug)]

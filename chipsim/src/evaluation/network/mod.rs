@@ -5,22 +5,16 @@
 //! mover's and then the opponent's.
 
 mod accumulators;
-mod arithmetic;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod pieces;
 
 use std::sync::Arc;
 
 pub(crate) use accumulators::Accumulators;
-pub(crate) use arithmetic::{Arithmetic, ScalarArithmetic};
-use arithmetic::{Block, LANES};
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::VectorArithmetic;
 use pieces::Input;
 pub(crate) use pieces::Pieces;
 
-use crate::Score;
+use crate::arithmetic::{Arithmetic, Block, LANES};
+use crate::chess::Score;
 
 const BIAS_ROW: usize = Network::INPUTS;
 const OUTPUT_ROW: usize = BIAS_ROW + 1;
@@ -57,7 +51,7 @@ impl Network {
     /// The most neurons.
     pub const WIDEST: usize = 1024;
     /// An accumulator at which its neuron gives 1.
-    pub const ACTIVE: i16 = 255;
+    pub const ACTIVE: i16 = crate::arithmetic::ACTIVE;
     /// An output weight of 1. The output's bias is 1 at `ACTIVE` times this.
     pub const UNIT_WEIGHT: i16 = 64;
     /// The largest output weight.

@@ -1,6 +1,6 @@
 //! The pieces that some accumulators stand for, and how they differ from others.
 
-use crate::{Board, Color, Role, Square};
+use crate::chess::{Board, Color, Role, Square};
 
 /// A piece on a square, as the input that it is to White and the one that it is to Black.
 #[derive(Clone, Copy)]

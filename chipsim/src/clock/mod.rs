@@ -1,7 +1,18 @@
-//! The clock: the one place where cycles are counted.
+//! The clock: the one place where cycles are counted, and the probes that watch it.
 
-use crate::probe::Probe;
-use crate::{CycleTable, Cycles, Ledger, State};
+mod ledger;
+mod look_up;
+mod probe;
+mod reason;
+
+pub use ledger::{Counters, CycleTable, Cycles, Ledger, State};
+pub use look_up::LookUp;
+pub use probe::Signals;
+pub(crate) use probe::{Limited, Probe, Stopwatch, Unwatched, Watched};
+pub use reason::Reason;
+
+/// Is told a running job's cycles now and then, and stops the job by returning false.
+pub type Supervisor<'a> = &'a mut dyn FnMut(Cycles) -> bool;
 
 pub(crate) struct Clock<P> {
     costs: CycleTable,

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Index, IndexMut};
 
-use crate::MAX_PLY;
+use crate::chess::MAX_PLY;
 
 /// A number of chip clock cycles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

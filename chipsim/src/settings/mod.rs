@@ -1,8 +1,14 @@
 //! How a chip is built.
 
+mod fittings;
+mod recapture;
+
+pub(crate) use fittings::{Any, Fittings, Plain, Recalling};
+pub use recapture::{CaptureTrail, Recapture, RecaptureRule, RecaptureTest};
+
+use crate::clock::CycleTable;
 use crate::evaluation::Units;
 use crate::pruning::Pruning;
-use crate::{CycleTable, Recapture};
 
 /// How the generator leaves out the moves already tried. Both give the same sequence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

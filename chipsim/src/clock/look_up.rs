@@ -1,8 +1,7 @@
 //! One pass through the array, as a probe sees it.
 
 use crate::array::{Array, Cells};
-use crate::square::squares;
-use crate::{Board, Role, Square};
+use crate::chess::{Board, Role, Square, squares};
 
 /// Who transmits, who answers and whom the arbiter picks. A plane has a bit for each square, a1's lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use crate::Square;
+use super::Square;
 
 /// A side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

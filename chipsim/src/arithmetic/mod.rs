@@ -1,8 +1,11 @@
 //! The network's sums, one value at a time. They wrap, so that their order never matters.
 
-use super::Network;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
 
-pub(super) const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
+/// Where an accumulator is clipped.
+pub(crate) const ACTIVE: i16 = 255;
 
 /// The values of some neighbouring neurons: one vector register's worth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +40,7 @@ impl Arithmetic for ScalarArithmetic {
         for (accumulators, weights) in sides {
             for (accumulators, weights) in accumulators.iter().zip(weights) {
                 for (&accumulator, &weight) in accumulators.0.iter().zip(&weights.0) {
-                    let clipped = i32::from(accumulator.clamp(0, Network::ACTIVE));
+                    let clipped = i32::from(accumulator.clamp(0, ACTIVE));
                     sum = sum.wrapping_add(clipped * clipped * i32::from(weight));
                 }
             }

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use crate::piece::slot;
-use crate::square::BACK_RANKS;
-use crate::{Board, Role, Square};
+use super::{BACK_RANKS, Board, Role, Square, slot};
 
 /// A move with everything that making and unmaking it need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

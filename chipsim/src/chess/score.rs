@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use crate::MAX_PLY;
+use super::MAX_PLY;
 
 /// A position's value to the side to move: centipawns, or a mate counted in plies from the host's root.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,6 +69,13 @@ impl Sub<i32> for Score {
 }
 
 /// The scores strictly between `alpha` and `beta`, which a search must find exactly.
+///
+/// ```
+/// # use chipsim::*;
+/// let window = Window::above(Score(30));
+/// assert_eq!((window.bound(Score(30)), window.bound(Score::mate_at(5))), (Bound::Upper, Bound::Lower));
+/// assert_eq!(-window, Window::above(Score(-31)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
     /// What the mover is already sure of.

@@ -1,10 +1,6 @@
 //! The board as the chip holds it: a plane for each kind of piece and for each side.
 
-use crate::array::Array;
-use crate::moves::Move;
-use crate::piece::PLANES;
-use crate::square::BACK_RANKS;
-use crate::{Color, Role, Square};
+use super::{BACK_RANKS, Color, PLANES, Role, Square};
 
 /// Why planes do not make a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +24,7 @@ pub enum BoardError {
 #[repr(align(32))]
 pub struct Board {
     /// The planes after the king's mean nothing.
-    roles: [u64; PLANES],
+    pub(crate) roles: [u64; PLANES],
     pub(crate) mine: u64,
     pub(crate) theirs: u64,
     /// The pawn that has just made a double step, if any.
@@ -48,6 +44,14 @@ impl Board {
     ///
     /// # Errors
     /// If the planes could not come from a game of chess; see [`BoardError`].
+    ///
+    /// ```
+    /// # use chipsim::*;
+    /// let (a1, h8) = (1, 1 << 63);
+    /// let bare_kings = Board::new([0, 0, 0, 0, 0, a1 | h8], h8, Color::White, None)?;
+    /// assert_eq!(bare_kings.piece_at(Square::new(63)), Some((Color::Black, Role::King)));
+    /// # Ok::<(), BoardError>(())
+    /// ```
     #[inline]
     pub fn new(
         roles: [u64; 6],
@@ -146,38 +150,10 @@ impl Board {
         (self.passing != 0).then(|| Square::lowest(self.passing).file())
     }
 
-    /// The board after a move.
-    #[inline(always)]
-    pub(crate) fn after<A: Array>(&self, m: Move) -> Board {
-        let double_step = (m.mover == Role::Pawn) & (m.from.index() ^ m.to.index() == 16);
-        let [lifted, landed, taken] = m.slots();
-        Board {
-            roles: A::toggle(&self.roles, [planes_of(lifted), planes_of(landed), planes_of(taken)]),
-            mine: self.theirs & !m.victim.bit(),
-            theirs: self.mine ^ m.from.bit() ^ m.to.bit(),
-            passing: u64::from(double_step) << m.to.index(),
-            turn: !self.turn,
-        }
-    }
-
     /// Hands the move to the other side, and swaps the passing pawn. Doing it again takes it back.
     #[inline(always)]
     pub(crate) fn pass(&mut self, passing: u64) -> u64 {
         (self.mine, self.theirs, self.turn) = (self.theirs, self.mine, !self.turn);
         std::mem::replace(&mut self.passing, passing)
     }
-}
-
-/// The planes of a board that holds only the piece of one slot. They overlap in one table, of 4 kB.
-#[inline(always)]
-fn planes_of(slot: usize) -> &'static [u64; PLANES] {
-    static BITS: [u64; 65 * PLANES] = {
-        let (mut bits, mut square) = ([0; 65 * PLANES], 0);
-        while square < 64 {
-            bits[PLANES * square + PLANES - 1] = 1 << square;
-            square += 1;
-        }
-        bits
-    };
-    BITS[slot..].first_chunk().expect("the table has a row to spare")
 }

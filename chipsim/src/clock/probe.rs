@@ -1,12 +1,7 @@
 //! Probes that watch the controller from state to state.
 
-mod look_up;
-mod reason;
-
-pub use look_up::LookUp;
-pub use reason::Reason;
-
-use crate::{Board, Cycles, Depth, MoveCode, Score, Square, State, Window};
+use super::{Cycles, LookUp, Reason, State};
+use crate::chess::{Board, Depth, MoveCode, Score, Square, Window};
 
 /// The chip's visible registers while the controller is in one state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

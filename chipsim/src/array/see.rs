@@ -1,8 +1,7 @@
 //! Static exchange evaluation (SEE): both sides capture on one square, cheapest piece first, while it pays.
 
-use crate::array::{Array, with_array};
-use crate::moves::Move;
-use crate::{Board, Model, MoveCode, Role};
+use super::{Array, Model, with_array};
+use crate::chess::{Board, Move, MoveCode, Role};
 
 /// Whether a move and the exchange that follows gain at least `threshold` centipawns. A code that is no move
 /// of the chip's counts as an even trade.

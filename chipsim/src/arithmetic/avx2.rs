@@ -7,7 +7,7 @@ use std::arch::x86_64::{
 };
 use std::mem::transmute;
 
-use super::{Arithmetic, Block, Network};
+use super::{ACTIVE, Arithmetic, Block};
 
 /// Must be named only where [`is_available`](crate::array::avx2::is_available) holds.
 pub(crate) struct VectorArithmetic;
@@ -48,7 +48,7 @@ impl Arithmetic for VectorArithmetic {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn weigh([(mover, mover_weights), (opponent, opponent_weights)]: [(&[Block], &[Block]); 2]) -> i32 {
-    let (zero, active) = (_mm256_setzero_si256(), _mm256_set1_epi16(Network::ACTIVE));
+    let (zero, active) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVE));
     let products = |(&accumulators, &weights): (&Block, &Block)| {
         let clipped = _mm256_min_epi16(_mm256_max_epi16(vector(accumulators), zero), active);
         _mm256_madd_epi16(_mm256_mullo_epi16(clipped, vector(weights)), clipped)

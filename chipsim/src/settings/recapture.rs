@@ -3,7 +3,7 @@
 //! A capture that is answered by a capture is a forced pair of moves. It uses up two plies and decides
 //! nothing, so a search can hide a loss behind it. Giving one ply back takes that hiding place away.
 
-use crate::{Score, Square, Window};
+use crate::chess::{Score, Square, Window};
 
 /// Which pairs of captures are extended outright.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Promises about what a chip has, so that the compiler can leave out what is not fitted.
 
-use crate::Switches;
+use super::Switches;
 
 pub(crate) trait Fittings {
     /// Whether the chip may have the hint and killers.

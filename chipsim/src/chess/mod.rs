@@ -1,0 +1,18 @@
+//! What the chip knows of chess: squares, pieces, boards, moves, scores and depths.
+
+mod board;
+mod depth;
+mod moves;
+mod piece;
+mod score;
+mod square;
+
+pub use board::{Board, BoardError};
+pub use depth::{Depth, MAX_PLY};
+pub(crate) use moves::Move;
+pub use moves::MoveCode;
+pub use piece::{Color, Role};
+pub(crate) use piece::{PLANES, slot};
+pub use score::{Bound, Score, Window};
+pub use square::Square;
+pub(crate) use square::{BACK_RANKS, FILE_A, FILE_H, beside, squares};
