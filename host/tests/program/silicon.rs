@@ -95,6 +95,20 @@ fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
 }
 
 #[test]
+fn every_switch_counts_in_an_estimate() {
+    let ideas = chipsim::pruning::Idea::ALL.iter().map(|idea| idea.declaration().chip_key);
+    for key in ideas.chain(["hint", "killers", "history", "check_extension", "check_evasion", "recapture"]) {
+        let [off, on] = [false, true].map(|is_on| {
+            let setting = format!("chip.{key}={is_on}");
+            number(
+                &estimate(&["baseline", "--set", "search.recapture=same-square", "--set", &setting])["luts"],
+            )
+        });
+        assert!(on > off, "{key}");
+    }
+}
+
+#[test]
 fn a_perft_on_the_chip_says_when_it_leaves_castling_out() {
     assert!(text(&["perft", "--depth", "1", "--on", "chip"]).contains("never castles"));
     assert_eq!(json(&["perft", "--depth", "1", "--on", "chip"])["castling_left_out"], true);

@@ -11,6 +11,8 @@ use super::{Cost, Device, traits};
 
 const ROUNDS: usize = 2000;
 const RIDGE: f64 = 0.1;
+/// Assumed: one for each bit of a score. The survey may lack a switch, or lose it in the noise of the mapping.
+const LEAST_LUTS_A_SWITCH: f64 = 16.0;
 
 /// What each trait adds to each resource, and to the clock's period in microseconds.
 struct Fit {
@@ -46,10 +48,12 @@ impl Fit {
             rows.iter().filter(|row| matches!(row.role, Role::Fitted | Role::Unrouted | Role::Placed));
         let samples: Vec<_> =
             fitted.map(|row| Ok((row, traits::of(&row.machine()?)?))).collect::<Result<_>>()?;
-        let area = std::array::from_fn(|resource| {
+        let mut area: [Vec<f64>; 4] = std::array::from_fn(|resource| {
             let figure = |row: &Row| [row.luts, row.flip_flops, row.brams, row.dsps][resource] as f64;
             least_squares(&samples.iter().map(|(row, traits)| (&traits[..], figure(row))).collect::<Vec<_>>())
         });
+        let [luts, ..] = &mut area;
+        luts[traits::places_of_switches()].iter_mut().for_each(|luts| *luts = luts.max(LEAST_LUTS_A_SWITCH));
         let timed = samples.iter().filter_map(|(row, traits)| Some((&traits[..], row.mhz?.recip())));
         Ok(Fit { area, period: ridge(&timed.collect::<Vec<_>>()) })
     }

@@ -69,7 +69,7 @@ pub fn rows() -> Result<Vec<Row>> {
 
 /// The transistors of the move generator without check evasion, to set beside those of the chip of 1985.
 pub fn generator_transistors() -> Result<u64> {
-    let row = rows()?.into_iter().find(|row| row.role == Role::Generator);
+    let row = rows()?.into_iter().find(|row| row.role == Role::Transistors);
     row.and_then(|row| row.transistors).context("the survey lacks the generator")
 }
 

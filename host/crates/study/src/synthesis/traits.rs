@@ -1,9 +1,11 @@
 //! A chip as the numbers that its area and its clock rate are taken to be linear in.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use chipsim::evaluation::Evaluation;
 use chipsim::pruning::Idea;
-use chipsim::{Masking, RecaptureRule, Settings};
+use chipsim::{Masking, RecaptureRule, Settings, Switches};
 use search::Machine;
 
 use plywire_io::weights;
@@ -16,38 +18,43 @@ pub fn of(machine: &Machine) -> Result<Vec<f64>> {
     let settings = machine.chip_settings();
     let width = match weights::load(&machine.evaluation)? {
         Evaluation::Net(network) => network.width(),
-        _ => 0,
+        Evaluation::Linear(_) => 0,
     };
-    let flags =
-        search_logic(&settings).into_iter().chain(linear_units(&settings).map(|unit| unit && width == 0));
+    let units = linear_units(&settings).map(|unit| unit && width == 0);
+    let flags = [true].into_iter().chain(switches(&settings)).chain(shared_logic(&settings)).chain(units);
     let sizes = network(width, settings.multipliers as usize).map(|size| size as f64);
     Ok(flags.map(f64::from).chain(sizes).chain([settings.hash_kb.into()]).collect())
 }
 
-/// The engine, each switch, and then the logic that several switches share.
-fn search_logic(settings: &Settings) -> Vec<bool> {
-    let (on, ideas, has_table) = (settings.switches, settings.pruning.on, settings.hash_kb > 0);
-    vec![
-        true,
-        settings.check_evasion,
-        settings.masking == Masking::Stack,
-        settings.tester,
-        settings.recapture.rule != RecaptureRule::Off,
-        has_table,
-        on.hint,
-        on.killers,
-        on.history,
-        on.check_extension,
-        ideas[Idea::NullMove],
-        ideas[Idea::Futility],
-        ideas[Idea::LateMoveReductions],
-        ideas[Idea::LateMovePruning],
-        ideas[Idea::SeePruning],
-        // Without one of these it has no pruning to spare checks from.
-        ideas[Idea::QuietChecks] && (ideas[Idea::Futility] || ideas[Idea::LateMovePruning]),
-        on.hint || on.killers || has_table || settings.tester,
-        ideas.read_evaluation(),
-    ]
+/// The places of the switches among the traits. The engine comes before them.
+pub fn places_of_switches() -> Range<usize> {
+    1..1 + switches(&Settings::default()).count()
+}
+
+/// Every switch is named and every idea is taken, so that a new one cannot be left out.
+fn switches(settings: &Settings) -> impl Iterator<Item = bool> {
+    let Settings {
+        check_evasion,
+        masking,
+        tester,
+        recapture,
+        hash_kb,
+        pruning,
+        switches: Switches { hint, killers, history, check_extension },
+        ..
+    } = *settings;
+    let parts =
+        [check_evasion, masking == Masking::Stack, tester, recapture.rule != RecaptureRule::Off, hash_kb > 0];
+    // Without one of these there is no pruning to spare checks from, and no logic is built.
+    let skips_quiets = pruning.on[Idea::Futility] || pruning.on[Idea::LateMovePruning];
+    let ideas =
+        Idea::ALL.iter().map(move |&idea| pruning.on[idea] && (idea != Idea::QuietChecks || skips_quiets));
+    parts.into_iter().chain([hint, killers, history, check_extension]).chain(ideas)
+}
+
+/// The logic that recalls a move, and that which evaluates inner nodes.
+fn shared_logic(Settings { switches, pruning, hash_kb, tester, .. }: &Settings) -> [bool; 2] {
+    [switches.hint || switches.killers || *hash_kb > 0 || *tester, pruning.on.read_evaluation()]
 }
 
 /// A taper doubles each unit's weights and sums.
