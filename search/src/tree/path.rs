@@ -111,14 +111,14 @@ impl Path {
 
     /// Whether the present node is a draw by repetition, looking back so many plies.
     ///
-    /// One recurrence inside the search is enough, since what was best once is best again. A position
-    /// from before the root must have stood twice already.
+    /// One recurrence below the root is enough, since what was best once is best again. The root and
+    /// the positions before it must have stood twice already.
     #[inline]
     pub fn repeats(&self, reversible_plies: usize) -> bool {
         let key = self.keys[self.keys.len() - 1];
         let earlier = self.keys.iter().rev().enumerate().take(reversible_plies + 1).skip(4).step_by(2);
         let mut recurrences =
             earlier.filter(|&(_, &earlier)| earlier == key).map(|(plies_back, _)| plies_back);
-        recurrences.next().is_some_and(|plies_back| plies_back <= self.ply() || recurrences.next().is_some())
+        recurrences.next().is_some_and(|plies_back| plies_back < self.ply() || recurrences.next().is_some())
     }
 }
