@@ -9,7 +9,7 @@ use shakmaty::{Move, Position};
 
 use crate::hardware::Halt;
 use crate::tree::{Host, Iteration, Node, Path, SearchTarget, Searched, Strand};
-use crate::{EvaluationKind, Game, Limits, Line, MAX_DEPTH, Outcome, SearchError, precomputation};
+use crate::{EvaluationKind, Game, Limits, Line, MAX_DEPTH, Outcome, Ranking, SearchError, precomputation};
 
 struct Deepening<'a> {
     host: &'a Rc<Host>,
@@ -21,6 +21,8 @@ struct Deepening<'a> {
     lines: Vec<Line>,
     /// The lines of the last iteration that was finished.
     finished: Vec<Line>,
+    /// What retrograde analysis says of the moves. It overrules the lines.
+    ranking: Option<Ranking>,
 }
 
 pub(crate) fn deepen(
@@ -31,7 +33,7 @@ pub(crate) fn deepen(
 ) -> Result<(Outcome, Host), SearchError> {
     let host = Rc::new(host);
     let mut deepening = Deepening::new(&host, game, limits);
-    let ending = deepening.iterate(on_iteration);
+    let ending = deepening.iterate(game, on_iteration);
     if ending.is_err() {
         deepening.tidy_lines();
     }
@@ -71,19 +73,34 @@ impl<'a> Deepening<'a> {
             bound: Bound::Exact,
             depth: Depth::ZERO,
         };
-        Deepening { host, strand, root, moves, limits, lines: vec![unsearched], finished: Vec::new() }
+        Deepening {
+            host,
+            strand,
+            root,
+            moves,
+            limits,
+            lines: vec![unsearched],
+            finished: Vec::new(),
+            ranking: None,
+        }
     }
 
-    fn iterate(&mut self, on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>) -> Searched<()> {
+    fn iterate(
+        &mut self,
+        game: &Game,
+        on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
+    ) -> Searched<()> {
         if self.moves.is_empty() {
             return Ok(());
         }
         self.strand.enter_root(&self.root)?;
-        let mut positions = 0;
+        let (candidates, mut positions) = (self.moves.clone(), 0);
         for depth in (1..=self.last_depth().0).map(Depth) {
             let _span = tracing::debug_span!("iteration", depth = depth.0).entered();
             self.host.iteration.set(Iteration { horizon: depth.0 as usize, root_score: self.lines[0].score });
             self.search_lines(depth)?;
+            let earlier = std::mem::replace(&mut positions, self.host.hardware.borrow().meter.positions);
+            let is_solved = self.solve(game, &candidates, positions - earlier);
             self.strand.spend_work()?;
             self.host.hardware.borrow_mut().read_counters()?;
             let outcome = Outcome {
@@ -97,16 +114,27 @@ impl<'a> Deepening<'a> {
                 "finished"
             );
             let has_mate = self.slowest_mate().is_some_and(|slowest| outcome.best().score >= slowest);
-            if on_iteration(&outcome).is_break() || has_mate || self.limits.interrupt.is_due() {
+            if on_iteration(&outcome).is_break() || has_mate || is_solved || self.limits.interrupt.is_due() {
                 break;
             }
             self.host.hardware.borrow_mut().meter.impose_limits();
-            if self.host.machine.search.retrograde && depth < self.last_depth() {
-                let earlier = std::mem::replace(&mut positions, outcome.statistics.positions());
-                self.strand.analyse_ending(&self.root.position, positions - earlier);
-            }
         }
         Ok(())
+    }
+
+    /// Goes on with retrograde analysis, and says whether it leaves nothing to search for.
+    fn solve(&mut self, game: &Game, candidates: &[Move], positions: u64) -> bool {
+        if self.host.machine.search.retrograde {
+            self.ranking = self.strand.analyse_ending(game, candidates, self.limits.lines, positions);
+        }
+        let Some(ranking) = &self.ranking else { return false };
+        self.moves = ranking.best();
+        if ranking.is_final() {
+            // Such lines hold at any depth.
+            let depth = self.last_depth();
+            self.lines.iter_mut().for_each(|line| line.depth = depth);
+        }
+        ranking.is_final()
     }
 
     fn best_move_share(&self) -> f64 {
@@ -114,7 +142,9 @@ impl<'a> Deepening<'a> {
     }
 
     fn true_lines(&self) -> Vec<Line> {
-        self.lines.iter().map(|line| self.unbiased(line.clone())).collect()
+        let mut lines = self.lines.iter().map(|line| self.unbiased(line.clone())).collect();
+        self.ranking.iter().for_each(|ranking| ranking.correct(&mut lines));
+        lines
     }
 
     fn unbiased(&self, line: Line) -> Line {
@@ -139,6 +169,9 @@ impl<'a> Deepening<'a> {
     /// Tells the watcher that a line's score has left its window.
     fn report_bound(&self, rank: usize, depth: Depth, score: Score, bound: Bound) {
         let (Some(watcher), Some(line)) = (&self.host.watcher, self.lines.get(rank)) else { return };
+        if self.ranking.is_some() {
+            return;
+        }
         let score = score.clamp(-Score::EVALUATION_LIMIT, Score::EVALUATION_LIMIT);
         watcher.bound(rank, &self.unbiased(Line { moves: line.moves.clone(), score, bound, depth }));
     }
@@ -179,9 +212,17 @@ impl<'a> Deepening<'a> {
         let keys = &self.host.machine.search;
         let aspires = keys.aspiration && depth >= Depth(keys.aspiration_depth as i32);
         // After a first look at every move, a search for mate asks for nothing less.
-        let floor = self
+        let mut floor = self
             .slowest_mate()
             .filter(|_| self.host.is_exhaustive && depth > Depth(1) && self.limits.lines <= 1);
+        // But a side that is itself mated in so many moves should hear of it.
+        if let Some(mate) = floor {
+            let target = SearchTarget { depth, window: Window::above(-mate + 1), expects_cutoff: true };
+            let first = self.lines[0].moves.first().copied();
+            if self.strand.search_root(&self.root, target, moves, first)? <= target.window.alpha {
+                floor = None;
+            }
+        }
         let mut margin = keys.aspiration_margin as i32;
         let mut window = match (floor, expected) {
             (Some(floor), _) => Window { alpha: floor - 1, ..Window::FULL },

@@ -4,6 +4,9 @@ use shakmaty::{Chess, Move, Position};
 
 use crate::translate::hash_key;
 
+/// The plies without a capture or pawn move after which a game is drawn.
+pub(crate) const FIFTY_MOVES: u32 = 100;
+
 /// A game so far.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -52,6 +55,27 @@ impl Game {
     /// How often the present position has stood on the board, this time included.
     pub fn occurrences(&self) -> usize {
         self.recurring_keys().iter().filter(|&key| Some(key) == self.keys.last()).count()
+    }
+
+    /// Whether a third repetition or the fifty-move rule has drawn the game.
+    pub fn is_drawn(&self) -> bool {
+        self.occurrences() >= 3 || self.position.halfmoves() >= FIFTY_MOVES && !self.position.is_checkmate()
+    }
+
+    /// The positions that have stood twice since the last capture or pawn move, and would draw if they came again.
+    pub(crate) fn repeated_positions(&self) -> Vec<Chess> {
+        let first = self.keys.len() - self.recurring_keys().len();
+        let (mut position, mut repeated) = (self.start.clone(), Vec::new());
+        for (ply, &m) in (1..).zip(&self.moves) {
+            position.play_unchecked(m);
+            if ply > first
+                && self.keys[first.max(ply.saturating_sub(FIFTY_MOVES as usize))..ply]
+                    .contains(&self.keys[ply])
+            {
+                repeated.push(position.clone());
+            }
+        }
+        repeated
     }
 
     /// The keys since the last capture or pawn move, the present one last.

@@ -27,6 +27,8 @@ mod tree;
 mod watcher;
 
 pub use audit::{Audit, Cause, Finding};
+pub use endings::Ranking;
+use game::FIFTY_MOVES;
 pub use game::Game;
 pub use limits::{Limits, MAX_DEPTH};
 pub use machine::{
@@ -36,7 +38,7 @@ pub use machine::{
 pub use outcome::{Line, Outcome, SearchError};
 pub use searcher::{STACK_BYTES, Searcher};
 pub use statistics::{Loading, Part, Statistics};
-pub use tablebase::{Tablebase, Verdict};
+pub use tablebase::{Distance, Tablebase, Verdict};
 pub use time::SimTime;
 pub use trace::{Branch, Extension, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track};
 pub use translate::chip_board;

@@ -1,60 +1,16 @@
-//! What a player needs beyond a good search: endings, castling, misjudged moves, and searches that are cut short.
+//! What a player needs beyond a good search: castling, misjudged moves, and searches that are cut short.
 
 mod common;
 
-use chipsim::{Bound, Depth, Score};
+use chipsim::{Bound, Depth};
 use common::*;
 use search::{Game, Limits, SimTime};
 use shakmaty::Position;
-
-const ENDINGS: &str = "search.endings=true search.retrograde=true host.position_us=0.25";
-const BISHOP_AND_KNIGHT: &str = "8/K7/8/8/5B2/3N4/2k5/8 w - - 0 1";
 
 fn positions(most: u64) -> Limits {
     let mut limits = Limits::default();
     limits.positions = Some(most);
     limits
-}
-
-#[test]
-fn a_capture_into_a_dead_draw_is_seen_for_what_it_is() {
-    let game = game("8/5k2/8/7p/2K3P1/3B4/8/8 w - - 0 1");
-    assert_eq!(best(&search(SELECTIVE, &game, 4)), "g4h5");
-    assert_eq!(best(&search(&format!("{SELECTIVE} {ENDINGS}"), &game, 8)), "g4g5");
-}
-
-#[test]
-fn an_ending_that_no_rule_decides_stays_the_chips() {
-    let jobs = |fen| search(&format!("{SELECTIVE} {ENDINGS}"), &game(fen), 5).statistics.jobs;
-    assert!(jobs("8/5pk1/r7/8/8/8/5PPK/1R6 w - - 0 1") > 0);
-    assert_eq!(jobs("8/8/4k3/8/8/3K4/3NN3/8 w - - 0 1"), 0);
-}
-
-#[test]
-fn retrograde_analysis_finds_a_long_mate_and_pays_its_time() {
-    let mut searcher = searcher(&format!("{SELECTIVE} {ENDINGS}"));
-    let mut search = || run(&mut searcher, &game(BISHOP_AND_KNIGHT), &positions(300_000));
-    let (first, second) = (search(), search());
-    assert!(first.best().mate_in() > Some(20), "{:?}", first.best());
-    assert_eq!(second.best().mate_in(), first.best().mate_in());
-    assert!(first.statistics.elapsed.seconds() > 0.5);
-    searcher.clear();
-    assert_eq!(run(&mut searcher, &game(BISHOP_AND_KNIGHT), &positions(300_000)), first);
-}
-
-#[test]
-fn retrograde_analysis_keeps_to_the_simulated_clock() {
-    let mut limits = Limits::default();
-    limits.simulated = Some(SimTime::from_seconds(0.02));
-    let outcome = run(&mut searcher(&format!("{SELECTIVE} {ENDINGS}")), &game(BISHOP_AND_KNIGHT), &limits);
-    assert!(outcome.statistics.elapsed.seconds() < 0.0201 && outcome.best().depth > Depth(1));
-}
-
-#[test]
-fn a_long_mate_is_not_announced_past_the_fiftieth_move() {
-    let late = game(&BISHOP_AND_KNIGHT.replace(" 0 1", " 80 90"));
-    let mut searcher = searcher(&format!("{SELECTIVE} {ENDINGS}"));
-    assert!(run(&mut searcher, &late, &positions(300_000)).best().score < Score(100));
 }
 
 #[test]

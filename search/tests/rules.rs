@@ -102,6 +102,17 @@ fn a_search_for_mate_prunes_nothing_and_ends_when_it_finds_one() {
 }
 
 #[test]
+fn a_search_for_mate_sees_that_the_mover_is_mated() {
+    let mut limits = Limits::default();
+    limits.mate = Some(2);
+    for settings in MACHINES {
+        let outcome =
+            run(&mut searcher(settings), &game("1r4k1/6pp/7N/3Q4/8/7P/1q3PPK/8 b - - 0 1"), &limits);
+        assert_eq!(outcome.best().mate_in(), Some(-2), "{settings}");
+    }
+}
+
+#[test]
 fn several_lines_are_distinct_and_in_order() {
     let mut limits = Limits::depth(Depth(6));
     limits.lines = 4;

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use shakmaty::{Bitboard, Color, Rank, Square, attacks};
 
 use super::force::Force;
-use super::retrograde::king_steps;
+use super::layout::king_steps;
 
 /// By the white king's square.
 type Wins = [Bitboard; 64];

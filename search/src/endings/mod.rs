@@ -4,27 +4,37 @@
 //! [`recognisers`] say what each side can hope for, and the evaluation is bent to fit. They are rules of thumb
 //! that end no search, so the search still finds the exceptions. [`king_and_pawn`] and [`retrograde`] are exact.
 
+mod detours;
 mod force;
 mod king_and_pawn;
+mod layout;
+mod ranking;
 mod recognisers;
 mod retrograde;
+mod table;
 
 use chipsim::Score;
 use force::Force;
+pub use ranking::Ranking;
 use recognisers::{Prospect, prospect};
-pub(crate) use retrograde::{Retrograde, STEP_LAYOUTS};
-use shakmaty::{Board, Chess, Color, Position};
+pub(crate) use retrograde::Retrograde;
+use shakmaty::{Board, Chess, Color, Move, Position};
+pub(crate) use table::STEP_LAYOUTS;
+
+use crate::FIFTY_MOVES;
 
 /// With more men than this, kings included, only a bare king is recognised.
 const MOST_MEN: usize = 7;
 /// With so few men, nearly every capture leads to an ending that a rule decides.
 const FEW_MEN: usize = 5;
 /// What a won ending scores on top of its material, so that it stands above every drawn one.
-pub(crate) const WON: Score = Score(1000);
+const WON: Score = Score(1000);
 /// No drawish ending scores as much as this, which is less than a pawn.
-pub(crate) const DRAWISH: Score = Score(90);
+const DRAWISH: Score = Score(90);
 /// The evaluation at which a drawish ending scores half of that.
 const HALF_DRAWISH: i32 = 400;
+/// In the last so many plies before a fifty-move draw, the score of a won ending falls to nothing.
+const FADING_PLIES: u32 = 30;
 
 /// Whether the recognisers look at a board.
 #[inline]
@@ -47,9 +57,11 @@ pub(crate) fn judge(position: &Chess, evaluation: Score) -> Score {
     if mover.is_bare() && position.is_stalemate() {
         return Score::DRAW;
     }
+    let plies_left = FIFTY_MOVES.saturating_sub(position.halfmoves()).min(FADING_PLIES);
+    let faded = |Score(won)| Score(won * plies_left as i32 / FADING_PLIES as i32);
     match (prospect(&mover, &other), prospect(&other, &mover)) {
-        (Prospect::Won, _) => winning_score(&mover, &other),
-        (_, Prospect::Won) => -winning_score(&other, &mover),
+        (Prospect::Won, _) => faded(winning_score(&mover, &other)),
+        (_, Prospect::Won) => -faded(winning_score(&other, &mover)),
         (hope, _) if evaluation > Score::DRAW => scaled(evaluation, hope),
         (_, hope) => -scaled(-evaluation, hope),
     }
@@ -86,6 +98,12 @@ fn cornering(winner: &Force, loser: &Force) -> i32 {
         }
         _ => 20 * ((2 * file - 7).abs() / 2 + (2 * rank - 7).abs() / 2),
     }
+}
+
+fn after(position: &Chess, m: Move) -> Chess {
+    let mut after = position.clone();
+    after.play_unchecked(m);
+    after
 }
 
 #[cfg(test)]
@@ -139,6 +157,12 @@ mod tests {
         ] {
             assert!(score(fen) > WON && score(fen) != Score(1200), "{fen}");
         }
+    }
+
+    #[test]
+    fn a_won_ending_fades_as_the_fiftieth_move_nears() {
+        let scores = [0, 70, 85, 99].map(|plies| score(&format!("8/8/4k3/8/8/3K4/3BN3/8 b - - {plies} 90")));
+        assert!(scores[0] == scores[1] && scores[1] > scores[2] && scores[3] < DRAWISH, "{scores:?}");
     }
 
     #[test]

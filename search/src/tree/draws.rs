@@ -4,8 +4,7 @@ use chipsim::{MAX_PLY, Score, Window};
 use shakmaty::Position;
 
 use super::{Node, Strand};
-
-pub(super) const FIFTY_MOVES: u32 = 100;
+use crate::FIFTY_MOVES;
 
 /// The rules that the chip lacks. Only an audit ever switches one off.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,11 +35,6 @@ impl Strand<'_> {
         }
         if ply == MAX_PLY - 1 {
             return Some(self.evaluate(node));
-        }
-        if self.host.has_analysis.get()
-            && let Some(score) = self.analysed_result(node, window)
-        {
-            return Some(score);
         }
         self.probe_tablebase(node)
     }

@@ -66,8 +66,7 @@ pub(crate) struct HostMemory {
     evaluator: RefCell<Evaluator>,
     history: History,
     corrections: Corrections,
-    /// The ending that was last analysed.
-    retrograde: RefCell<Option<Retrograde>>,
+    retrograde: RefCell<Retrograde>,
 }
 
 impl HostMemory {
@@ -113,8 +112,6 @@ pub(crate) struct Host {
     pub biases: Biases,
     pub watcher: Option<Arc<dyn Watcher>>,
     pub effort: RefCell<Effort>,
-    /// Whether the memory holds an analysis of the root's ending.
-    has_analysis: Cell<bool>,
     table: Option<Arc<Table>>,
     tablebase: Option<Arc<dyn Tablebase>>,
     memory: Box<HostMemory>,
@@ -150,7 +147,6 @@ impl Host {
             biases: Biases::new(&limits.biases),
             watcher: None,
             effort: RefCell::default(),
-            has_analysis: Cell::new(false),
             table: None,
             tablebase: None,
             auditor: None,

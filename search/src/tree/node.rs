@@ -5,14 +5,13 @@ use std::ops::ControlFlow;
 use chipsim::{Board, Bound, CaptureTrail, Depth, MoveCode, Score, Window};
 use shakmaty::{Chess, Move, Position};
 
-use super::draws::FIFTY_MOVES;
 use super::moves::{NodeContext, Tally};
 use super::pruning::StaticEvaluation;
 use super::{Searched, Strand};
 use crate::legal_moves::legal_move;
 use crate::table::Entry;
 use crate::translate::{chip_board, chip_square, hash_key, move_code, play};
-use crate::{Branch, Settled};
+use crate::{Branch, FIFTY_MOVES, Settled};
 
 /// Hash keys ignore the move counter, so scores are not taken from the table this near a fifty-move draw.
 const FIFTY_MOVE_CAUTION: u32 = 10;

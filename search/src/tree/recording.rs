@@ -3,11 +3,10 @@
 use chipsim::{MoveCode, Score};
 use shakmaty::Position;
 
-use super::draws::FIFTY_MOVES;
 use super::moves::Tally;
 use super::{Node, SearchTarget, Searched, Strand};
 use crate::hardware::Halt;
-use crate::{Branch, Extension, Handoff, Settled, SimTime, Trace, TracedNode};
+use crate::{Branch, Extension, FIFTY_MOVES, Handoff, Settled, SimTime, Trace, TracedNode};
 
 /// Where a strand stands in the recorded tree.
 #[derive(Clone, Copy, Default)]

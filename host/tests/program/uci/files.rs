@@ -85,6 +85,17 @@ fn tables_decide_the_root_and_the_tree() {
 }
 
 #[test]
+fn tables_yield_to_the_counter_and_their_folders_may_follow_a_space() {
+    let folder = Folder::new();
+    folder.write("KRvK.rtbw", rook_table());
+    let folders = std::env::join_paths([String::new(), format!(" {}", folder.path(""))]).unwrap();
+    let mut gui = Gui::with(&["--set", "search.retrograde=false"]);
+    let said = gui.ask(&format!("setoption name SyzygyPath value {}", folders.display()));
+    assert_eq!(said, "info string found 1 Syzygy files");
+    assert_eq!(gui.setup("8/8/8/3k4/8/8/8/KR6 w - - 96 90", "").go("depth 8").last("cp"), Some(0));
+}
+
+#[test]
 fn missing_or_damaged_tables_get_a_message_and_play_goes_on() {
     let folder = Folder::new();
     folder.write("KQvK.rtbw", "cut short");

@@ -43,7 +43,9 @@ pub fn search(
         for thread in threads {
             let twin = thread.join().map_err(|_| anyhow!("a search thread died"))??;
             let (theirs, ours) = (twin.best(), outcome.best());
-            if twin.lines.len() == outcome.lines.len()
+            // Only the first copy solves endings, and no deeper search overrules a known result.
+            if !outcome.lines.iter().any(|line| line.score.is_decisive())
+                && twin.lines.len() == outcome.lines.len()
                 && theirs.depth > ours.depth
                 && theirs.score >= ours.score
             {

@@ -4,7 +4,6 @@ pub mod book;
 pub mod chances;
 mod copies;
 mod dice;
-mod ending;
 mod pace;
 mod request;
 mod shadow;
@@ -24,14 +23,13 @@ use shakmaty::{Chess, Move, Position};
 
 pub use book::Book;
 pub use dice::{Dice, LARGEST_SEED};
-use ending::Ranking;
 pub use request::{Decision, Request, SearchReport};
 use shadow::ShadowClock;
 pub use signals::{Release, Signals};
 pub use sparring::Rating;
 pub use syzygy::Syzygy;
 pub use time_budget::GameClock;
-use time_budget::TimeBudget;
+use time_budget::{TimeBudget, WALL_RESERVE};
 use timer::Timer;
 
 /// The wall time that a move is expected to lose outside the search, unless the user knows better.
@@ -175,9 +173,11 @@ impl Player {
         }
         // The tables know no distances to mate.
         let tables = self.syzygy.as_ref().filter(|_| request.mate.is_none());
-        let ranking = tables.and_then(|tables| Ranking::new(tables, game, &limits.root_moves));
+        let ranked = tables.and_then(|tables| tables.rank(game, &limits.root_moves, request.lines));
+        let (ranking, has_distances) = ranked.unzip();
+        let (has_distances, probes) = (has_distances == Some(true), limits.root_moves.len() as u64);
         if let Some(ranking) = &ranking {
-            limits.root_moves = ranking.best(request.lines);
+            limits.root_moves = ranking.best();
         }
         let allotments = self.allot(position, request);
         // However little of its own time a machine has, it looks at every move, unless that time can forfeit the game.
@@ -200,7 +200,11 @@ impl Player {
         let gauge = self.searcher.twin();
         let to_thought = |mut outcome: Outcome, positions| {
             if let Some(ranking) = &ranking {
-                ranking.correct(&mut outcome);
+                outcome.statistics.tablebase_hits += probes;
+                // A result without a distance holds only while the count of the fifty moves stands at zero.
+                if has_distances || position.halfmoves() == 0 || ranking.is_final() {
+                    ranking.correct(&mut outcome.lines);
+                }
             }
             SearchReport {
                 outcome,
@@ -210,7 +214,7 @@ impl Player {
             }
         };
 
-        self.prepare_copies(ranking.as_ref());
+        self.prepare_copies(has_distances);
         let searched =
             copies::search(&mut self.searcher, &mut self.twins, game, &limits, &mut |outcome, positions| {
                 on_iteration(&to_thought(outcome.clone(), positions));
@@ -225,10 +229,10 @@ impl Player {
         Ok(thought)
     }
 
-    fn prepare_copies(&mut self, ranking: Option<&Ranking>) {
+    fn prepare_copies(&mut self, has_distances: bool) {
         self.twins.resize_with(self.threads.saturating_sub(1), || self.searcher.twin());
         // Inside a won ending every capture probes as a win, which would lure the search into sacrifices.
-        let tables = self.syzygy.as_ref().filter(|_| !ranking.is_some_and(|ranking| ranking.has_distances));
+        let tables = self.syzygy.as_ref().filter(|_| !has_distances);
         for copy in self.twins.iter_mut().chain([&mut self.searcher]) {
             copy.set_tablebase(tables.map(|tables| Arc::clone(tables) as _));
         }
@@ -236,8 +240,8 @@ impl Player {
 
     /// The move's allotments of wall time and of simulated time.
     fn allot(&mut self, position: &Chess, request: &Request) -> [Option<TimeBudget>; 2] {
-        let wall = TimeBudget::new(request.clock, request.move_time, self.overhead);
-        let simulated = |clock, overhead| TimeBudget::new(clock, request.move_time, overhead);
+        let wall = TimeBudget::new(request.clock, request.move_time, self.overhead, WALL_RESERVE);
+        let simulated = |clock, overhead| TimeBudget::new(clock, request.move_time, overhead, Duration::ZERO);
         match self.timekeeping {
             Timekeeping::Simulated if self.threads <= 1 => [None, simulated(request.clock, Duration::ZERO)],
             Timekeeping::Shadowed if self.threads <= 1 => {
@@ -268,5 +272,24 @@ impl Player {
                 100.0 * speed
             ));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_wall_clock_keeps_a_reserve() {
+        let machine = plywire_io::machine::load("chiptest", &[]).unwrap();
+        let searcher = plywire_io::machine::searcher(&machine, chipsim::Simulator::default()).unwrap();
+        let mut player = Player { overhead: Duration::ZERO, ..Player::new(searcher, Timekeeping::Shadowed) };
+        let clock = Some(GameClock {
+            remaining: Duration::from_millis(410),
+            moves_to_go: Some(10),
+            ..GameClock::default()
+        });
+        let budgets = player.allot(&Chess::new(), &Request { clock, ..Request::default() });
+        assert_eq!(budgets.map(|budget| budget.unwrap().target.unwrap().as_millis()), [26, 41]);
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use parking_lot::Mutex;
-use search::Verdict;
-use shakmaty::{Chess, Position};
-use shakmaty_syzygy::{Dtz, MaybeRounded, ProbeError, SyzygyError, Wdl};
+use search::{Distance, Game, Ranking, Verdict};
+use shakmaty::{Chess, Move, Position};
+use shakmaty_syzygy::{Dtz, ProbeError, SyzygyError, Wdl};
 
 /// The tables of some folders. A file is first read when a position needs it.
 #[derive(Default)]
@@ -28,9 +28,13 @@ impl Syzygy {
     /// Finds the tables in `folders`, which are separated as in `PATH`. What cannot be used becomes a fault.
     pub fn open(folders: &str) -> Syzygy {
         let mut syzygy = Syzygy::default();
-        for folder in env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
-            if let Err(error) = syzygy.add_folder(&folder) {
-                syzygy.note(format!("cannot read the Syzygy folder {}: {error}", folder.display()));
+        for folder in env::split_paths(folders) {
+            let folder = folder.to_string_lossy();
+            let folder = folder.trim();
+            if !folder.is_empty()
+                && let Err(error) = syzygy.add_folder(Path::new(folder))
+            {
+                syzygy.note(format!("cannot read the Syzygy folder {folder}: {error}"));
             }
         }
         syzygy
@@ -46,19 +50,34 @@ impl Syzygy {
         std::mem::take(&mut self.faults.lock().untold)
     }
 
+    /// Ranks root moves for `count` lines, if the tables know them all, and says whether that is by distance.
+    /// Without distance tables it goes by result alone.
+    pub(super) fn rank(&self, game: &Game, moves: &[Move], count: usize) -> Option<(Ranking, bool)> {
+        let root = game.position();
+        if root.board().occupied().count() > self.tables.max_pieces() || root.castles().any() {
+            return None;
+        }
+        let by_result = |position: &Chess| {
+            // This is 1, or 101 for a win that takes more than fifty moves.
+            let Dtz(plies) = Dtz::before_zeroing(self.result(position)?);
+            Some(distance(plies, if plies.abs() == 1 { 0 } else { plies.unsigned_abs() }))
+        };
+        let by_distance = |position: &Chess| {
+            if position.halfmoves() == 0 || position.is_checkmate() {
+                return by_result(position);
+            }
+            let probed = self.tables.probe_dtz(position).map_err(|error| self.note_failure(error)).ok()?;
+            // A rounded distance may be a ply too short, so no result is claimed that hangs on that ply.
+            let Dtz(plies) = probed.ignore_rounding();
+            Some(distance(plies, plies.unsigned_abs() + u32::from(probed.precise().is_none())))
+        };
+        let ranking = Ranking::new(game, moves, count, &by_distance).map(|ranking| (ranking, true));
+        ranking.or_else(|| Some((Ranking::new(game, moves, count, &by_result)?, false)))
+    }
+
     /// The result for the side to move, if the fifty-move count stood at zero.
-    pub(super) fn result(&self, position: &Chess) -> Option<Wdl> {
+    fn result(&self, position: &Chess) -> Option<Wdl> {
         self.tables.probe_wdl_after_zeroing(position).map_err(|error| self.note_failure(error)).ok()
-    }
-
-    /// The plies to the next capture, pawn move or mate with best play; negative if the mover loses. Where
-    /// the table has rounded them, they may be one more.
-    pub(super) fn distance(&self, position: &Chess) -> Option<MaybeRounded<Dtz>> {
-        self.tables.probe_dtz(position).map_err(|error| self.note_failure(error)).ok()
-    }
-
-    pub(super) fn covers(&self, position: &Chess) -> bool {
-        position.board().occupied().count() <= self.tables.max_pieces() && !position.castles().any()
     }
 
     fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
@@ -97,6 +116,14 @@ impl Syzygy {
         if faults.known.insert(fault.clone()) {
             faults.untold.push(fault);
         }
+    }
+}
+
+fn distance(sign: i32, plies: u32) -> Distance {
+    match sign {
+        1.. => Distance { verdict: Verdict::Win, plies },
+        0 => Distance::DRAW,
+        _ => Distance { verdict: Verdict::Loss, plies },
     }
 }
 

@@ -6,8 +6,9 @@ use std::time::Duration;
 const HORIZON: u32 = 26;
 /// A control further off than this is planned for as if it were this near: early moves decide more games.
 const FURTHEST_CONTROL: u32 = 30;
-/// Never planned for, so that a busy computer can stall the program without losing it the game.
-const RESERVE: Duration = Duration::from_millis(150);
+/// Never planned for, so that a busy computer can stall the program without losing it the game. Nothing
+/// stalls a simulated clock.
+pub const WALL_RESERVE: Duration = Duration::from_millis(150);
 /// A move that is in trouble may take this many times its target.
 const STRETCH: u32 = 4;
 /// The largest share of the clock that one move may take, and the same for the last move before a control.
@@ -42,26 +43,28 @@ pub struct TimeBudget {
 }
 
 impl TimeBudget {
-    /// The budget under a clock, a fixed time for the move, or both. Every move loses `overhead`.
+    /// The budget under a clock, a fixed time for the move, or both. Every move loses `overhead`, and
+    /// `reserve` stays on the clock.
     pub fn new(
         clock: Option<GameClock>,
         move_time: Option<Duration>,
         overhead: Duration,
+        reserve: Duration,
     ) -> Option<TimeBudget> {
         let fixed = move_time.map(|time| usable(time, overhead, FIXED_TIME_FLOOR));
-        match clock.map(|clock| TimeBudget::from_clock(clock, overhead)) {
+        match clock.map(|clock| TimeBudget::from_clock(clock, overhead, reserve)) {
             Some(share) => Some(TimeBudget { limit: share.limit.min(fixed.unwrap_or(LONGEST)), ..share }),
             None => fixed.map(|limit| TimeBudget { target: None, limit }),
         }
     }
 
-    fn from_clock(clock: GameClock, overhead: Duration) -> TimeBudget {
+    fn from_clock(clock: GameClock, overhead: Duration, reserve: Duration) -> TimeBudget {
         let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
         let moves = moves_to_go.map_or(HORIZON, |moves| moves.min(FURTHEST_CONTROL));
         let usable = usable(clock.remaining, overhead, CLOCK_FLOOR);
         // This move's increment comes only after it, so just the later ones count.
         let income = clock.increment.min(LONGEST) * (moves - 1);
-        let reserve = if moves == 1 { Duration::ZERO } else { RESERVE };
+        let reserve = if moves == 1 { Duration::ZERO } else { reserve };
         let pool = (usable + income).saturating_sub(reserve + overhead * (moves - 1));
         let target = (pool / moves).max(usable.mul_f64(SMALLEST_SHARE));
         let most = usable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { LARGEST_SHARE });
@@ -89,7 +92,7 @@ mod tests {
 
     #[test]
     fn spreads_clock_and_increments_over_the_horizon() {
-        let budget = TimeBudget::from_clock(clock(27_150, 1_000, None), Duration::ZERO);
+        let budget = TimeBudget::from_clock(clock(27_150, 1_000, None), Duration::ZERO, WALL_RESERVE);
         assert_eq!(
             budget,
             TimeBudget { target: Some(Duration::from_secs(2)), limit: Duration::from_secs(8) }
@@ -98,39 +101,53 @@ mod tests {
 
     #[test]
     fn the_last_move_before_a_control_gets_most_of_the_clock() {
-        assert_eq!(TimeBudget::from_clock(clock(210, 0, Some(1)), OVERHEAD).limit.as_millis(), 160);
+        assert_eq!(
+            TimeBudget::from_clock(clock(210, 0, Some(1)), OVERHEAD, WALL_RESERVE).limit.as_millis(),
+            160
+        );
     }
 
     #[test]
     fn an_increment_is_not_spent_before_it_is_earned() {
-        assert_eq!(TimeBudget::from_clock(clock(0, 5_000, None), OVERHEAD).limit, Duration::ZERO);
+        assert_eq!(
+            TimeBudget::from_clock(clock(0, 5_000, None), OVERHEAD, WALL_RESERVE).limit,
+            Duration::ZERO
+        );
     }
 
     #[test]
     fn a_fixed_time_is_used_in_full_unless_the_clock_is_shorter() {
         let second = Some(Duration::from_secs(1));
-        let alone = TimeBudget::new(None, second, OVERHEAD).unwrap();
+        let alone = TimeBudget::new(None, second, OVERHEAD, WALL_RESERVE).unwrap();
         assert_eq!(alone, TimeBudget { target: None, limit: Duration::from_millis(990) });
         assert!(
-            TimeBudget::new(Some(clock(300, 0, None)), second, OVERHEAD).unwrap().limit.as_millis() < 300
+            TimeBudget::new(Some(clock(300, 0, None)), second, OVERHEAD, WALL_RESERVE)
+                .unwrap()
+                .limit
+                .as_millis()
+                < 300
         );
-        assert_eq!(TimeBudget::new(None, None, OVERHEAD), None);
+        assert_eq!(TimeBudget::new(None, None, OVERHEAD, WALL_RESERVE), None);
     }
 
     #[test]
     fn an_overhead_longer_than_the_time_still_leaves_a_search() {
         let (time, overhead) = (Duration::from_secs(1), Duration::from_secs(2));
-        assert_eq!(TimeBudget::new(None, Some(time), overhead).unwrap().limit.as_millis(), 500);
-        assert_eq!(TimeBudget::from_clock(clock(1_000, 0, Some(1)), overhead).limit.as_millis(), 16);
+        assert_eq!(TimeBudget::new(None, Some(time), overhead, WALL_RESERVE).unwrap().limit.as_millis(), 500);
+        assert_eq!(
+            TimeBudget::from_clock(clock(1_000, 0, Some(1)), overhead, WALL_RESERVE).limit.as_millis(),
+            16
+        );
     }
 
     #[test]
     fn a_long_bullet_game_never_eats_into_the_reserve() {
         let mut clock = clock(1_000, 10, None);
         for _ in 0..500 {
-            let spent = TimeBudget::from_clock(clock, OVERHEAD).target.unwrap() * 2 + OVERHEAD / 2;
+            let spent =
+                TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE).target.unwrap() * 2 + OVERHEAD / 2;
             clock.remaining = clock.remaining - spent + clock.increment;
-            assert!(clock.remaining >= RESERVE);
+            assert!(clock.remaining >= WALL_RESERVE);
         }
     }
 
@@ -138,7 +155,7 @@ mod tests {
     fn a_bullet_clock_survives_every_move_running_to_its_limit() {
         let mut clock = clock(1_000, 10, None);
         for _ in 0..500 {
-            let spent = TimeBudget::from_clock(clock, OVERHEAD).limit + OVERHEAD * 9 / 10;
+            let spent = TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE).limit + OVERHEAD * 9 / 10;
             clock.remaining = clock.remaining.checked_sub(spent).expect("time is left") + clock.increment;
         }
         assert!(clock.remaining >= OVERHEAD);
@@ -151,7 +168,7 @@ mod tests {
             shifts in (0..64u32, 0..64u32, 0..32u32),
         ) {
             let clock = clock(remaining >> shifts.0, increment >> shifts.1, moves_to_go.map(|n| n >> shifts.2));
-            let budget = TimeBudget::from_clock(clock, OVERHEAD);
+            let budget = TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE);
             prop_assert!(budget.limit <= clock.remaining.saturating_sub(OVERHEAD).max(clock.remaining / 50));
             prop_assert!(budget.target.unwrap() <= budget.limit);
         }
