@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use chipsim::{Interrupt, Simulator};
 use indicatif::ProgressIterator;
+use search::{Limits, Machine};
 use serde_json::json;
 
 use super::options::{BenchOptions, SimulatorOptions};
@@ -44,11 +46,26 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     output.print(&fields, || text(&args.machines, &runs))
 }
 
-/// The last line is the one that OpenBench reads.
+/// The last line of a machine's benchmark, for `bench` over UCI.
+pub fn signature(machine: &Machine, simulator: Simulator, interrupt: Interrupt) -> Result<String> {
+    let mut limits = Limits::depth(run::bench_depth(machine));
+    limits.interrupt = interrupt;
+    Ok(nodes_and_speed(&[Run::measure(
+        &mut machine::searcher(machine, simulator)?,
+        &run::built_in()?,
+        &limits,
+    )?]))
+}
+
 fn text(names: &[String], runs: &[Run]) -> String {
     let columns: Vec<_> = names.iter().map(String::as_str).zip(runs).collect();
+    format!("{}\n\n{}", run::side_by_side(&columns), nodes_and_speed(runs))
+}
+
+/// The line that OpenBench reads.
+fn nodes_and_speed(runs: &[Run]) -> String {
     let nodes: u64 = runs.iter().map(|run| run.statistics.positions()).sum();
     let wall: Duration = runs.iter().map(|run| run.wall).sum();
     let per_second = output::ratio(nodes as f64, wall.as_secs_f64());
-    format!("{}\n\n{nodes} nodes {per_second:.0} nps", run::side_by_side(&columns))
+    format!("{nodes} nodes {per_second:.0} nps")
 }

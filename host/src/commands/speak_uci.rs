@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::bench;
 use super::options::MachineOptions;
 use play::uci;
 use plywire_io::output::Output;
@@ -16,5 +17,5 @@ pub struct Args {
 
 pub fn run(Args { machine }: Args, output: Output) -> Result<()> {
     ensure!(!output.json, "UCI has no JSON form; `plywire --help` lists the commands that have");
-    uci::run(&machine.machine, &machine.settings, machine.simulator()?)
+    uci::run(&machine.machine, &machine.settings, machine.simulator()?, bench::signature)
 }

@@ -21,6 +21,27 @@ fn chances_come_when_asked_and_are_the_movers() {
 }
 
 #[test]
+fn chances_yield_to_the_rules() {
+    let mut gui = Gui::new();
+    gui.set("UCI_ShowWDL", "true");
+    let blocked = "rk2n1rn/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/8/RK2N1RN w - - 99 90";
+    for fen in [blocked, super::rules::PERPETUAL, "7k/8/8/8/8/8/8/KNN5 w - - 0 1"] {
+        assert_eq!(chances(&gui.setup(fen, "").go("depth 13")), Some(vec![0, 1000, 0]), "{fen}");
+    }
+    let bare_king = gui.setup("7k/8/8/7P/7P/7P/3B4/K7 b - - 95 90", "").go("depth 1");
+    assert_eq!(chances(&bare_king).unwrap()[0], 0);
+}
+
+#[test]
+fn bench_counts_the_nodes_of_the_command() {
+    let args = ["--machine", "chiptest", "--set", "search.bench_depth=2"];
+    let printed = crate::common::plywire(&[&["bench"], &args[..]].concat()).output().unwrap().stdout;
+    let said = Gui::with(&args).send("bench").until(" nps").concat();
+    let nodes = said.split_once(" nodes ").unwrap().0;
+    assert!(String::from_utf8(printed).unwrap().contains(&format!("\n{nodes} nodes ")), "{said}");
+}
+
+#[test]
 fn a_search_names_its_root_moves_only_once_it_is_a_few_seconds_old() {
     let (mut gui, started) = (Gui::new(), Instant::now());
     let lines = gui.setup(MIDDLEGAME, "").send("go infinite").until("currmove");

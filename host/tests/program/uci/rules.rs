@@ -3,7 +3,7 @@
 use super::gui::Gui;
 
 /// White, a rook up, cannot escape the checks on e1 and h4.
-const PERPETUAL: &str = "7k/QR4pp/8/8/7q/8/6P1/6K1 b - - 0 1";
+pub const PERPETUAL: &str = "7k/QR4pp/8/8/7q/8/6P1/6K1 b - - 0 1";
 
 #[test]
 fn mate_on_the_hundredth_ply_is_mate() {

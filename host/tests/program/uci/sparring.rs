@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use shakmaty::Position;
 
-use super::gui::{Answer, Gui};
+use super::gui::{Answer, Gui, field};
 use crate::common::{MIDDLEGAME, START};
 
 const FIVE_MINUTES: &str = "wtime 300000 btime 300000";
@@ -62,6 +62,21 @@ fn games_differ_and_the_announced_seed_repeats_one() {
     let messages = games[0][0].messages();
     let seed = messages.lines().find_map(|line| line.strip_prefix("the Seed of this game is ")).unwrap();
     assert_eq!(moves(&play(gui.set("Seed", seed), START, 6)), moves(&games[0]));
+}
+
+#[test]
+fn it_errs_with_several_lines_too_and_shows_them_in_their_true_order() {
+    let mut gui = partner("470");
+    gui.set("MultiPV", "2").opening("e2e4 e7e5");
+    let mut choices = HashSet::new();
+    for seed in 1..=8 {
+        let lines =
+            gui.set("Seed", &seed.to_string()).send("ucinewgame").send("go depth 1").until("bestmove");
+        let scores: Vec<i64> = lines.iter().filter_map(|line| field(line, "cp")).collect();
+        assert!(scores.len() == 2 && scores[0] >= scores[1], "{lines:#?}");
+        choices.insert(lines.last().unwrap().split(' ').nth(1).unwrap().to_owned());
+    }
+    assert!(choices.len() > 2, "{choices:?}");
 }
 
 #[test]

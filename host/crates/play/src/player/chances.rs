@@ -4,11 +4,14 @@
 //! around it. Both depend on the material that is left. The chance to lose is the opponent's to win.
 
 use chipsim::Score;
+use search::Game;
 use serde::Serialize;
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
 /// The material of the starting position, in pawns.
 const FULL_MATERIAL: f64 = 78.0;
+/// With so few men, a score of exactly 0 comes from the rules of an ending or from its tables.
+const MOST_MEN_OF_KNOWN_DRAW: usize = 7;
 
 /// The logarithms of threshold and spread in centipawns, each a quadratic in [`material`].
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -40,15 +43,31 @@ impl ChanceModel {
         [win, 1.0 - win - loss, loss]
     }
 
-    /// The same in thousandths, which add up.
-    pub fn permille(&self, score: Score, position: &Chess) -> [u32; 3] {
-        if position.is_stalemate() || position.is_insufficient_material() {
+    /// The same in thousandths, which add up, for the score of a line. The curve yields to what is known for certain.
+    pub fn permille(&self, score: Score, game: &Game, line: &[Move]) -> [u32; 3] {
+        if score == Score::DRAW && ends_in_draw(game, line) {
             return [0, 1000, 0];
         }
-        let [win, _, loss] =
-            self.chances(score, material(position)).map(|chance| (1000.0 * chance).round() as u32);
+        let (position, mover) = (game.position(), game.position().turn());
+        let [win, _, loss] = self.chances(score, material(position));
+        let [win, loss] = [(win, mover), (loss, !mover)].map(|(chance, side)| {
+            if position.has_insufficient_material(side) { 0 } else { (1000.0 * chance).round() as u32 }
+        });
         [win, 1000_u32.saturating_sub(win + loss), loss]
     }
+}
+
+/// Whether a line that scores 0 ends in a known draw, and not just in a level position.
+fn ends_in_draw(game: &Game, line: &[Move]) -> bool {
+    let mut game = game.clone();
+    line.iter().for_each(|&m| game.play(m));
+    let end = game.position();
+    // The search ends a line where it first comes round to a position of its own.
+    let goes_round = line.len() > 4 && game.occurrences() > 1;
+    goes_round
+        || game.is_drawn()
+        || end.is_game_over()
+        || end.board().occupied().count() <= MOST_MEN_OF_KNOWN_DRAW
 }
 
 #[cfg(test)]
@@ -57,7 +76,7 @@ mod tests {
 
     #[test]
     fn chances_add_up_rise_with_the_score_and_are_certain_at_a_mate() {
-        let permille = |score| ChanceModel::FITTED.permille(score, &Chess::new());
+        let permille = |score| ChanceModel::FITTED.permille(score, &Game::default(), &[]);
         for score in (-2000..2000).step_by(7).map(Score) {
             let [win, draw, loss] = permille(score);
             assert_eq!((win + draw + loss, permille(-score)), (1000, [loss, draw, win]));

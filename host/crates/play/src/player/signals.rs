@@ -75,7 +75,7 @@ impl Signals {
         self.state.lock().release
     }
 
-    pub(super) fn interrupt(&self) -> Interrupt {
+    pub(crate) fn interrupt(&self) -> Interrupt {
         self.interrupt.clone()
     }
 

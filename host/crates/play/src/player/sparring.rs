@@ -56,7 +56,7 @@ impl Rating {
         let (mut positions, temperature) = self.positions_and_temperature();
         if !position.them().more_than_one() {
             positions = positions.max(MATING_POSITIONS);
-        } else if limits.lines <= 1 {
+        } else {
             let temperature =
                 temperature * 0.5_f64.powf((f64::from(position.halfmoves()) / SOBERING_PLIES).powi(2));
             // With errors of Gumbel's distribution, a move's chance falls exponentially with its loss.

@@ -23,6 +23,8 @@ pub enum Command {
     Quit,
     Display,
     Evaluate,
+    /// Whether any words followed it.
+    Bench(bool),
     Help,
     /// A line with no command in it.
     Unknown(String),
@@ -49,6 +51,7 @@ impl Command {
                 "quit" => Command::Quit,
                 "d" => Command::Display,
                 "eval" => Command::Evaluate,
+                "bench" => Command::Bench(first_word(rest).is_some()),
                 "help" => Command::Help,
                 "debug" | "register" => return None,
                 comment if comment.starts_with('#') => return None,

@@ -1,13 +1,14 @@
 //! The `info` lines of one search.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use chipsim::{Bound, Depth};
 use parking_lot::Mutex;
-use search::{Line, Watcher};
-use shakmaty::{CastlingMode, Chess, Move};
+use search::{Game, Line, Watcher};
+use shakmaty::{CastlingMode, Move};
 
 use super::console::Console;
 use super::engine::Engine;
@@ -21,7 +22,7 @@ const DETAIL_AFTER: Duration = Duration::from_secs(3);
 /// Tells the GUI how a search is getting on. `time` and `nps` are wall figures.
 pub struct Commentary {
     console: Arc<Console>,
-    root: Chess,
+    game: Game,
     notation: CastlingMode,
     shows_chances: bool,
     started: Instant,
@@ -32,11 +33,11 @@ pub struct Commentary {
 }
 
 impl Commentary {
-    pub fn new(engine: &Engine, root: &Chess, started: Instant) -> Commentary {
+    pub fn new(engine: &Engine, game: &Game, started: Instant) -> Commentary {
         Commentary {
             console: Arc::clone(&engine.console),
-            root: root.clone(),
-            notation: engine.notation(root),
+            game: game.clone(),
+            notation: engine.notation(game.position()),
             shows_chances: engine.shows_chances,
             started,
             positions: Default::default(),
@@ -71,6 +72,9 @@ impl Commentary {
                 self.written(&line.moves).join(" "),
             ),
         };
+        // A limited strength ranks its lines as it misjudges them, but shows their true scores.
+        let mut lines: Vec<&Line> = lines.iter().collect();
+        lines.sort_by_key(|line| Reverse((line.depth, line.score)));
         self.console.say((1..).zip(lines).map(info).collect::<Vec<_>>().join("\n"));
         *last = Some(thought.clone());
     }
@@ -102,7 +106,7 @@ impl Commentary {
             Bound::Exact => "",
         };
         if self.shows_chances {
-            let [win, draw, loss] = ChanceModel::FITTED.permille(line.score, &self.root);
+            let [win, draw, loss] = ChanceModel::FITTED.permille(line.score, &self.game, &line.moves);
             score += &format!(" wdl {win} {draw} {loss}");
         }
         score

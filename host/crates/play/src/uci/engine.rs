@@ -31,7 +31,7 @@ pub struct Engine {
     pub uses_book: bool,
     pub book_file: Option<String>,
     threads: usize,
-    simulator: Simulator,
+    pub simulator: Simulator,
 }
 
 impl Engine {

@@ -29,7 +29,7 @@ pub enum Work {
     /// A search that only a command ends.
     Endless,
     /// A count, which is worth nothing unless finished. Even `quit` waits for it.
-    Perft,
+    Count,
 }
 
 /// The GUI's commands. A thread reads them as they come.
@@ -104,7 +104,7 @@ impl Input {
             Command::IsReady if !signals.is_stopped() => return self.console.say("readyok"),
             Command::PonderHit if is_latest() => return signals.ponder_hit(),
             Command::Stop => signals.stop(),
-            Command::Quit if work != Work::Perft => signals.stop(),
+            Command::Quit if work != Work::Count => signals.stop(),
             Command::Go(_) | Command::EndOfInput if is_endless => signals.stop(),
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! The customary commands for people at a terminal: `d`, `eval` and `go perft`.
+//! The customary commands for people at a terminal: `d`, `eval`, `bench` and `go perft`.
 
 use std::time::Instant;
 
@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, File, Move, Position, Rank, Square};
 
+use super::Bench;
 use super::engine::Engine;
 use super::input::{Input, Work};
 use crate::player::{Release, Signals};
@@ -43,6 +44,17 @@ pub fn evaluate(engine: &Engine) -> Result<()> {
     Ok(())
 }
 
+/// Runs the benchmark on a new copy of the machine, so that the player keeps what it has learnt.
+pub fn bench(engine: &Engine, input: &mut Input, bench: Bench) -> Result<()> {
+    let (machine, simulator) = (engine.player.searcher().machine(), engine.simulator);
+    let signals = Signals::new(Release::AtLimit, Instant::now());
+    let report =
+        input.attend(Work::Count, &signals, || (), || bench(machine, simulator, signals.interrupt()))??;
+    ensure!(!signals.is_stopped(), "bench was stopped before its end");
+    engine.console.say(report);
+    Ok(())
+}
+
 /// Counts the legal lines of `depth` plies after each move.
 pub fn perft(engine: &Engine, input: &mut Input, depth: u32) -> Result<()> {
     ensure!((1..=DEEPEST_PERFT).contains(&depth), "go perft takes a depth from 1 to {DEEPEST_PERFT}");
@@ -55,7 +67,7 @@ pub fn perft(engine: &Engine, input: &mut Input, depth: u32) -> Result<()> {
         (!console.is_closed()).then_some(lines)
     };
     let total: Option<u64> = input.attend(
-        Work::Perft,
+        Work::Count,
         &signals,
         || (),
         || position.legal_moves().into_iter().map(divide).sum(),

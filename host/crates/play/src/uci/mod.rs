@@ -17,7 +17,8 @@ mod think;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use chipsim::Simulator;
+use chipsim::{Interrupt, Simulator};
+use search::Machine;
 
 use command::Command;
 use engine::Engine;
@@ -35,13 +36,17 @@ Plywire is speaking UCI, the protocol of chess GUIs. For its other uses, run `pl
   go movetime 1000                       search; or depth, nodes, mate, wtime and btime, infinite
   stop                                   end the search
   d, eval, go perft 4                    show the board, evaluate it, count its lines
+  bench                                  search the built-in positions, and count the nodes
   quit";
 
+/// Searches a machine's benchmark unless it is interrupted, and gives the report.
+pub type Bench = fn(&Machine, Simulator, Interrupt) -> Result<String>;
+
 /// Speaks UCI on standard input and output until `quit`, or until either is closed.
-pub fn run(name_or_file: &str, settings: &[String], simulator: Simulator) -> Result<()> {
+pub fn run(name_or_file: &str, settings: &[String], simulator: Simulator, bench: Bench) -> Result<()> {
     let engine = Engine::new(Recipe::new(name_or_file, settings), simulator)?;
     let (input, options) = (Input::start(&engine.console)?, options::declare(&engine));
-    let mut session = Session { engine, input, options, last_answer: Instant::now() };
+    let mut session = Session { engine, input, options, bench, last_answer: Instant::now() };
     while !session.engine.console.is_closed() {
         match session.input.next() {
             (Command::Quit | Command::EndOfInput, _) => break,
@@ -57,6 +62,7 @@ struct Session {
     engine: Engine,
     input: Input,
     options: Vec<UciOption>,
+    bench: Bench,
     /// When the last search ended. The clock of one that had to wait for it runs from here.
     last_answer: Instant,
 }
@@ -86,6 +92,13 @@ impl Session {
             }
             Command::Display => inspect::display(engine)?,
             Command::Evaluate => inspect::evaluate(engine)?,
+            Command::Bench(true) => {
+                bail!("bench takes no arguments here; `plywire bench --help` lists its flags")
+            }
+            Command::Bench(false) => {
+                inspect::bench(engine, &mut self.input, self.bench)?;
+                self.last_answer = Instant::now();
+            }
             Command::Help => engine.console.say(HELP),
             Command::Unknown(line) => bail!("`{}` is no command; try `help`", excerpt(&line)),
             Command::Stop | Command::PonderHit | Command::Quit | Command::EndOfInput => {}

@@ -39,7 +39,7 @@ fn search(engine: &mut Engine, input: &mut Input, go: &Go, asked: Instant) -> Re
     let request = Request { lines: engine.lines, ..request };
     let work = if request.has_limit() { Work::Limited } else { Work::Endless };
     let signals = Signals::new(go.release, asked);
-    let commentary = Arc::new(Commentary::new(engine, game.position(), asked));
+    let commentary = Arc::new(Commentary::new(engine, &game, asked));
     let (player, console) = (&mut engine.player, &engine.console);
     player.set_watcher(commentary.clone());
     let mut on_iteration = |thought: &SearchReport| {
