@@ -49,7 +49,7 @@ module tester
 
   assign move = move_of(cursor);
   assign restore = orders && !holds_top;
-  assign change = '{makes: step == MAKING, unmakes: step == UNMAKING, passes: 1'b0, move: move};
+  assign change = '{makes: step == MAKING, unmakes: step == UNMAKING, null_move: 1'b0, move: move};
   assign answer = cursor.has_aggressor && is_legal ? code_of(cursor) : '0;
   // The flag of a request for a move asks for captures only. That of a position empties the line.
   assign is_wanted = found.kind != NO_VICTIM && !(flagged && found.kind == QUIET);

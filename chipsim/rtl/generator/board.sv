@@ -54,6 +54,6 @@ module board
 
     if (restore) black_to_move <= restored_black_to_move;
     else if (load_turn) black_to_move <= word[4];
-    else if (moves || change.passes) black_to_move <= !black_to_move;
+    else if (moves || change.null_move) black_to_move <= !black_to_move;
   end
 endmodule

@@ -52,13 +52,13 @@ module generator
 
   // The side that acts is the mover, but for a check test and every second capture of an exchange.
   logic black_acts;
-  plane_t standing, empty, mine, theirs, passing;
+  plane_t present, empty, mine, theirs, passing;
   plane_t pawns, knights, bishops, rooks, queens, kings;
   assign black_acts = black_to_move ^ (look == OWN_KING || exchanges && opponent_captures);
-  assign standing = occupied(pieces) & ~(exchanges ? exchanged : '0);
-  assign empty = ~standing;
-  assign mine = standing & (black_acts ? pieces.black : ~pieces.black);
-  assign theirs = standing & ~mine;
+  assign present = occupied(pieces) & ~(exchanges ? exchanged : '0);
+  assign empty = ~present;
+  assign mine = present & (black_acts ? pieces.black : ~pieces.black);
+  assign theirs = present & ~mine;
   assign passing = passing_pawn(request.passing, black_to_move);
   assign pawns = plane_of(pieces, PAWN) & ~BACK_RANKS;
   assign knights = plane_of(pieces, KNIGHT);
@@ -146,7 +146,7 @@ module generator
 
   // The receivers in a search for a victim. A pawn's step reaches an empty square, and its capture a piece.
   plane_t by_pawns, reached, promotions;
-  assign by_pawns = empty & heard.pawn_step & ~BACK_RANKS | standing & heard.pawn_capture | passing & heard.pawn_beside;
+  assign by_pawns = empty & heard.pawn_step & ~BACK_RANKS | present & heard.pawn_capture | passing & heard.pawn_beside;
   assign reached = heard.king | remedies & (heard.diagonal | heard.straight | heard.knight | by_pawns);
   assign promotions = empty & remedies & heard.pawn_step & BACK_RANKS;
   assign quiet_reach = !ranks ? '0 : reached & empty & (QUIET_CHECKS && request.only_checks ? checking : '1);

@@ -65,7 +65,7 @@ package generator_pkg;
   typedef struct packed {
     logic  makes;
     logic  unmakes;
-    logic  passes;
+    logic  null_move;
     move_t move;
   } change_t;
 

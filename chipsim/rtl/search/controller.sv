@@ -8,11 +8,12 @@ module controller
   import generator_pkg::*;
   import search_pkg::*;
   import step_pkg::*;
+  import pruning_pkg::*;
 (
     input step_t step,
     input node_t node,
     input node_t parent,
-    input node_t child,  // The registers of the ply that a move or a pass begins.
+    input node_t child,  // The registers of the ply that a move or a null move begins.
     input logic is_root,
     input logic will_be_root,  // After this step.
     input logic is_last_ply,
@@ -40,7 +41,7 @@ module controller
     // The memories.
     input code_t first_killer,
     input code_t second_killer,
-    input logic is_last_lesson,
+    input logic is_last_update,
     input logic is_ranked,
     input logic has_winner,
     input square_t winner,
@@ -48,81 +49,61 @@ module controller
     input priority_t winning_priority,
     input logic hits,
     input table_entry_t entry,
-    // The margins.
-    input logic is_safely_above,
-    input score_t score_above,
-    input logic quiets_are_futile,
-    input score_t best_after_quiet,
-    input logic quiets_are_late,
-    input score_t best_after_capture,
-    input score_t best_after_loss,
-    input logic is_settled,
-    input logic gains,
+    // The static exchange.
+    input margin_t most_lost,
+    input logic see_is_settled,
+    input logic see_holds,
     output step_t next_step,
     output node_t next,
     output logic is_over_budget
 );
-  typedef enum logic [3:0] {
-    CHOSEN,
-    SEARCH,
-    APPRAISE,
-    TRY_PASS,
-    BEGIN_MOVES,
-    TRY_HINT,
-    CONSIDER,
-    TRY_EXCHANGE,
-    NEXT_MOVE,
-    TRY_VICTIM,
-    TRY_FIRST_KILLER,
-    TRY_SECOND_KILLER,
-    TRY_QUIETS,
-    TEACH_HISTORY,
-    CONCLUDE,
-    LEAVE
-  } junction_t;
-
   localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0;
   localparam logic RANKS = HISTORY || QUIET_CHECKS;
   localparam logic RECAPTURES = RECAPTURE_ANY || RECAPTURE_SAME_SQUARE;
   localparam logic NETWORK = NETWORK_WIDTH > 0;
-  localparam step_t EVALUATION = NETWORK ? WEIGH : JUDGE;
-  localparam step_t RECAPTURE_EVALUATION = NETWORK ? WEIGH_RECAPTURE : JUDGE_RECAPTURE;
+  localparam step_t EVALUATION = NETWORK ? MULTIPLY_NODE : EVALUATE_NODE;
+  localparam step_t RECAPTURE_EVALUATION = NETWORK ? MULTIPLY_RECAPTURE : EVALUATE_RECAPTURE;
 
-  logic futility, null_move, late_moves, exchanges, spares_checks, skip_bounds, prunes, has_table;
+  logic futility, null_move, late_moves, see_pruning, spares_checks, skip_bounds, prunes, has_table;
   assign futility = FUTILITY && is_selective;
   assign null_move = NULL_MOVES && is_selective;
   assign late_moves = LATE_MOVE_PRUNING && is_selective;
-  assign exchanges = EXCHANGE_PRUNING && is_selective;
+  assign see_pruning = EXCHANGE_PRUNING && is_selective;
   assign spares_checks = QUIET_CHECKS && is_selective;
   assign skip_bounds = SKIP_BOUNDS && is_selective;
-  assign prunes = futility || null_move || late_moves || exchanges;
+  assign prunes = (READS_EVALUATION || EXCHANGE_PRUNING) && is_selective;
   assign has_table = HASH_ROWS > 0 && is_selective;
 
   junction_t junction;
-  logic is_quiescent, may_cut_early, may_skip_first, was_recalled;
+  logic is_quiescent, may_guess, may_skip_first, quiets_are_futile, was_recalled;
   code_t code;
+  margin_t after_quiet;
+  score_t after_capture;
 
   always_comb begin
     {next_step, next, junction, is_over_budget} = {step, node, CHOSEN, 1'b0};
     code = code_of(found);
     was_recalled = RECALLS && code == node.hint && (node.depth != '0 || node.in_check) || KILLERS && found.kind == QUIET
         && (code == first_killer || code == second_killer && !node.skipped_second_killer);
-    may_cut_early = 17'(node.beta) <= 17'(node.alpha) + 17'sd1 && !is_win(node.beta) && !is_loss(node.beta);
-    may_skip_first = skip_bounds && node.best == -INFINITE && may_cut_early && has_pieces && !node.in_check
+    may_guess = admits_guess(node.alpha, node.beta);
+    may_skip_first = skip_bounds && node.best == -INFINITE && may_guess && has_pieces && !node.in_check
         && !(RECALLS && node.stage == AT_HINT);
+    after_quiet = quiet_hope(node.depth, node.evaluation);
+    quiets_are_futile = futility && is_futile(node.depth, after_quiet, node.alpha);
+    after_capture = capture_hope(node.evaluation, hand.captured);
 
     // A step that is not fitted matches nothing, so its logic is not built.
     unique case (1'b1)
-      NETWORK && step == FOLLOW_ROOT: if (is_evaluated) next_step = ENTER;
+      NETWORK && step == ACCUMULATE_ROOT: if (is_evaluated) next_step = ENTER;
       step == ENTER: begin
         next.cursor = found;
         is_over_budget = !is_root && !has_budget && !king_flag;
         if (is_root) next.best = king_flag ? illegal_root_score : node.best;
-        if (king_flag) next_step = is_root ? REST : UNDO_ILLEGAL;
-        else if (is_over_budget) next_step = REST;
-        else next_step = NETWORK && !is_root && !node.follows_pass ? FOLLOW_MOVE : TEST_CHECK;
+        if (king_flag) next_step = is_root ? ENGINE_IDLE : UNMAKE_ILLEGAL;
+        else if (is_over_budget) next_step = ENGINE_IDLE;
+        else next_step = NETWORK && !is_root && !node.follows_null_move ? ACCUMULATE_MOVE : TEST_CHECK;
       end
-      NETWORK && step == FOLLOW_MOVE: if (is_evaluated) next_step = TEST_CHECK;
+      NETWORK && step == ACCUMULATE_MOVE: if (is_evaluated) next_step = TEST_CHECK;
       step == TEST_CHECK: begin
         next.in_check = in_check;
         if (may_extend && (CHECK_EXTENSION && in_check || is_recapture)) next_step = EXTEND;
@@ -133,8 +114,9 @@ module controller
       if (CHECK_EXTENSION && node.in_check || recapture_holds) {next.depth, junction} = {parent.depth, SEARCH};
       else if (RECAPTURE_BY_WINDOW || RECAPTURE_BY_ROOT_SCORE) next_step = RECAPTURE_EVALUATION;
       else junction = SEARCH;
-      NETWORK && RECAPTURES && step == WEIGH_RECAPTURE: if (is_evaluated) next_step = JUDGE_RECAPTURE;
-      RECAPTURES && step == JUDGE_RECAPTURE: if (is_evaluated) {next.depth, junction} = {score_holds ? parent.depth : node.depth, SEARCH};
+      NETWORK && RECAPTURES && step == MULTIPLY_RECAPTURE: if (is_evaluated) next_step = EVALUATE_RECAPTURE;
+      RECAPTURES && step == EVALUATE_RECAPTURE:
+      if (is_evaluated) {next.depth, junction} = {score_holds ? parent.depth : node.depth, SEARCH};
       REDUCTIONS && step == REDUCE: begin
         {next.depth, next.alpha, next.is_reduced} = {less(node.depth, 8'(reduction)), node.beta - 16'sd1, 1'b1};
         junction = SEARCH;
@@ -144,28 +126,25 @@ module controller
       HASH_ROWS > 0 && step == PROBE_TABLE: begin
         if (hits && node.hint == '0) next.hint = 16'(entry.move);
         next.best_move = next.hint[14:0];
-        junction = APPRAISE;
+        junction = TRY_EVALUATION;
         if (hits && !is_root && entry.depth >= node.depth && (entry.bound == EXACT
             || (entry.bound == LOWER ? entry.score >= node.beta : entry.score <= node.alpha)))
           {next.best, junction} = {entry.score, LEAVE};
       end
-      NETWORK && step == WEIGH: if (is_evaluated) next_step = JUDGE;
-      step == JUDGE:
+      NETWORK && step == MULTIPLY_NODE: if (is_evaluated) next_step = EVALUATE_NODE;
+      step == EVALUATE_NODE:
       if (is_evaluated) begin
         {next.evaluation, next.improving} = {score, score > node.evaluation};
         if (node.depth == '0 || is_last_ply) begin
           {next.best, next.alpha} = {score, score > node.alpha ? score : node.alpha};
           junction = score >= node.beta || is_last_ply ? LEAVE : TRY_VICTIM;
-        end else if (!(prunes && may_cut_early && score >= node.beta)) junction = BEGIN_MOVES;
-        else if (futility) next_step = TEST_SLIP;
-        else junction = TRY_PASS;
+        end else if (prunes && may_guess && tests_node(score, node.beta)) next_step = TEST_NODE;
+        else junction = null_move && may_guess && score >= node.beta ? TRY_NULL_MOVE : BEGIN_MOVES;
       end
-      FUTILITY && step == TEST_SLIP:
-      if (is_safely_above) {next.best, junction} = {score_above, LEAVE};
-      else junction = TRY_PASS;
-      NULL_MOVES && step == PASS, step == MAKE_MOVE: {next, next_step} = {child, ENTER};
-      NULL_MOVES && step == UNDO_PASS: {next, next_step} = {parent, DECIDE_PASS};
-      NULL_MOVES && step == DECIDE_PASS:
+      TESTS_NODES && step == TEST_NODE: {next, junction} = test_node(node);
+      NULL_MOVES && step == MAKE_NULL_MOVE, step == MAKE_MOVE: {next, next_step} = {child, ENTER};
+      NULL_MOVES && step == UNMAKE_NULL_MOVE: {next, next_step} = {parent, DECIDE_NULL_MOVE};
+      NULL_MOVES && step == DECIDE_NULL_MOVE:
       if (result >= node.beta) {next.best, junction} = {is_win(result) ? node.beta : result, LEAVE};
       else junction = BEGIN_MOVES;
 
@@ -196,11 +175,11 @@ module controller
 
       // In the quiescence search, one escape from check is enough.
       (FUTILITY || LATE_MOVE_PRUNING) && step == TEST_QUIET: begin
-        if (skip_bounds && futility && quiets_are_futile && !node.in_check && best_after_quiet > node.best)
-          next.best = best_after_quiet;
+        if (skip_bounds && quiets_are_futile && !node.in_check && score_t'(after_quiet) > node.best)
+          next.best = score_t'(after_quiet);
         if (!(node.in_check ? late_moves && node.depth == '0
-            : futility && quiets_are_futile || late_moves && quiets_are_late))
-          junction = TRY_EXCHANGE;
+            : quiets_are_futile || late_moves && lmp(node.depth, node.searched, node.improving)))
+          junction = TRY_SEE;
         else if (spares_checks && !node.in_check) next_step = FIND_CHECKS;
         else junction = CONCLUDE;
       end
@@ -210,22 +189,25 @@ module controller
         if (node.stage != AT_RANKS) next.stage = BEFORE_RANKS;
         if (!gives_check) junction = NEXT_MOVE;
         else if (HISTORY && node.stage != AT_RANKS) next_step = STACK_PRIORITIES;
-        else junction = TRY_EXCHANGE;
+        else junction = TRY_SEE;
       end
-      QUIET_CHECKS && HISTORY && step == STACK_PRIORITIES: if (is_ranked) {next.has_priorities, junction} = {1'b1, TRY_EXCHANGE};
+      QUIET_CHECKS && HISTORY && step == STACK_PRIORITIES: if (is_ranked) {next.has_priorities, junction} = {1'b1, TRY_SEE};
       FUTILITY && step == TEST_CAPTURE:
-      if (best_after_capture > node.alpha) junction = TRY_EXCHANGE;
-      else {next.best, junction} = {best_after_capture > node.best ? best_after_capture : node.best, NEXT_MOVE};
-      EXCHANGE_PRUNING && step == BEGIN_EXCHANGE, EXCHANGE_PRUNING && step == STEP_EXCHANGE:
-      if (!is_settled) next_step = STEP_EXCHANGE;
-      else if (gains) next_step = MAKE_MOVE;
-      else {next.best, junction} = {SKIP_BOUNDS && node.best == -INFINITE ? best_after_loss : node.best, NEXT_MOVE};
+      if (after_capture > node.alpha) junction = TRY_SEE;
+      else {next.best, junction} = {after_capture > node.best ? after_capture : node.best, NEXT_MOVE};
+      EXCHANGE_PRUNING && step == BEGIN_SEE, EXCHANGE_PRUNING && step == STEP_SEE:
+      if (!see_is_settled) next_step = STEP_SEE;
+      else if (see_holds) next_step = MAKE_MOVE;
+      else begin
+        if (SKIP_BOUNDS && node.best == -INFINITE) next.best = see_bound(node.evaluation, most_lost, node.alpha);
+        junction = NEXT_MOVE;
+      end
 
-      step == UNDO_ILLEGAL: {next, junction} = {parent, NEXT_MOVE};
+      step == UNMAKE_ILLEGAL: {next, junction} = {parent, NEXT_MOVE};
       REDUCTIONS && step == DECIDE_REDUCED:
-      if (outcome >= node.beta) next_step = UNDO_MOVE;
+      if (outcome >= node.beta) next_step = UNMAKE_MOVE;
       else {next, next_step} = {child, ENTER_AGAIN};
-      step == UNDO_MOVE: {next, next_step} = {parent, DECIDE_MOVE};
+      step == UNMAKE_MOVE: {next, next_step} = {parent, DECIDE_MOVE};
       step == DECIDE_MOVE: begin
         next.searched = node.searched + 9'd1;
         if (result > node.best) next.best = result;
@@ -233,11 +215,11 @@ module controller
         if (result < node.beta) junction = NEXT_MOVE;
         else if (hand.kind != QUIET || node.depth == '0) junction = CONCLUDE;
         else if (KILLERS) next_step = LEARN_KILLER;
-        else junction = TEACH_HISTORY;
+        else junction = UPDATE_HISTORY;
       end
-      KILLERS && step == LEARN_KILLER: junction = TEACH_HISTORY;
+      KILLERS && step == LEARN_KILLER: junction = UPDATE_HISTORY;
       HISTORY && step == FETCH_HISTORY: next_step = LEARN_HISTORY;
-      HISTORY && step == LEARN_HISTORY: junction = is_last_lesson ? CONCLUDE : TEACH_HISTORY;
+      HISTORY && step == LEARN_HISTORY: junction = is_last_update ? CONCLUDE : UPDATE_HISTORY;
       HASH_ROWS > 0 && step == STORE_ENTRY: junction = LEAVE;
       default: ;
     endcase
@@ -247,14 +229,15 @@ module controller
     if (junction == SEARCH) begin
       if (is_quiescent || is_last_ply) next_step = EVALUATION;
       else if (has_table && next.depth != '0) next_step = PROBE_TABLE;
-      else junction = APPRAISE;
+      else junction = TRY_EVALUATION;
     end
-    if (junction == APPRAISE) begin
+    if (junction == TRY_EVALUATION) begin
       if (prunes && !next.in_check) next_step = EVALUATION;
       else junction = BEGIN_MOVES;
     end
-    if (junction == TRY_PASS) begin
-      if (null_move && !node.follows_pass && int'(node.depth) >= NULL_MOVE_DEPTH && has_pieces) next_step = PASS;
+    if (junction == TRY_NULL_MOVE) begin
+      if (null_move && !node.follows_null_move && int'(node.depth) >= NULL_MOVE_DEPTH && has_pieces)
+        next_step = MAKE_NULL_MOVE;
       else junction = BEGIN_MOVES;
     end
     if (junction == BEGIN_MOVES) begin
@@ -271,9 +254,9 @@ module controller
       if (!prunes || is_loss(node.best) && !may_skip_first) next_step = MAKE_MOVE;
       else if (futility && is_quiescent && found.lands == found.mover) next_step = TEST_CAPTURE;
       else if ((futility || late_moves) && found.kind == QUIET && !node.only_checks) next_step = TEST_QUIET;
-      else junction = TRY_EXCHANGE;
+      else junction = TRY_SEE;
     end
-    if (junction == TRY_EXCHANGE) next_step = exchanges ? BEGIN_EXCHANGE : MAKE_MOVE;
+    if (junction == TRY_SEE) next_step = see_pruning ? BEGIN_SEE : MAKE_MOVE;
     if (junction == NEXT_MOVE) begin
       if (RECALLS && next.stage == AT_HINT) junction = TRY_VICTIM;
       else if (KILLERS && next.stage == AT_FIRST_KILLER) junction = TRY_SECOND_KILLER;
@@ -300,7 +283,7 @@ module controller
       else if (next.cursor.kind == QUIET) {next.stage, next_step} = {AT_QUIETS, SEEK_AGGRESSOR};
       else junction = CONCLUDE;
     end
-    if (junction == TEACH_HISTORY) begin
+    if (junction == UPDATE_HISTORY) begin
       if (HISTORY) next_step = FETCH_HISTORY;
       else junction = CONCLUDE;
     end
@@ -309,9 +292,9 @@ module controller
       else junction = LEAVE;
     end
     if (junction == LEAVE) begin
-      if (will_be_root) next_step = REST;
-      else if (NULL_MOVES && next.follows_pass) next_step = UNDO_PASS;
-      else next_step = REDUCTIONS && next.is_reduced ? DECIDE_REDUCED : UNDO_MOVE;
+      if (will_be_root) next_step = ENGINE_IDLE;
+      else if (NULL_MOVES && next.follows_null_move) next_step = UNMAKE_NULL_MOVE;
+      else next_step = REDUCTIONS && next.is_reduced ? DECIDE_REDUCED : UNMAKE_MOVE;
     end
   end
 endmodule

@@ -5,6 +5,7 @@ module engine
   import generator_pkg::*;
   import search_pkg::*;
   import step_pkg::*;
+  import pruning_pkg::*;
 (
     input logic clk,
     input logic reset,
@@ -45,7 +46,7 @@ module engine
     input score_t score
 );
   localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0;
-  localparam logic PRUNES = FUTILITY || NULL_MOVES || LATE_MOVE_PRUNING;
+  localparam logic KEEPS_EVALUATION = READS_EVALUATION || EXCHANGE_PRUNING && SKIP_BOUNDS;
   localparam logic RECAPTURES = RECAPTURE_ANY || RECAPTURE_SAME_SQUARE;
 
   // A register that no switch needs holds zero, so that it and its columns of the stack are not built.
@@ -53,8 +54,8 @@ module engine
     if (!RECALLS) {registers.hint, registers.recalled, registers.holds_recalled} = '0;
     if (!QUIET_CHECKS) {registers.only_checks, registers.skipped_second_killer} = '0;
     if (!HISTORY) {registers.has_priorities, registers.last_priority} = '0;
-    if (!PRUNES) {registers.evaluation, registers.one_ply_before, registers.improving} = '0;
-    if (!NULL_MOVES) registers.follows_pass = '0;
+    if (!KEEPS_EVALUATION) {registers.evaluation, registers.one_ply_before, registers.improving} = '0;
+    if (!NULL_MOVES) registers.follows_null_move = '0;
     if (!REDUCTIONS) registers.is_reduced = '0;
     if (!REDUCTIONS && !LATE_MOVE_PRUNING) registers.searched = '0;
     if (!RECAPTURES) registers.last_capture = '0;
@@ -66,18 +67,17 @@ module engine
   node_t node, next, above, parent, root, child;
   ply_t next_ply;
   score_t result;
-  depth_t depth_after_pass;
   code_t first_killer, second_killer;
-  logic is_selective, is_root, passes;
+  logic is_selective, is_root, makes_null_move;
 
   assign state = state_of(step);
-  assign is_searching = step != REST && step != FOLLOW_ROOT;
-  assign finishes = step != REST && next_step == REST;
+  assign is_searching = step != ENGINE_IDLE && step != ACCUMULATE_ROOT;
+  assign finishes = step != ENGINE_IDLE && next_step == ENGINE_IDLE;
   assign is_selective = !job.exhaustive;
   assign is_root = ply == job.ply;
-  assign passes = NULL_MOVES && step == PASS;
-  assign push = step == MAKE_MOVE || passes;
-  assign pop = step == UNDO_MOVE || step == UNDO_ILLEGAL || NULL_MOVES && step == UNDO_PASS;
+  assign makes_null_move = NULL_MOVES && step == MAKE_NULL_MOVE;
+  assign push = step == MAKE_MOVE || makes_null_move;
+  assign pop = step == UNMAKE_MOVE || step == UNMAKE_ILLEGAL || NULL_MOVES && step == UNMAKE_NULL_MOVE;
   assign next_ply = starts ? job.ply : push ? ply + 7'd1 : pop ? ply - 7'd1 : ply;
   assign parent = fitted(above);
 
@@ -99,8 +99,8 @@ module engine
   assign move = move_of(hand);
   assign change = '{
           makes: step == MAKE_MOVE,
-          unmakes: step == UNDO_MOVE || step == UNDO_ILLEGAL,
-          passes: NULL_MOVES && state == NULL_MOVE,
+          unmakes: step == UNMAKE_MOVE || step == UNMAKE_ILLEGAL,
+          null_move: NULL_MOVES && state == NULL_MOVE,
           move: pop ? move_of(last_hand) : move
       };
 
@@ -116,7 +116,7 @@ module engine
         rebuilds: 1'b0,
         code: node.stage == AT_HINT ? node.hint : node.stage == AT_FIRST_KILLER ? first_killer : second_killer
     };
-    if (EXCHANGE_PRUNING && step == STEP_EXCHANGE || QUIET_CHECKS && step == FIND_CHECKS)
+    if (EXCHANGE_PRUNING && step == STEP_SEE || QUIET_CHECKS && step == FIND_CHECKS)
       {request.cursor.victim, request.cursor.mover} = {move.to, move.mover};
   end
 
@@ -135,7 +135,8 @@ module engine
     end else begin
       {child.depth, child.alpha, child.beta} = {less(node.depth, 8'd1), -node.beta, -node.alpha};
       {child.evaluation, child.one_ply_before} = {node.one_ply_before, node.evaluation};
-      if (passes) {child.depth, child.follows_pass} = {depth_after_pass, 1'b1};
+      if (makes_null_move)
+        {child.depth, child.follows_null_move} = {null_move_depth(node.depth, node.evaluation, node.beta), 1'b1};
       else {child.passing, child.last_capture} = {passing_after(move.mover, move.from, move.to), hand.kind == CAPTURE, move.to};
     end
   end
@@ -143,8 +144,8 @@ module engine
   assign enters_position = step == ENTER && !is_root && !king_flag && !is_over_budget;
 
   always_ff @(posedge clk) begin
-    if (reset || stops) step <= REST;
-    else if (starts) step <= NETWORK_WIDTH > 0 && root_differs ? FOLLOW_ROOT : ENTER;
+    if (reset || stops) step <= ENGINE_IDLE;
+    else if (starts) step <= NETWORK_WIDTH > 0 && root_differs ? ACCUMULATE_ROOT : ENTER;
     else step <= next_step;
     node <= fitted(starts ? root : next);
     ply <= next_ply;
@@ -159,7 +160,7 @@ module engine
   logic [3:0] reduction;
   extensions extensions (
       .makes(step == MAKE_MOVE),
-      .forgets(starts || passes),
+      .forgets(starts || makes_null_move),
       .depth(node.depth),
       .alpha(node.alpha),
       .beta(node.beta),
@@ -172,25 +173,12 @@ module engine
       .*
   );
 
-  logic is_safely_above, quiets_are_futile, quiets_are_late;
-  score_t score_above, best_after_quiet, best_after_capture, best_after_loss;
+  logic see_is_settled, see_holds;
   margin_t most_lost;
-  margins margins (
-      .depth(node.depth),
-      .alpha(node.alpha),
-      .beta(node.beta),
-      .evaluation(node.evaluation),
-      .improving(node.improving),
-      .searched(node.searched),
-      .captured(move.captured),
-      .is_quiet(hand.kind == QUIET),
-      .*
-  );
-
-  logic is_settled, gains;
-  exchange exchange (
-      .begins(step == BEGIN_EXCHANGE),
-      .steps(step == STEP_EXCHANGE),
+  assign most_lost = see_margin(node.depth, hand.kind == QUIET);
+  see see (
+      .begins(step == BEGIN_SEE),
+      .steps(step == STEP_SEE),
       .from(move.from),
       .victim(move.victim),
       .mover(move.mover),
@@ -211,7 +199,7 @@ module engine
       .*
   );
 
-  logic is_last_lesson, writes;
+  logic is_last_update, writes;
   logic [9:0] row;
   priority_t new_priority;
   history history (
@@ -256,7 +244,7 @@ module engine
       .*
   );
 
-  // With only pawns to move, a pass may well be better than any move, and so proves nothing.
+  // With only pawns to move, a null move may well be better than any other, and so proves nothing.
   logic has_pieces;
   assign has_pieces = |(occupied(pieces) & (black_to_move ? pieces.black : ~pieces.black)
       & ~plane_of(pieces, PAWN) & ~plane_of(pieces, KING));

@@ -7,7 +7,7 @@ module extensions
 (
     input logic clk,
     input logic makes,
-    input logic forgets,  // A root and a pass are neither extended nor reduced.
+    input logic forgets,  // A root and a null move are neither extended nor reduced.
     input ply_t ply,
     input depth_t depth,
     input score_t alpha,

@@ -17,7 +17,7 @@ module history
     input role_t mover,
     input square_t to,
     input depth_t depth,
-    output logic is_last_lesson,
+    output logic is_last_update,
     output logic writes,
     output logic [9:0] row,  // The role, the side and the square.
     output priority_t new_priority
@@ -31,7 +31,7 @@ module history
   } tried_t;
 
   tried_t tried, above;
-  logic [3:0] lesson;
+  logic [3:0] update;
   logic [8:0] learnt;
 
   stack #(.WIDTH($bits(tried_t))) tried_stack (
@@ -46,12 +46,12 @@ module history
       tried.moves[tried.count[2:0]] <= {mover - 3'd1, to};
       tried.count <= tried.count + 4'd1;
     end
-    if (pop) lesson <= '0;
-    else if (learns) lesson <= lesson + 4'd1;
+    if (pop) update <= '0;
+    else if (learns) update <= update + 4'd1;
   end
 
-  assign is_last_lesson = lesson == tried.count;
-  assign learnt = is_last_lesson ? {mover - 3'd1, to} : tried.moves[lesson[2:0]];
+  assign is_last_update = update == tried.count;
+  assign learnt = is_last_update ? {mover - 3'd1, to} : tried.moves[update[2:0]];
   assign row = clear ? cleared_row : {learnt[8:6], black_to_move, learnt[5:0]};
   assign writes = clear || learns;
 
@@ -66,7 +66,7 @@ module history
     plies = depth[4] ? 6'sd16 : 6'(depth);
     product = 20'(old) * 20'(plies);
     step = 15'(plies) <<< 8;
-    moved = 15'(old) + (is_last_lesson ? step : -step) - 15'((product + (old < 0 ? 20'sd31 : 20'sd0)) >>> 5);
+    moved = 15'(old) + (is_last_update ? step : -step) - 15'((product + (old < 0 ? 20'sd31 : 20'sd0)) >>> 5);
     entry = clear ? '0 : 14'(moved > LIMIT ? LIMIT : moved < -LIMIT ? -LIMIT : moved);
     new_priority = {!entry[13], entry[12:10]};
   end

@@ -80,7 +80,7 @@ package search_pkg;
     score_t evaluation;
     score_t one_ply_before;
     logic improving;
-    logic follows_pass;
+    logic follows_null_move;
     logic is_reduced;
     count_t searched;
     capture_t last_capture;

@@ -5,25 +5,25 @@ package step_pkg;
   import generator_pkg::*;
 
   typedef enum logic [5:0] {
-    REST,
+    ENGINE_IDLE,
     // Entering a position.
-    FOLLOW_ROOT,
+    ACCUMULATE_ROOT,
     ENTER,
-    FOLLOW_MOVE,
+    ACCUMULATE_MOVE,
     TEST_CHECK,
     EXTEND,
-    WEIGH_RECAPTURE,
-    JUDGE_RECAPTURE,
+    MULTIPLY_RECAPTURE,
+    EVALUATE_RECAPTURE,
     REDUCE,
     ENTER_AGAIN,
     // Ending it without a move.
     PROBE_TABLE,
-    WEIGH,
-    JUDGE,
-    TEST_SLIP,
-    PASS,
-    UNDO_PASS,
-    DECIDE_PASS,
+    MULTIPLY_NODE,
+    EVALUATE_NODE,
+    TEST_NODE,
+    MAKE_NULL_MOVE,
+    UNMAKE_NULL_MOVE,
+    DECIDE_NULL_MOVE,
     // Finding its moves.
     FIND_EVASION,
     RECALL_MOVE,
@@ -35,13 +35,13 @@ package step_pkg;
     FIND_CHECKS,
     STACK_PRIORITIES,
     TEST_CAPTURE,
-    BEGIN_EXCHANGE,
-    STEP_EXCHANGE,
+    BEGIN_SEE,
+    STEP_SEE,
     // Searching it.
     MAKE_MOVE,
-    UNDO_ILLEGAL,
+    UNMAKE_ILLEGAL,
     DECIDE_REDUCED,
-    UNDO_MOVE,
+    UNMAKE_MOVE,
     DECIDE_MOVE,
     // Remembering the result.
     LEARN_KILLER,
@@ -50,23 +50,43 @@ package step_pkg;
     STORE_ENTRY
   } step_t;
 
+  // Where the controller passes a choice on, within one clock.
+  typedef enum logic [3:0] {
+    CHOSEN,
+    SEARCH,
+    TRY_EVALUATION,
+    TRY_NULL_MOVE,
+    BEGIN_MOVES,
+    TRY_HINT,
+    CONSIDER,
+    TRY_SEE,
+    NEXT_MOVE,
+    TRY_VICTIM,
+    TRY_FIRST_KILLER,
+    TRY_SECOND_KILLER,
+    TRY_QUIETS,
+    UPDATE_HISTORY,
+    CONCLUDE,
+    LEAVE
+  } junction_t;
+
   function automatic state_t state_of(step_t step);
     case (step)
-      FOLLOW_ROOT, FOLLOW_MOVE: return ACCUMULATE;
+      ACCUMULATE_ROOT, ACCUMULATE_MOVE: return ACCUMULATE;
       ENTER, ENTER_AGAIN, FIND_EVASION, SEEK_VICTIM: return FIND_VICTIM;
       TEST_CHECK, FIND_CHECKS: return CHECK_TEST;
-      EXTEND, REDUCE, TEST_SLIP, TEST_QUIET, TEST_CAPTURE, BEGIN_EXCHANGE: return SELECT;
-      WEIGH, WEIGH_RECAPTURE: return MULTIPLY;
-      JUDGE, JUDGE_RECAPTURE: return EVALUATE;
+      EXTEND, REDUCE, TEST_NODE, TEST_QUIET, TEST_CAPTURE, BEGIN_SEE: return SELECT;
+      MULTIPLY_NODE, MULTIPLY_RECAPTURE: return MULTIPLY;
+      EVALUATE_NODE, EVALUATE_RECAPTURE: return EVALUATE;
       PROBE_TABLE: return PROBE;
-      PASS, UNDO_PASS: return NULL_MOVE;
-      DECIDE_PASS, DECIDE_REDUCED, DECIDE_MOVE: return DECIDE;
+      MAKE_NULL_MOVE, UNMAKE_NULL_MOVE: return NULL_MOVE;
+      DECIDE_NULL_MOVE, DECIDE_REDUCED, DECIDE_MOVE: return DECIDE;
       RECALL_MOVE: return RECALL;
       RANK_QUIETS, STACK_PRIORITIES: return RANK;
       SEEK_AGGRESSOR: return FIND_AGGRESSOR;
-      STEP_EXCHANGE: return EXCHANGE;
+      STEP_SEE: return EXCHANGE;
       MAKE_MOVE: return MAKE;
-      UNDO_ILLEGAL, UNDO_MOVE: return UNMAKE;
+      UNMAKE_ILLEGAL, UNMAKE_MOVE: return UNMAKE;
       LEARN_KILLER, LEARN_HISTORY: return LEARN;
       FETCH_HISTORY: return FETCH;
       STORE_ENTRY: return STORE;
@@ -82,7 +102,7 @@ package step_pkg;
       RANK_QUIETS: return ONE_ROLE;
       SEEK_AGGRESSOR: return AGGRESSOR;
       RECALL_MOVE: return RECALLED;
-      STEP_EXCHANGE: return CAPTURER;
+      STEP_SEE: return CAPTURER;
       TEST_CHECK: return OWN_KING;
       FIND_CHECKS: return ENEMY_KING;
       default: return NO_LOOK;

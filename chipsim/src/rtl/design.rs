@@ -10,10 +10,10 @@ macro_rules! sources {
 
 /// Packages come before what imports them.
 const SOURCES: &[(&str, &str)] = sources!(
-    "plywire_pkg" "generator/generator_pkg" "search/search_pkg" "search/step_pkg" "frames/frame_pkg"
-    "evaluation/evaluation_pkg" "evaluation/tables_pkg" "evaluation/view_pkg" "evaluation/network_pkg"
+    "plywire_pkg" "generator/generator_pkg" "search/search_pkg" "search/step_pkg" "search/pruning_pkg"
+    "frames/frame_pkg" "evaluation/evaluation_pkg" "evaluation/tables_pkg" "evaluation/view_pkg" "evaluation/network_pkg"
     "stack" "generator/board" "generator/cells" "generator/arbiter" "generator/mask" "generator/checks"
-    "generator/generator" "search/margins" "search/extensions" "search/exchange" "search/killers" "search/history"
+    "generator/generator" "search/extensions" "search/see" "search/killers" "search/history"
     "search/ranking" "search/transposition" "search/controller" "search/engine"
     "evaluation/board_changes" "evaluation/census" "evaluation/endings" "evaluation/evaluation"
     "evaluation/files" "evaluation/king_cover" "evaluation/linear" "evaluation/network"

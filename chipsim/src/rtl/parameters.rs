@@ -25,6 +25,7 @@ fn flags(settings: &Settings, is_linear: bool) -> Vec<(&'static str, bool)> {
         ("killers", switches.killers),
         ("history", switches.history),
         ("check_extension", switches.check_extension),
+        ("reads_evaluation", pruning.on.read_evaluation()),
     ];
     // `NULL_MOVE` is a state.
     let name = |idea: Idea| if idea == Idea::NullMove { "null_moves" } else { idea.declaration().chip_key };

@@ -59,8 +59,9 @@ fn set_switches(settings: &mut Settings, switches: [bool; 4]) {
     [on.hint, on.killers, on.history, on.check_extension] = switches;
 }
 
-/// ChipTest with the tester's frames; Deep Thought's units with a table; and all the switches with a network.
-pub fn fixed() -> [Specimen; 3] {
+/// ChipTest with the tester's frames; Deep Thought's units with a table; all the switches with a network; and a
+/// chip that needs its evaluations only to bound the moves that SEE pruning skips.
+pub fn fixed() -> [Specimen; 4] {
     let mut chiptest = Settings::default();
     chiptest.tester = true;
 
@@ -78,7 +79,15 @@ pub fn fixed() -> [Specimen; 3] {
     selective.pruning.on = Idea::ALL.iter().copied().collect();
     (selective.pruning.margins.lead_kept, selective.pruning.margins.null_move_divisor) = (11, 3);
 
-    [Specimen::new(100, chiptest, 0), Specimen::new(101, linear, 0), Specimen::new(102, selective, 16)]
+    let mut bounding = Settings::default();
+    bounding.pruning.on = [Idea::SeePruning, Idea::SkipBounds].into_iter().collect();
+
+    [
+        Specimen::new(100, chiptest, 0),
+        Specimen::new(101, linear, 0),
+        Specimen::new(102, selective, 16),
+        Specimen::new(103, bounding, 0),
+    ]
 }
 
 pub fn seeded(seed: u64) -> Specimen {

@@ -108,7 +108,7 @@ function decide({ fen, reason, name, score, alpha, beta }) {
 function select({ reason, name, level }) {
   /** @type {Record<string, string>} */
   const sentences = {
-    BetaMargin: "The evaluation is tested for being so far above beta that no move need be searched",
+    BetaMargin: "The evaluation is tested for being so far from beta that the position needs no full search",
     CaptureMargin: `The most that ${name} can win is compared with alpha, to see whether it is worth making`,
     QuietMargin: `The quiet move ${name} is tested for coming too late, or from too far below alpha, to matter`,
     ExchangeTest: `A static exchange begins, to see whether ${name} loses material`,

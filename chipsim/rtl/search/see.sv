@@ -2,7 +2,7 @@
 //
 // The next lead does not depend on who captures, so it is worked out and compared with every piece's worth
 // while the array seeks the capturer. The arbiter's choice only selects among those results.
-module exchange
+module see
   import plywire_pkg::*;
   import generator_pkg::*;
   import search_pkg::*;
@@ -21,8 +21,8 @@ module exchange
     input logic is_contested,
     output plane_t exchanged,
     output logic opponent_captures,
-    output logic is_settled,
-    output logic gains  // Once it is settled.
+    output logic see_is_settled,
+    output logic see_holds  // Once it is settled.
 );
   // The lead of the side that captured last, counted so that zero is just good enough for it.
   margin_t lead, next_lead;
@@ -37,8 +37,8 @@ module exchange
   always_comb for (int role = 0; role < 8; role++) is_safe[role] = next_lead >= worth(role_t'(role));
 
   assign captures = has_capturer && !(capturer == KING && is_contested);
-  assign is_settled = begins ? is_safe[mover] : !captures || is_safe[capturer];
-  assign gains = begins || opponent_captures != captures;
+  assign see_is_settled = begins ? is_safe[mover] : !captures || is_safe[capturer];
+  assign see_holds = begins || opponent_captures != captures;
 
   always_ff @(posedge clk) begin
     lead <= next_lead;
