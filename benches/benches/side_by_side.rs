@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use plywire_benches::{Engine, MIDDLEGAME, Plywire, Spread, Work, shakmaty_perft};
+use plywire_benches::{MIDDLEGAME, Plywire, Work, engine_search, find_engine, shakmaty_perft, spread};
 
 const PERFT_DEPTH: u32 = 5;
 
@@ -19,30 +19,19 @@ const ENGINES: [(&str, &str, &[&str]); 4] = [
     ("Ethereal", "ethereal-chess", &[]),
 ];
 
-/// Name, preset and settings.
-const MACHINES: [(&str, &str, &[&str]); 5] = [
-    ("chiptest", "chiptest", &[]),
+/// The name, and the flags of `bench`.
+const MACHINES: [(&str, &str); 7] = [
+    ("chiptest", "--machine chiptest"),
     (
         "chiptest, four units",
-        "chiptest",
-        &["evaluation.pawn_structure=true", "evaluation.passed_pawns=true", "evaluation.files=true"],
+        "--machine chiptest --set evaluation.pawn_structure=true --set evaluation.passed_pawns=true \
+         --set evaluation.files=true",
     ),
-    ("deep-thought", "deep-thought", &[]),
-    ("modern", "modern", &[]),
-    ("modern, no chip", "modern", &["search.handoff=none"]),
-];
-
-/// The presets that are run beside a release, each to the depth that its file gives.
-const RELEASED: [&str; 9] = [
-    "belle",
-    "hitech",
-    "cray-blitz",
-    "tester-1986",
-    "chiptest",
-    "deep-thought",
-    "deep-thought-6",
-    "next-generation",
-    "modern",
+    ("deep-thought", "--machine deep-thought"),
+    ("baseline", "--machine baseline"),
+    ("baseline, no chip", "--machine baseline --set search.handoff=none"),
+    ("modern", "--machine modern"),
+    ("modern, no chip", "--machine modern --set search.handoff=none"),
 ];
 const SIXTY_FOUR_CHIPS: [&str; 6] =
     ["--machine", "next-generation", "--set", "chip.count=64", "--depth", "6"];
@@ -91,6 +80,7 @@ fn main() -> Result<()> {
     let fens = plywire.bench_positions()?;
     let on_threads = |threads| plywire.bench(&[&SIXTY_FOUR_CHIPS[..], &["--threads", threads]].concat());
     let (release, folder) = (args.release.map(Plywire), tempfile::tempdir()?);
+    let released = release.as_ref().map(Plywire::presets).transpose()?.unwrap_or_default();
     let mut searches = searches(&plywire, &fens, Duration::from_millis(args.milliseconds));
     let mut perfts = [
         entrant("shakmaty", || shakmaty_perft(MIDDLEGAME, PERFT_DEPTH)),
@@ -99,8 +89,7 @@ fn main() -> Result<()> {
     let mut threads = [entrant("one thread", || on_threads("1")), entrant("two threads", || on_threads("2"))];
     let mut pairs = Vec::new();
     if let Some(release) = &release {
-        for (number, name) in RELEASED.into_iter().chain(args.machines.iter().map(String::as_str)).enumerate()
-        {
+        for (number, name) in released.iter().chain(&args.machines).enumerate() {
             let file = folder.path().join(format!("{number}.toml"));
             std::fs::write(&file, release.machine_file(name)?)?;
             let file = file.display().to_string();
@@ -124,11 +113,14 @@ fn main() -> Result<()> {
             entrants.reverse();
         }
         for entrant in entrants {
-            entrant.rates.push((entrant.run)()?.rate());
+            let Work { positions, seconds } = (entrant.run)()?;
+            entrant.rates.push(positions / seconds);
         }
     }
     print_table("search", &searches);
-    searches.retain(|entrant| entrant.name == "Ethereal" || entrant.name.starts_with("modern"));
+    searches.retain(|entrant| {
+        ["Ethereal", "baseline", "modern"].iter().any(|name| entrant.name.starts_with(name))
+    });
     print_table("selective search", &searches);
     print_table("perft", &perfts);
     print_table("64 chips", &threads);
@@ -142,14 +134,13 @@ fn main() -> Result<()> {
 fn searches<'a>(plywire: &'a Plywire, fens: &'a [String], each: Duration) -> Vec<Entrant<'a>> {
     let mut entrants = Vec::new();
     for (name, program, args) in ENGINES {
-        match Engine::find(program, args) {
-            Some(engine) => entrants.push(entrant(name, move || engine.search(fens, each))),
+        match find_engine(program) {
+            Some(path) => entrants.push(entrant(name, move || engine_search(&path, args, fens, each))),
             None => eprintln!("{name} is left out: install the package {program}"),
         }
     }
-    for (name, preset, settings) in MACHINES {
-        let mut flags = vec!["--machine", preset];
-        flags.extend(settings.iter().flat_map(|&setting| ["--set", setting]));
+    for (name, flags) in MACHINES {
+        let flags: Vec<_> = flags.split(' ').collect();
         entrants.push(entrant(name, move || plywire.bench(&flags)));
     }
     entrants
@@ -166,9 +157,7 @@ fn print_header(title: &str, reference: &str) {
 }
 
 fn print_row(Entrant { name, rates, .. }: &Entrant, reference: &Entrant) {
-    let millions = Spread::of(rates.iter().map(|rate| rate / 1e6));
-    let ratio = Spread::of(rates.iter().zip(&reference.rates).map(|(rate, reference)| rate / reference));
-    if let Some((millions, ratio)) = millions.zip(ratio) {
-        println!("{name:22}{millions:>28}{ratio:>28}");
-    }
+    let millions = spread(rates.iter().map(|rate| rate / 1e6));
+    let ratio = spread(rates.iter().zip(&reference.rates).map(|(rate, reference)| rate / reference));
+    println!("{name:22}{millions:>28}{ratio:>28}");
 }

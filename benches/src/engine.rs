@@ -1,8 +1,8 @@
 //! Other UCI engines, and the rate at which they say that they search.
 
-use std::io::{BufRead, BufReader, Lines, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -13,94 +13,58 @@ use crate::Work;
 /// Debian installs its engines here, which is not on everyone's path.
 const DEBIAN_GAMES: &str = "/usr/games";
 
-/// An installed engine.
-pub struct Engine {
-    program: PathBuf,
-    args: &'static [&'static str],
+/// Looks for a program on the path and among Debian's games.
+pub fn find_engine(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let file = Path::new(name).with_extension(env::consts::EXE_EXTENSION);
+    let folders = env::split_paths(&path).chain([DEBIAN_GAMES.into()]);
+    folders.map(|folder| folder.join(&file)).find(|candidate| candidate.is_file())
 }
 
-impl Engine {
-    /// Looks for a program on the path and among Debian's games.
-    pub fn find(name: &str, args: &'static [&'static str]) -> Option<Engine> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let file = Path::new(name).with_extension(env::consts::EXE_EXTENSION);
-        let mut candidates =
-            env::split_paths(&path).chain([DEBIAN_GAMES.into()]).map(|folder| folder.join(&file));
-        candidates.find(|candidate| candidate.is_file()).map(|program| Engine { program, args })
-    }
+/// Lets an engine think on each position for a while, on one thread and without its book.
+pub fn engine_search(program: &Path, args: &[&str], fens: &[String], each: Duration) -> Result<Work> {
+    let mut engine = Command::new(program).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let work = converse(&mut engine, fens, each);
+    engine.kill().and_then(|()| engine.wait())?;
+    work.with_context(|| program.display().to_string())
+}
 
-    /// Lets the engine think on each position for a while, on one thread and without its book.
-    ///
-    /// # Errors
-    /// If the engine ends early, or reports no nodes.
-    pub fn search(&self, fens: &[String], each: Duration) -> Result<Work> {
-        let mut process = Process::start(self)?;
-        process.send("uci")?;
-        process.read_until("uciok")?;
-        for (name, value) in [("Threads", "1"), ("OwnBook", "false"), ("Ponder", "false")] {
-            process.send(&format!("setoption name {name} value {value}"))?;
+fn converse(engine: &mut Child, fens: &[String], each: Duration) -> Result<Work> {
+    let (mut input, output) = engine.stdin.take().zip(engine.stdout.take()).context("it has no pipes")?;
+    let mut send = |lines: &str| input.write_all(format!("{lines}\n").as_bytes());
+    let mut lines = BufReader::new(output).lines().map_while(Result::ok);
+    // Gives the last report of work before the word.
+    let mut read_until = |word: &str| {
+        let mut last = None;
+        for line in &mut lines {
+            if line.starts_with(word) {
+                return Ok(last);
+            }
+            last = reported_work(&line).or(last);
         }
-        let mut work = Work::default();
-        for fen in fens {
-            process.send("ucinewgame")?;
-            process.send("isready")?;
-            process.read_until("readyok")?;
-            process.send(&format!("position fen {fen}"))?;
-            process.send("go infinite")?;
-            thread::sleep(each);
-            process.send("stop")?;
-            let last_report =
-                process.read_until("bestmove")?.iter().rev().find_map(|line| reported_work(line));
-            work += last_report.with_context(|| format!("{} reported no nodes", self.program.display()))?;
-        }
-        Ok(work)
+        bail!("it ended before it said {word}")
+    };
+    send("uci")?;
+    read_until("uciok")?;
+    for (name, value) in [("Threads", "1"), ("OwnBook", "false"), ("Ponder", "false")] {
+        send(&format!("setoption name {name} value {value}"))?;
     }
+    let mut sum = Work::default();
+    for fen in fens {
+        send("ucinewgame\nisready")?;
+        read_until("readyok")?;
+        send(&format!("position fen {fen}\ngo infinite"))?;
+        thread::sleep(each);
+        send("stop")?;
+        let work = read_until("bestmove")?.context("it reported no nodes")?;
+        sum = Work { positions: sum.positions + work.positions, seconds: sum.seconds + work.seconds };
+    }
+    Ok(sum)
 }
 
 fn reported_work(line: &str) -> Option<Work> {
     let after = |name| line.split_whitespace().skip_while(|&word| word != name).nth(1)?.parse::<f64>().ok();
     Some(Work { positions: after("nodes")?, seconds: after("time")? / 1000.0 })
-}
-
-struct Process {
-    child: Child,
-    input: ChildStdin,
-    output: Lines<BufReader<ChildStdout>>,
-}
-
-impl Process {
-    fn start(engine: &Engine) -> Result<Process> {
-        let mut command = Command::new(&engine.program);
-        command.args(engine.args).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
-        let (input, output) =
-            child.stdin.take().zip(child.stdout.take()).context("the engine has no pipes")?;
-        Ok(Process { child, input, output: BufReader::new(output).lines() })
-    }
-
-    fn send(&mut self, line: &str) -> Result<()> {
-        Ok(self.input.write_all(format!("{line}\n").as_bytes())?)
-    }
-
-    fn read_until(&mut self, word: &str) -> Result<Vec<String>> {
-        let mut before = Vec::new();
-        for line in &mut self.output {
-            let line = line?;
-            if line.starts_with(word) {
-                return Ok(before);
-            }
-            before.push(line);
-        }
-        bail!("the engine ended before it said {word}")
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Either can fail only if the engine is gone already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }
 
 #[cfg(test)]

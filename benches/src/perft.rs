@@ -10,9 +10,6 @@ use shakmaty::{CastlingMode, Chess, Position};
 use crate::Work;
 
 /// Counts the lines of some length from a position, and times the count.
-///
-/// # Errors
-/// If the FEN is not that of a legal position.
 pub fn shakmaty_perft(fen: &str, depth: u32) -> Result<Work> {
     let position: Chess = fen.parse::<Fen>()?.into_position(CastlingMode::Standard)?;
     let start = Instant::now();

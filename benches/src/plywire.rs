@@ -14,9 +14,6 @@ pub struct Plywire(pub PathBuf);
 
 impl Plywire {
     /// Builds the program as a user does, with a plain `cargo build --release`.
-    ///
-    /// # Errors
-    /// If the build fails.
     pub fn build() -> Result<Plywire> {
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.args(["build", "--release", "--package", "plywire", "--message-format", "json"]);
@@ -28,9 +25,6 @@ impl Plywire {
     }
 
     /// The FENs that `bench` searches.
-    ///
-    /// # Errors
-    /// If the program fails.
     pub fn bench_positions(&self) -> Result<Vec<String>> {
         let run = self.json(&["bench", "--depth", "1"])?;
         let results = run["results"].as_array().context("bench gave no results")?;
@@ -41,25 +35,21 @@ impl Plywire {
     }
 
     /// The positions that `bench` simulates with some flags.
-    ///
-    /// # Errors
-    /// If the program fails.
     pub fn bench(&self, flags: &[&str]) -> Result<Work> {
         work(&self.json(&[&["bench"], flags].concat())?, "/positions/total")
     }
 
+    /// The names of its presets.
+    pub fn presets(&self) -> Result<Vec<String>> {
+        Ok(serde_json::from_value(self.json(&["machines"])?["machines"].take())?)
+    }
+
     /// A preset or a machine file, with every key written out.
-    ///
-    /// # Errors
-    /// If the program fails.
     pub fn machine_file(&self, name: &str) -> Result<String> {
         output_of(Command::new(&self.0).args(["machines", name]))
     }
 
     /// The lines that the chip counts.
-    ///
-    /// # Errors
-    /// If the program fails.
     pub fn chip_perft(&self, fen: &str, depth: u32) -> Result<Work> {
         work(&self.json(&["perft", "--on", "chip", "--fen", fen, "--depth", &depth.to_string()])?, "/nodes")
     }

@@ -8,6 +8,7 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use crossbeam::channel;
+use indicatif::ProgressBar;
 use parking_lot::Mutex;
 
 /// The most threads that may be asked for.
@@ -71,6 +72,31 @@ pub fn in_order<Task, Done: Send, Worker: FnMut(Task) -> Result<Done>>(
         let ended = started.context("cannot start a thread").and_then(|()| deliver(results, take));
         stop.store(true, Ordering::Relaxed);
         ended
+    })
+}
+
+/// [`in_order`] for work that runs to its end, and counts each task on a progress bar.
+///
+/// Each thread makes a state of its own, such as a searcher, before its first task.
+pub fn share<Task, State, Done: Send>(
+    (bar, threads): (&ProgressBar, usize),
+    tasks: impl IntoIterator<Item = Task, IntoIter: Send>,
+    new_state: impl Fn() -> Result<State> + Sync,
+    work: impl Fn(&mut State, Task) -> Result<Done> + Sync,
+    mut take: impl FnMut(Done) -> Result<()>,
+) -> Result<()> {
+    let (tasks, new_state, work) = (tasks.into_iter(), &new_state, &work);
+    let threads = threads.min(tasks.size_hint().1.unwrap_or(threads));
+    let new_worker = || {
+        let mut kept = None;
+        move |task| match &mut kept {
+            Some(state) => work(state, task),
+            none => work(none.insert(new_state()?), task),
+        }
+    };
+    in_order(tasks, threads, &AtomicBool::new(false), new_worker, |done| {
+        bar.inc(1);
+        take(done).map(ControlFlow::Continue)
     })
 }
 

@@ -2,12 +2,10 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use chipsim::{Bound, Score};
-use search::{Audit, Cause, Finding, KeepFromChip, Limits, Machine, Outcome};
+use search::{Audit, Cause, Finding, KeepFromChip, Limits, Machine, Outcome, Searcher};
 use serde::Serialize;
 use serde_json::Value;
 use shakmaty::{Chess, Move, Position};
@@ -130,30 +128,19 @@ pub fn audit(
         ..Totals::default()
     };
     let mut totals: Vec<Totals> = machines.iter().map(start).collect();
-    let new_worker = || {
-        let (mut searchers, machines) = (Vec::new(), &machines);
-        move |(place, named): (usize, Result<Named>)| {
-            let (named, seed) = (named?, seed.wrapping_add(place as u64));
-            for machine in &machines[searchers.len()..] {
-                searchers.push(machine::searcher(machine, resources.simulator)?);
-            }
-            let audits =
-                searchers.iter_mut().map(|searcher| searcher.audit(&named.game, limits, *sample, seed));
-            Ok((audits.collect::<Result<Vec<_>, _>>()?, named))
-        }
+    let new_searchers =
+        || machines.iter().map(|machine| machine::searcher(machine, resources.simulator)).collect();
+    let audit = |searchers: &mut Vec<Searcher>, (place, named): (usize, Result<Named>)| {
+        let (named, seed) = (named?, seed.wrapping_add(place as u64));
+        let audits = searchers.iter_mut().map(|searcher| searcher.audit(&named.game, limits, *sample, seed));
+        Ok((audits.collect::<Result<Vec<_>, _>>()?, named))
     };
-    let progress = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
-    workers::in_order(
-        positions.enumerate(),
-        resources.workers,
-        &AtomicBool::new(false),
-        new_worker,
-        |(audits, named)| {
-            totals.iter_mut().zip(&audits).for_each(|(totals, audit)| totals.add(&named, audit, *examples));
-            progress.set_message(format!("audit: {} positions", totals[0].searches));
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let bar = output::progress(0, "positions");
+    let positions = positions.enumerate().inspect(|_| bar.inc_length(1));
+    workers::share((&bar, resources.workers), positions, new_searchers, audit, |(audits, named)| {
+        totals.iter_mut().zip(&audits).for_each(|(totals, audit)| totals.add(&named, audit, *examples));
+        Ok(())
+    })?;
     let keeping_nothing = totals.split_off(1).pop().map(Box::new);
     Ok(Totals { keeping_nothing, ..totals.remove(0) })
 }

@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 use chipsim::Depth;
 use chipsim::evaluation::Units;
 
+use super::Setup;
 use super::data::Split;
 use super::data::choices::Choice;
 use super::destination::Destination;
 use super::report::{Measure, Report};
-use super::{Setup, parallel, search_afresh};
 use plywire_io::weights::{LIMIT, Weights, features};
 
 /// How the hill is climbed.
@@ -80,16 +80,9 @@ fn climb(
 }
 
 fn agreement(setup: &Setup, depth: Depth, weights: &Weights, choices: &[Choice]) -> Result<f64> {
-    let (tables, mut matches) = (weights.rounded().tables().into(), 0);
-    parallel::in_order(
-        ("searching", setup.concurrency),
-        0..choices.len(),
-        || setup.searcher(&tables),
-        |searcher, index| search_afresh(searcher, &choices[index].position, depth),
-        |index, line| {
-            matches += usize::from(line.moves.first() == Some(&choices[index].played));
-            Ok(())
-        },
-    )?;
-    Ok(matches as f64 / choices.len() as f64)
+    let positions = choices.iter().map(|choice| &choice.position);
+    let lines = setup.best_lines(&weights.rounded().tables().into(), positions, depth)?;
+    let matches =
+        lines.iter().zip(choices).filter(|(line, choice)| line.moves.first() == Some(&choice.played));
+    Ok(matches.count() as f64 / choices.len() as f64)
 }

@@ -9,7 +9,6 @@ pub mod keys;
 pub mod masters;
 pub mod net;
 pub mod outcomes;
-mod parallel;
 mod probe;
 #[cfg(test)]
 mod recovery_tests;
@@ -27,6 +26,7 @@ use shakmaty::Chess;
 pub use destination::Destination;
 
 use plywire_io::weights::Weights;
+use plywire_io::{output, workers};
 
 /// What every tuner is given.
 pub struct Setup {
@@ -46,17 +46,27 @@ impl Setup {
         self.machine.chip_settings().units
     }
 
-    /// The machine for many short searches. Its hash table is small, since each of them clears it.
-    fn searcher(&self, evaluation: &Evaluation) -> Result<Searcher> {
-        let mut machine = self.machine.clone();
+    /// Each position's best line, from a search that owes nothing to earlier ones.
+    fn best_lines<'a>(
+        &self,
+        evaluation: &Evaluation,
+        positions: impl ExactSizeIterator<Item = &'a Chess> + Send,
+        depth: Depth,
+    ) -> Result<Vec<Line>> {
+        let (mut machine, mut lines) = (self.machine.clone(), Vec::new());
+        // Each search clears the transposition table.
         machine.host.hash_mb = 1;
-        Ok(Searcher::new(machine, evaluation.clone(), self.simulator)?)
+        let new_searcher = || Ok(Searcher::new(machine.clone(), evaluation.clone(), self.simulator)?);
+        let search = |searcher: &mut Searcher, position: &Chess| {
+            searcher.clear();
+            let (game, limits) = (Game::new(position.clone()), Limits::depth(depth));
+            Ok(searcher.search(&game, &limits, &mut |_| ControlFlow::Continue(()))?.best().clone())
+        };
+        let bar = output::progress(positions.len() as u64, "searching");
+        workers::share((&bar, self.concurrency), positions, new_searcher, search, |line| {
+            lines.push(line);
+            Ok(())
+        })?;
+        Ok(lines)
     }
-}
-
-/// The best line of a search that owes nothing to earlier ones.
-fn search_afresh(searcher: &mut Searcher, position: &Chess, depth: Depth) -> Result<Line> {
-    searcher.clear();
-    let (game, limits) = (Game::new(position.clone()), Limits::depth(depth));
-    Ok(searcher.search(&game, &limits, &mut |_| ControlFlow::Continue(()))?.best().clone())
 }

@@ -9,14 +9,15 @@ use chipsim::evaluation::Units;
 use chipsim::{Score, Window};
 use shakmaty::Position;
 
+use super::Setup;
 use super::data::Split;
 use super::data::choices::Choice;
 use super::destination::Destination;
 use super::fit::{Freedom, Normal, Row, Vector};
 use super::probe::Probe;
 use super::report::{Measure, Report};
-use super::{Setup, parallel};
 use plywire_io::weights::{Weights, features};
+use plywire_io::{output, workers};
 
 /// Half a pawn. A wider gap between two moves is tactics, which say nothing about the weights.
 const MARGIN: i32 = 50;
@@ -76,12 +77,12 @@ fn survey(
     mut normal: Option<&mut Normal>,
 ) -> Result<f64> {
     let (units, tables, mut agreement) = (setup.units(), weights.tables(), 0.0);
-    parallel::in_order(
-        ("comparing moves", setup.concurrency),
-        0..choices.len(),
+    workers::share(
+        (&output::progress(choices.len() as u64, "comparing moves"), setup.concurrency),
+        choices,
         || Ok(Probe::new(units, &tables)),
-        |probe, index| Ok(compare(probe, &choices[index], method.depth, units)),
-        |_, comparison| {
+        |probe, choice| Ok(compare(probe, choice, method.depth, units)),
+        |comparison| {
             agreement += comparison.agreement;
             if let Some(normal) = &mut normal {
                 // Each position weighs the same, however many moves it has.

@@ -1,5 +1,7 @@
-//! A shallow alpha-beta search that carries up the position whose evaluation is the score. The machine's own
-//! search cannot, because a chip's reply holds no line.
+//! A shallow alpha-beta search that carries up the position whose evaluation is the score.
+//!
+//! The tuners ask this of every move of thousands of positions, round after round. The machine's own search would
+//! take over ten times as long, and every change to it would change the training data.
 
 use std::cmp::Reverse;
 

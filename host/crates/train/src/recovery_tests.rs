@@ -13,7 +13,7 @@ use super::destination::Destination;
 use super::fit::Vector;
 use super::probe::Probe;
 use super::report::{Measure, Report};
-use super::{Setup, climb, masters, outcomes, search_afresh, values};
+use super::{Setup, climb, masters, outcomes, values};
 use plywire_io::formats::fen;
 use plywire_io::weights::{Weights, features, select};
 
@@ -126,12 +126,11 @@ fn masters_recovers_the_weights_behind_choices() {
 #[test]
 fn climbing_brings_back_a_weight_that_was_moved() {
     let mut setup = setup(1);
-    let mut searcher = setup.searcher(&known().tables().into()).unwrap();
-    let choose = |position: Chess| {
-        let played = *search_afresh(&mut searcher, &position, Depth(2)).unwrap().moves.first()?;
-        Some(Choice { position, played })
-    };
-    let data = split(positions(150).into_iter().filter_map(choose));
+    let positions = positions(150);
+    let lines = setup.best_lines(&known().tables().into(), positions.iter(), Depth(2)).unwrap();
+    let choices = positions.into_iter().zip(lines);
+    let data =
+        split(choices.filter_map(|(position, line)| Some(Choice { position, played: *line.moves.first()? })));
     let group = select("knight_centre").unwrap();
     setup.start = known();
     group.iter().for_each(|&(feature, phase)| setup.start.named[feature][phase] += 16.0);

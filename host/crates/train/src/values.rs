@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use chipsim::Depth;
 use shakmaty::{Chess, Position};
 
+use super::Setup;
 use super::data::Split;
 use super::data::choices::Choice;
 use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
 use super::probe::Probe;
 use super::report::{Measure, Report};
-use super::{Setup, parallel, search_afresh};
 use plywire_io::weights::{self, Weights};
 
 /// A greater distance from the target is mostly tactics, so it pulls no harder than this one.
@@ -61,21 +61,10 @@ pub(super) fn fit(
 }
 
 fn targets(setup: &Setup, depth: Depth, choices: &[Choice]) -> Result<Vec<Target>> {
-    let evaluation = weights::load(&setup.machine.evaluation)?;
-    let mut targets = Vec::new();
-    parallel::in_order(
-        ("searching", setup.concurrency),
-        0..choices.len(),
-        || setup.searcher(&evaluation),
-        |searcher, index| search_afresh(searcher, &choices[index].position, depth),
-        |index, line| {
-            if !line.score.is_decisive() {
-                targets.push((choices[index].position.clone(), line.score.0.into()));
-            }
-            Ok(())
-        },
-    )?;
-    Ok(targets)
+    let positions = choices.iter().map(|choice| &choice.position);
+    let lines = setup.best_lines(&weights::load(&setup.machine.evaluation)?, positions.clone(), depth)?;
+    let undecided = positions.zip(lines).filter(|(_, line)| !line.score.is_decisive());
+    Ok(undecided.map(|(position, line)| (position.clone(), line.score.0.into())).collect())
 }
 
 /// The terms of each position's quiet leaf, and how far their score falls short of the target.

@@ -1,11 +1,10 @@
 //! Axes: what they span, and where their ticks fall.
 
+use std::convert::identity;
 use std::ops::Range;
-use std::rc::Rc;
 
 use plotters::coord::ranged1d::{BoldPoints, KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::{IntoLogRange, LogCoord};
 
 use super::canvas::shorten;
 use super::figure;
@@ -48,12 +47,8 @@ impl Axis {
 
     /// The axis stretched over some values, with a little room at both ends.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Ruler {
-        let held = values.filter(|&value| self.holds(value));
-        let ends = held.fold(None, |ends, value| match ends {
-            Some((low, high)) => Some((value.min(low), value.max(high))),
-            None => Some((value, value)),
-        });
-        let (low, high) = ends.unwrap_or((1.0, 1.0));
+        let ends = values.filter(|&value| self.holds(value)).map(|value| (value, value));
+        let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0));
         match &self.scale {
             Scale::Linear => {
                 let room = if high > low { (high - low) * 0.04 } else { low.abs().max(1.0) * 0.5 };
@@ -68,55 +63,48 @@ impl Axis {
     }
 }
 
-/// One of the plot library's axes. They differ in type, and this lets one chart hold any, with its labels.
+/// An axis as the plot library takes it. Its own axes differ in type, and this lets one chart hold any.
 #[derive(Clone)]
 pub(super) struct Ruler {
     range: Range<f64>,
-    map: Rc<ToPixel>,
+    /// What is spread evenly along it.
+    scale: fn(f64) -> f64,
     ticks: Vec<(f64, String)>,
 }
 
-type ToPixel = dyn Fn(&f64, (i32, i32)) -> i32;
-
 impl Ruler {
-    fn new(axis: impl Ranged<ValueType = f64> + 'static, ticks: Vec<(f64, String)>) -> Ruler {
-        Ruler { range: axis.range(), map: Rc::new(move |value, pixels| axis.map(value, pixels)), ticks }
-    }
-
     pub fn linear(range: Range<f64>) -> Ruler {
-        let axis = RangedCoordf64::from(range);
-        let ticks = labelled(axis.key_points(BoldPoints(TICKS)));
-        Ruler::new(axis, ticks)
+        let ticks = labelled(RangedCoordf64::from(range.clone()).key_points(BoldPoints(TICKS)));
+        Ruler { range, scale: identity, ticks }
     }
 
     fn log(range: Range<f64>) -> Ruler {
-        let axis = LogCoord::from(range.clone().log_scale());
         // The library's own ticks begin at the first power of ten, which can leave half of an axis bare.
         let firsts: &[f64] = if range.end > 1000.0 * range.start { &[1.0] } else { &[1.0, 2.0, 5.0] };
         let decades = range.start.log10().floor() as i32..=range.end.log10().floor() as i32;
         let round = decades.flat_map(|decade| firsts.iter().map(move |first| first * 10f64.powi(decade)));
         let ticks = labelled(round.filter(|tick| range.contains(tick)).collect());
-        Ruler::new(axis, if ticks.len() < 3 { Ruler::linear(range).ticks } else { ticks })
+        let ticks = if ticks.len() < 3 { Ruler::linear(range.clone()).ticks } else { ticks };
+        Ruler { range, scale: f64::ln, ticks }
     }
 
     /// One slot for each name, along a side with `room` for so many letters. Crowded names are thinned.
     pub fn named(names: &[String], room: usize) -> Ruler {
         let widest = names.iter().map(|name| name.chars().count().min(16)).max().unwrap_or(0);
         let stride = (names.len() * (widest + 2)).div_ceil(room).max(1);
-        Ruler::slots(names.iter().map(|name| shorten(name, 16)).collect(), stride)
+        Ruler::slots(names, 16, stride)
     }
 
     /// One slot for each name, with the first on top.
     pub fn rows(names: &[String]) -> Ruler {
-        let Ruler { range, ticks, .. } =
-            Ruler::slots(names.iter().map(|name| shorten(name, 26)).collect(), 1);
-        Ruler::new(RangedCoordf64::from(range.end..range.start), ticks)
+        let slots = Ruler::slots(names, 26, 1);
+        Ruler { range: slots.range.end..slots.range.start, ..slots }
     }
 
-    fn slots(names: Vec<String>, stride: usize) -> Ruler {
-        let axis = RangedCoordf64::from(-0.5..names.len().max(1) as f64 - 0.5);
-        let ticks = names.into_iter().enumerate().step_by(stride).map(|(slot, name)| (slot as f64, name));
-        Ruler::new(axis, ticks.collect())
+    fn slots(names: &[String], letters: usize, stride: usize) -> Ruler {
+        let ticks =
+            (0..).zip(names).step_by(stride).map(|(slot, name)| (slot.into(), shorten(name, letters)));
+        Ruler { range: -0.5..names.len().max(1) as f64 - 0.5, scale: identity, ticks: ticks.collect() }
     }
 
     /// The letters in the longest tick label.
@@ -139,7 +127,8 @@ impl Ranged for Ruler {
     type ValueType = f64;
 
     fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
-        (self.map)(value, pixels)
+        let [start, end, value] = [self.range.start, self.range.end, *value].map(self.scale);
+        RangedCoordf64::from(start..end).map(&value, pixels)
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

@@ -6,23 +6,19 @@ use plotters::prelude::*;
 
 use super::Axis;
 use super::canvas::{Canvas, Chart, colour};
+use crate::interval::Interval;
 
-/// One measurement.
+/// One measurement, with a bar for its interval.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
-    x: f64,
-    y: f64,
-    spread: Option<(f64, f64)>,
+    pub x: f64,
+    pub y: Interval,
 }
 
 impl Mark {
+    /// A mark without a bar.
     pub fn new(x: f64, y: f64) -> Mark {
-        Mark { x, y, spread: None }
-    }
-
-    /// The mark with a bar from `low` to `high`.
-    pub fn spread(self, low: f64, high: f64) -> Mark {
-        Mark { spread: Some((low, high)), ..self }
+        Mark { x, y: Interval::around(y, f64::INFINITY) }
     }
 }
 
@@ -69,17 +65,14 @@ pub struct LinePlot {
 impl LinePlot {
     pub fn new(title: impl Into<String>, x: Axis, y: Axis, mut series: Vec<Series>) -> LinePlot {
         for line in &mut series {
-            line.marks.retain(|mark| x.holds(mark.x) && y.holds(mark.y));
+            line.marks.retain(|mark| x.holds(mark.x) && y.holds(mark.y.value));
         }
         LinePlot { title: title.into(), x, y, series }
     }
 
     pub fn svg(&self) -> Result<String> {
         let marks = || self.series.iter().flat_map(|series| &series.marks);
-        let heights = marks().flat_map(|mark| {
-            let (low, high) = mark.spread.unwrap_or((mark.y, mark.y));
-            [low, mark.y, high]
-        });
+        let heights = marks().flat_map(|Mark { y, .. }| [y.low, y.value, y.high]);
         let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
         let canvas = Canvas {
             title: &self.title,
@@ -101,7 +94,7 @@ impl LinePlot {
         let area = chart.plotting_area().strip_coord_spec();
         let (left, top) = area.get_base_pixel();
         // Lines with bars stand a little apart, or one bar would hide the others.
-        let has_bars = series.marks.iter().any(|mark| mark.spread.is_some());
+        let has_bars = series.marks.iter().any(|mark| mark.y.ends().is_some());
         let solid = self.series.iter().filter(|series| series.stroke == Stroke::Solid).count() as i32;
         let shift =
             if has_bars && series.stroke == Stroke::Solid { 4 * index as i32 - 2 * (solid - 1) } else { 0 };
@@ -109,16 +102,14 @@ impl LinePlot {
             let (x, y) = chart.backend_coord(&(x, y));
             (x - left + shift, y - top)
         };
-        let path: Vec<_> = series.marks.iter().map(|mark| pixel(mark.x, mark.y)).collect();
+        let path: Vec<_> = series.marks.iter().map(|mark| pixel(mark.x, mark.y.value)).collect();
         if series.stroke == Stroke::Dashed {
             return Ok(area.draw(&DashedPathElement::new(path, 6, 5, colour.stroke_width(2)))?);
         }
-        for mark in &series.marks {
-            if let Some((low, high)) =
-                mark.spread.filter(|&(low, high)| self.y.holds(low) && self.y.holds(high))
-            {
-                area.draw(&PathElement::new([pixel(mark.x, low), pixel(mark.x, high)], colour.mix(0.55)))?;
-            }
+        for &Mark { x, y } in
+            series.marks.iter().filter(|mark| self.y.holds(mark.y.low) && self.y.holds(mark.y.high))
+        {
+            area.draw(&PathElement::new([pixel(x, y.low), pixel(x, y.high)], colour.mix(0.55)))?;
         }
         if series.stroke == Stroke::Solid {
             area.draw(&PathElement::new(path.clone(), colour.stroke_width(2)))?;

@@ -17,16 +17,8 @@ pub fn figure(value: f64) -> String {
         return value.abs().to_string();
     }
     let rounded: f64 = format!("{:.2e}", value.abs()).parse().unwrap_or_default();
-    let text = rounded.to_string();
-    let whole = text.find('.').unwrap_or(text.len());
-    let mut grouped = String::from(if value < 0.0 { "-" } else { "" });
-    for (index, digit) in text.char_indices() {
-        if index > 0 && index < whole && (whole - index).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
+    let text = if rounded < 1000.0 { rounded.to_string() } else { crate::output::grouped(rounded) };
+    if value < 0.0 { format!("-{text}") } else { text }
 }
 
 #[cfg(test)]

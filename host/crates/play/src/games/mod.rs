@@ -28,5 +28,4 @@ pub use referee::Adjudication;
 pub use report::Report;
 pub use runner::{play, play_until};
 pub use shards::merge;
-pub use statistics::{Elo, Pentanomial};
-pub use statistics::{EloModel, Sprt};
+pub use statistics::{EloModel, Pentanomial, Sprt};

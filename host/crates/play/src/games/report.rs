@@ -11,7 +11,8 @@ use super::claims::SideCounts;
 use super::plan::{Clock, side_of};
 use super::record::Record;
 use super::referee::Cause;
-use super::statistics::{Elo, EloModel, Pentanomial, Sprt, SprtState};
+use super::statistics::{EloModel, Pentanomial, Sprt, SprtState};
+use plywire_io::interval::Elo;
 use plywire_io::output::{grouped, percent, ratio, table};
 
 /// How many forfeits the text lists; the JSON lists all.
@@ -66,12 +67,8 @@ pub struct Report {
     pub losses: u32,
     /// The share of the points, from 0 to 1.
     pub score: f64,
-    pub elo: f64,
-    /// Half the width of the 95% interval.
-    pub elo_error: f64,
-    /// The ends of that interval.
-    pub elo_low: f64,
-    pub elo_high: f64,
+    #[serde(flatten)]
+    pub elo: Elo,
     /// Normalised Elo, and half the width of its interval.
     pub nelo: Option<f64>,
     pub nelo_error: Option<f64>,
@@ -97,7 +94,6 @@ impl Report {
             forfeits: Cause::FORFEITS.map(|cause| (cause, 0)).into(),
         };
         let pentanomial = Pentanomial::default();
-        let elo = Elo::of(0.0, 0, pentanomial);
         Report {
             version: heading.version.clone(),
             clock: heading.clock,
@@ -107,10 +103,7 @@ impl Report {
             draws: 0,
             losses: 0,
             score: 0.0,
-            elo: elo.value,
-            elo_error: elo.error,
-            elo_low: elo.low,
-            elo_high: elo.high,
+            elo: pentanomial.elo(),
             nelo: None,
             nelo_error: None,
             pentanomial,
@@ -140,9 +133,8 @@ impl Report {
         }
         let points = f64::from(self.wins) + f64::from(self.draws) / 2.0;
         self.score = points / f64::from(self.games);
-        let elo = Elo::of(points, self.games, self.pentanomial);
-        (self.elo, self.elo_error, self.elo_low, self.elo_high) = (elo.value, elo.error, elo.low, elo.high);
-        (self.nelo, self.nelo_error) = elo.normalised.unzip();
+        self.elo = self.pentanomial.elo_of(points, self.games.into());
+        (self.nelo, self.nelo_error) = self.pentanomial.normalised_elo().unzip();
         self.sprt = self.sprt.map(|state| state.test.state(self.pentanomial));
         *self.endings.entry(record.ending.cause).or_default() += 1;
         Ok(())
@@ -176,9 +168,9 @@ impl Report {
 
     /// The score in one line.
     pub fn standing(&self) -> String {
-        let Report { wins, draws, losses, elo, elo_low, elo_high, .. } = self;
+        let Report { wins, draws, losses, elo, .. } = self;
         let test = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
-        format!("+{wins} ={draws} -{losses}, Elo {elo:+.0} ({elo_low:+.0} to {elo_high:+.0}){test}")
+        format!("+{wins} ={draws} -{losses}, Elo {}{test}", elo.interval())
     }
 
     fn sides_table(&self) -> String {

@@ -8,7 +8,6 @@ use super::findings::{Findings, thin};
 use super::strength_figures::by_time;
 use crate::run::RunRecord;
 use crate::sweep::{Measured, Summary};
-use plywire_io::interval::Interval;
 use plywire_io::output::{grouped, ratio};
 use plywire_io::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
 
@@ -187,12 +186,6 @@ impl Findings<'_> {
     fn file_word(&self, key: usize) -> String {
         self.grid.keys()[key].key.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
     }
-}
-
-/// A mark that no axis holds, where there is no figure.
-pub fn with_interval(x: f64, figure: Option<Interval>) -> Mark {
-    let mark = Mark::new(x, figure.map_or(f64::NAN, |figure| figure.value));
-    figure.and_then(Interval::ends).map_or(mark, |[low, high]| mark.spread(low, high))
 }
 
 fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String, u64)>) -> BarPlot {

@@ -48,7 +48,7 @@ impl ReportFiles {
         self.json.write_json(&Fields::new(&findings))?;
         self.points.write_with(|file| sheets::write_points(&findings, file))?;
         self.positions.write_with(|file| sheets::write_positions(results, file))?;
-        self.machine.write(format!("{}\n", results.folder.plan.machine_file))?;
+        self.machine.write(results.folder.plan.portable_machine_file())?;
         page::write(&findings, &self.page)
     }
 }

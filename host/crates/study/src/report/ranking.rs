@@ -1,7 +1,7 @@
 //! A study's points as a table, the best first.
 
 use super::findings::Findings;
-use super::sentences::{change, elo};
+use super::sentences::change;
 use crate::sweep::Basis;
 use plywire_io::output::{grouped, percent};
 use plywire_io::plot::figure;
@@ -11,8 +11,8 @@ type Column = (&'static str, fn(&Findings, usize) -> Option<String>);
 /// A column that the best point has nothing in is left out.
 const COLUMNS: [Column; 11] = [
     ("", |findings, point| Some(findings.standing(point).to_owned())),
-    ("Elo", |findings, point| Some(elo(findings.points[point].games?.interval()))),
-    ("predicted Elo", |findings, point| Some(elo(findings.points[point].prediction?.elo))),
+    ("Elo", |findings, point| Some(findings.points[point].elo?.interval().to_string())),
+    ("predicted Elo", |findings, point| Some(findings.points[point].prediction?.elo.to_string())),
     ("seconds", |findings, point| Some(figure(findings.points[point].typical_seconds.value))),
     ("against the best", |findings, point| {
         let ratio = findings.points[point].time_ratio;

@@ -83,9 +83,9 @@ impl Findings<'_> {
     /// What the best point achieves, as the end of a sentence.
     fn merit(&self) -> String {
         let best = &self.points[self.best];
-        match (best.games, best.prediction) {
-            (Some(games), _) => format!("scored {} Elo against the base machine", elo(games.interval())),
-            (None, Some(found)) => format!("has a predicted {} Elo against the base machine", elo(found.elo)),
+        match (best.elo, best.prediction) {
+            (Some(elo), _) => format!("scored {} Elo against the base machine", elo.interval()),
+            (None, Some(found)) => format!("has a predicted {} Elo against the base machine", found.elo),
             (None, None) => format!(
                 "reaches depth {} in a typical {} simulated seconds, against {} for the host alone",
                 self.specification.depth,
@@ -237,14 +237,5 @@ pub fn change(ratio: Interval) -> String {
     if let Some([low, high]) = ratio.ends().filter(|_| ratio.value >= 3.0) {
         return format!("{}x ({} to {})", figure(ratio.value), figure(low), figure(high));
     }
-    let Interval { value, low, high } = ratio.map(|ratio| (100.0 * (ratio - 1.0)).round() + 0.0);
-    let ends = ratio.ends().filter(|_| low != high).map(|_| format!(" ({low:+} to {high:+})"));
-    format!("{value:+}%{}", ends.unwrap_or_default())
-}
-
-/// Elo with its interval.
-pub fn elo(elo: Interval) -> String {
-    let Interval { value, low, high } = elo.map(|elo| elo.round() + 0.0);
-    let ends = elo.ends().filter(|_| low != high).map(|_| format!(" ({low:+} to {high:+})"));
-    format!("{value:+}{}", ends.unwrap_or_default())
+    format!("{:#}", ratio.map(|ratio| 100.0 * (ratio - 1.0)))
 }

@@ -12,7 +12,7 @@ use plywire_io::formats::escape;
 
 type Cell = fn(&Summary) -> String;
 
-/// Those of version 0.1.0 keep their names and places.
+/// Scripts are written against these names and places.
 const COLUMNS: [(&str, Cell); 35] = [
     ("simulated_seconds_to_depth", |point| point.seconds.to_string()),
     ("simulated_seconds_p10", |point| point.spread.0.to_string()),
@@ -31,11 +31,11 @@ const COLUMNS: [(&str, Cell); 35] = [
     ("link_utilisation", |point| point.utilisation.link.to_string()),
     ("chip_utilisation", |point| point.utilisation.chip.to_string()),
     ("bottleneck", |point| point.bottleneck.clone()),
-    ("games", |point| point.games.map_or(0, |games| games.wins + games.draws + games.losses).to_string()),
-    ("elo", |point| cell(point.games.map(|games| games.elo))),
-    ("elo_error", |point| cell(point.games.map(|games| games.elo_error))),
-    ("elo_low", |point| cell(point.games.map(|games| games.interval().low))),
-    ("elo_high", |point| cell(point.games.map(|games| games.interval().high))),
+    ("games", |point| point.games.to_string()),
+    ("elo", |point| cell(point.elo.map(|elo| elo.value))),
+    ("elo_error", |point| cell(point.elo.map(|elo| elo.error))),
+    ("elo_low", |point| cell(point.elo.map(|elo| elo.interval().low))),
+    ("elo_high", |point| cell(point.elo.map(|elo| elo.interval().high))),
     ("mean_loading_seconds", |point| point.loading_seconds.to_string()),
     ("mean_search_seconds", |point| (point.seconds - point.loading_seconds).to_string()),
     ("total_busy_cycles", |point| point.busy_cycles.to_string()),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::figures::{Figure, with_interval};
+use super::figures::Figure;
 use super::findings::Findings;
 use crate::sweep::{Basis, Summary};
 use plywire_io::plot::{Axis, LinePlot, Mark, Series};
@@ -19,7 +19,7 @@ impl Findings<'_> {
             Figure::new(name, svg, format!("{about}, with 95% intervals{}.", self.held(self.best, key)))
         };
         let games =
-            best.games.map(|_| plot("elo", "Strength in games", "Games on the simulated clock", by_games));
+            best.elo.map(|_| plot("elo", "Strength in games", "Games on the simulated clock", by_games));
         let moves = best.prediction.map(|_| {
             plot(
                 "predicted-elo",
@@ -57,13 +57,13 @@ impl Findings<'_> {
 }
 
 pub(super) fn by_time(x: f64, point: &Summary) -> Mark {
-    with_interval(x, Some(point.typical_seconds))
+    Mark { x, y: point.typical_seconds }
 }
 
 fn by_moves(x: f64, point: &Summary) -> Mark {
-    with_interval(x, point.prediction.map(|found| found.elo))
+    point.prediction.map_or(Mark::new(x, f64::NAN), |found| Mark { x, y: found.elo })
 }
 
 fn by_games(x: f64, point: &Summary) -> Mark {
-    with_interval(x, point.games.map(|games| games.interval()))
+    point.elo.map_or(Mark::new(x, f64::NAN), |elo| Mark { x, y: elo.interval() })
 }

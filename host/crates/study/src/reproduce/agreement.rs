@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 use chipsim::Simulator;
@@ -13,6 +12,7 @@ use serde::Serialize;
 use shakmaty::{ByColor, Position};
 
 use plywire_io::formats::pgn;
+use plywire_io::interval::Interval;
 use plywire_io::machine;
 use plywire_io::output::{self, percent};
 use plywire_io::workers;
@@ -47,21 +47,20 @@ pub struct Agreement {
 pub fn measure(question: &Question) -> Result<Agreement> {
     let mut total = Agreement::default();
     let bar = output::progress(0, "games");
-    let compare = |game: Result<pgn::Game>| compare(question, &game?);
+    let compare = |(): &mut (), game: Result<pgn::Game>| compare(question, &game?);
     let games = pgn::open(question.path)?.inspect(|_| bar.inc_length(1));
     workers::check_memory(question.concurrency, machine::footprint(&question.machine))?;
-    workers::in_order(
+    workers::share(
+        (&bar, question.concurrency),
         games,
-        question.concurrency,
-        &AtomicBool::new(false),
-        || compare,
-        |game: Agreement| {
+        || Ok(()),
+        compare,
+        |game| {
             total.players.extend(game.players);
             total.games += game.games;
             total.moves += game.moves;
             total.agreed += game.agreed;
-            bar.inc(1);
-            Ok(ControlFlow::Continue(()))
+            Ok(())
         },
     )?;
     let (file, player) = (question.path.display(), question.player);
@@ -71,8 +70,8 @@ pub fn measure(question: &Question) -> Result<Agreement> {
         "in {file}, `{player}` has no choice of moves after ply {}",
         question.skip_plies
     );
-    total.share = f64::from(total.agreed) / f64::from(total.moves);
-    (total.share_low, total.share_high) = wilson_interval(total.share, total.moves.into());
+    let share = Interval::of_share(f64::from(total.agreed) / f64::from(total.moves), total.moves.into());
+    (total.share, total.share_low, total.share_high) = (share.value, share.low, share.high);
     Ok(total)
 }
 
@@ -101,33 +100,11 @@ fn compare(question: &Question, record: &pgn::Game) -> Result<Agreement> {
     Ok(agreement)
 }
 
-/// The 95% interval of a share of some trials. Unlike the usual formula, it holds near 0 and 1.
-fn wilson_interval(share: f64, trials: f64) -> (f64, f64) {
-    const DEVIATIONS: f64 = 1.96;
-    let pull = DEVIATIONS * DEVIATIONS / trials;
-    let centre = (share + pull / 2.0) / (1.0 + pull);
-    let reach = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-    ((centre - reach).max(0.0), (centre + reach).min(1.0))
-}
-
 impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let players: Vec<&str> = self.players.iter().map(String::as_str).collect();
         let [share, low, high] = [self.share, self.share_low, self.share_high].map(percent);
         writeln!(f, "player  {}\ngames   {}", players.join("; "), self.games)?;
         write!(f, "agreed  {} of {} moves: {share} (95% interval {low} to {high})", self.agreed, self.moves)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn intervals_worked_by_hand() {
-        for (share, trials, expected) in [(0.5, 100.0, (0.4038, 0.5962)), (1.0, 10.0, (0.7225, 1.0))] {
-            let (low, high) = wilson_interval(share, trials);
-            assert!((low - expected.0).abs() < 1e-4 && (high - expected.1).abs() < 1e-4, "{low} to {high}");
-        }
     }
 }

@@ -1,8 +1,5 @@
 //! What every experiment needs: the user's settings, and threads to search on.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
-
 use anyhow::Result;
 use chipsim::{Depth, Simulator};
 use search::{Game, Limits, Machine};
@@ -42,21 +39,21 @@ impl Laboratory {
         let mut runs: Vec<Run> = machines.iter().cloned().map(Run::new).collect();
         let searches = (0..machines.len()).flat_map(|index| games.iter().map(move |game| (index, game)));
         let bar = output::progress((machines.len() * games.len()) as u64, title);
-        let search = |(index, game): (usize, &Game)| {
+        let search = |(): &mut (), (index, game): (usize, &Game)| {
             let mut searcher = machine::searcher(&machines[index], self.simulator)?;
             Ok((index, Run::measure(&mut searcher, [game], &Limits::depth(depth))?))
         };
         let largest = machines.iter().map(machine::footprint).max().unwrap_or_default();
-        workers::check_memory(self.concurrency.min(machines.len() * games.len()), largest)?;
-        workers::in_order(
+        let threads = self.concurrency.min(machines.len() * games.len());
+        workers::check_memory(threads, largest)?;
+        workers::share(
+            (&bar, threads),
             searches,
-            self.concurrency,
-            &AtomicBool::new(false),
-            || search,
+            || Ok(()),
+            search,
             |(index, run)| {
                 runs[index].extend(run);
-                bar.inc(1);
-                Ok(ControlFlow::Continue(()))
+                Ok(())
             },
         )?;
         Ok(runs)

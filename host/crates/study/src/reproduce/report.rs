@@ -10,7 +10,7 @@ use super::sensitivity::Sensitivity;
 use plywire_io::output::{self, grouped, percent, ratio};
 
 /// What a figure of the model owes to the published one.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// It was put in.
@@ -18,12 +18,13 @@ pub enum Role {
     /// A cost or a part of the design was chosen to meet it.
     Fitted,
     /// Nothing.
+    #[default]
     Predicted,
     /// Nothing: it is a figure of the Verilog chip.
     Measured,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Figure {
     id: &'static str,
     unit: &'static str,
@@ -52,17 +53,7 @@ pub struct Report {
 impl Figure {
     pub fn new(published: &Published, role: Role) -> Figure {
         let &Published { id, unit, low, high, .. } = published;
-        Figure {
-            id,
-            unit,
-            published_low: low,
-            published_high: high,
-            model: 0.0,
-            model_error: None,
-            useful: None,
-            without_check_evasion: None,
-            role,
-        }
+        Figure { id, unit, published_low: low, published_high: high, role, ..Figure::default() }
     }
 
     /// The line above the figures.
@@ -150,7 +141,7 @@ impl fmt::Display for Report {
                     percent(rung.published_score),
                     percent(rung.score),
                     format!("+{} ={} -{}", rung.wins, rung.draws, rung.losses),
-                    format!("{:.0} +/- {:.0}", rung.elo, rung.elo_error),
+                    format!("{:.0} +/- {:.0}", rung.elo.value, rung.elo.error),
                 ]
             });
             writeln!(f, "\n{}", output::table(["plies", "Thompson", "model", "games", "Elo"], rows, 1))?;

@@ -153,7 +153,7 @@ impl Scaling {
     pub fn plot(&self, machine_name: &str) -> Result<String> {
         let mark = |point: &Point| {
             let [low, high] = point.speed_up_interval.unwrap_or([point.speed_up; 2]);
-            Mark::new(point.chips.into(), point.speed_up).spread(low, high)
+            Mark { x: point.chips.into(), y: Interval { value: point.speed_up, low, high } }
         };
         let curves = || self.points.chunk_by(|one, next| one.scheme == next.scheme);
         let mut series: Vec<_> =

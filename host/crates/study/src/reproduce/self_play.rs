@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Laboratory;
 use play::games::{self, Control, Match, Side};
+use plywire_io::interval::Elo;
 
 /// The deeper side's depth, and its points out of 20 as Thompson posted them to net.chess on 7 January 1982.
 const THOMPSON: [(u32, f64); 4] = [(4, 12.0), (5, 15.0), (6, 16.5), (7, 16.0)];
@@ -19,8 +20,8 @@ pub struct Rung {
     pub losses: u32,
     pub score: f64,
     pub published_score: f64,
-    pub elo: f64,
-    pub elo_error: f64,
+    #[serde(flatten)]
+    pub elo: Elo,
 }
 
 /// Plays each depth against the one below. The laboratory's depth, if any, ends the ladder early.
@@ -37,17 +38,8 @@ pub fn play(laboratory: &Laboratory, preset: &str, games: u32) -> Result<Vec<Run
             (laboratory.concurrency, laboratory.simulator, true);
         // Other openings for each match, so that their errors are independent.
         plan.seed = depth.into();
-        let games::Report { wins, draws, losses, score, elo, elo_error, .. } = games::play(&plan)?;
-        Ok(Rung {
-            depth,
-            wins,
-            draws,
-            losses,
-            score,
-            published_score: points / THOMPSON_GAMES,
-            elo,
-            elo_error,
-        })
+        let games::Report { wins, draws, losses, score, elo, .. } = games::play(&plan)?;
+        Ok(Rung { depth, wins, draws, losses, score, published_score: points / THOMPSON_GAMES, elo })
     };
     THOMPSON.into_iter().filter(|&(depth, _)| depth <= deepest).map(play_rung).collect()
 }
@@ -55,6 +47,6 @@ pub fn play(laboratory: &Laboratory, preset: &str, games: u32) -> Result<Vec<Run
 /// The mean gain of a ply, and half the width of its 95% interval.
 pub fn mean_elo(rungs: &[Rung]) -> (f64, f64) {
     let count = rungs.len() as f64;
-    let squared_errors: f64 = rungs.iter().map(|rung| rung.elo_error.powi(2)).sum();
-    (rungs.iter().map(|rung| rung.elo).sum::<f64>() / count, squared_errors.sqrt() / count)
+    let squared_errors: f64 = rungs.iter().map(|rung| rung.elo.error.powi(2)).sum();
+    (rungs.iter().map(|rung| rung.elo.value).sum::<f64>() / count, squared_errors.sqrt() / count)
 }

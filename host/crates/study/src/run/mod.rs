@@ -42,7 +42,7 @@ pub struct SearchResult {
     pub depth: i32,
     pub positions: u64,
     pub simulated_seconds: f64,
-    /// The part of that time which loaded the chips' tables. Version 0.1.0 did not store it.
+    /// The part of that time which loaded the chips' tables. A stored result may lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loading_seconds: Option<f64>,
 }

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::judge;
-use super::point::Strength;
-use plywire_io::interval::Interval;
+use plywire_io::interval::{DEVIATIONS, Interval};
 
 const HANDFUL: usize = 4;
 /// Of the logarithm of a ratio of times: twice that of two equal parallel machines.
@@ -26,7 +25,7 @@ pub enum Evidence {
     Times(Vec<Vec<f64>>),
     /// What each move lost.
     Losses(Vec<Vec<f64>>),
-    Matches(Vec<Strength>),
+    Matches(Vec<Interval>),
 }
 
 impl Evidence {
@@ -37,9 +36,7 @@ impl Evidence {
             _ if point == rival => Interval::default(),
             Evidence::Times(times) => time_gap(&times[point], &times[rival], comparisons),
             Evidence::Losses(losses) => elo_gap(&losses[point], &losses[rival], comparisons),
-            Evidence::Matches(matches) => {
-                matches[rival].interval().less(matches[point].interval()).widened(comparisons)
-            }
+            Evidence::Matches(matches) => matches[rival].less(matches[point]).widened(comparisons),
         }
     }
 
@@ -67,7 +64,7 @@ pub fn paired(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
 fn time_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
     let (gap, count) = (paired(ours, theirs, comparisons), ours.len().min(theirs.len()));
     let assumed =
-        Interval::around(gap.value, 1.96 * WIDE_DEVIATION / (count as f64).sqrt()).widened(comparisons);
+        Interval::around(gap.value, DEVIATIONS * WIDE_DEVIATION / (count as f64).sqrt()).widened(comparisons);
     if count <= HANDFUL && assumed.half_width() < gap.half_width() { assumed } else { gap }
 }
 

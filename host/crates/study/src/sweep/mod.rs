@@ -16,9 +16,7 @@ mod results;
 mod sample;
 mod shards;
 
-use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
 use bench::Bench;
@@ -94,10 +92,7 @@ impl Sweep {
         pieces: Vec<T>,
         work: impl Fn(T) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (progress, threads) =
-            (output::progress(pieces.len() as u64, title), self.workers.min(pieces.len()));
-        let counted = |piece| work(piece).map(|()| progress.inc(1));
-        let go_on = |()| Ok(ControlFlow::Continue(()));
-        workers::in_order(pieces.into_iter(), threads, &AtomicBool::new(false), || counted, go_on)
+        let bar = output::progress(pieces.len() as u64, title);
+        workers::share((&bar, self.workers), pieces, || Ok(()), |(), piece| work(piece), Ok)
     }
 }

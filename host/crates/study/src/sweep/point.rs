@@ -7,7 +7,7 @@ use super::sample::log_time;
 use crate::run::{RunRecord, SearchResult, Utilisation, Waiting};
 use crate::synthesis::Cost;
 use plywire_io::formats::digest;
-use plywire_io::interval::Interval;
+use plywire_io::interval::{Elo, Interval};
 use plywire_io::output::ratio;
 
 /// A run as a study stores it.
@@ -23,26 +23,6 @@ pub struct Measured {
     /// Of all its chips, on the study's device.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Cost>,
-}
-
-/// A match against the base machine.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub struct Strength {
-    pub wins: u32,
-    pub draws: u32,
-    pub losses: u32,
-    pub elo: f64,
-    pub elo_error: f64,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
-}
-
-impl Strength {
-    /// Version 0.1.0 stored only the half width.
-    pub fn interval(self) -> Interval {
-        let even = Interval::around(self.elo, self.elo_error);
-        Interval { low: self.elo_low.unwrap_or(even.low), high: self.elo_high.unwrap_or(even.high), ..even }
-    }
 }
 
 /// What a point's moves say of its strength.
@@ -81,7 +61,9 @@ pub struct Summary {
     /// The share of the search, after the loading, in which the chips lack work.
     pub lack_of_work: f64,
     pub bottleneck: String,
-    pub games: Option<Strength>,
+    /// Those of its match against the base machine, and their result.
+    pub games: u64,
+    pub elo: Option<Elo>,
     pub cost: Option<Cost>,
     pub clock_mhz: f64,
     pub busy_cycles: u64,
@@ -137,7 +119,8 @@ impl Summary {
                 None => point.chip_waiting.work * ratio(point.simulated_seconds, point.search_seconds()),
             },
             bottleneck: point.bottleneck.clone(),
-            games: measured.games.as_ref().and_then(|report| Strength::deserialize(report).ok()),
+            games: measured.games.as_ref().and_then(|report| report["games"].as_u64()).unwrap_or(0),
+            elo: measured.games.as_ref().and_then(|report| Elo::deserialize(report).ok()),
             cost: measured.cost,
             clock_mhz: point.machine["chip"]["clock_mhz"].as_f64().unwrap_or_default(),
             busy_cycles: point.busy_cycles,

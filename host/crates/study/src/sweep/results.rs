@@ -70,9 +70,9 @@ impl Sweep {
         let mut evidence = match plan.specification.basis() {
             Basis::Time => Evidence::Times(points.iter().map(|point| point.log_times.clone()).collect()),
             Basis::PredictedElo => Evidence::Losses(vec![Vec::new(); points.len()]),
-            Basis::Elo => {
-                Evidence::Matches(points.iter().map(|point| point.games.unwrap_or_default()).collect())
-            }
+            Basis::Elo => Evidence::Matches(
+                points.iter().map(|point| point.elo.unwrap_or_default().interval()).collect(),
+            ),
         };
         extend(&mut evidence, ours, 1)?;
         let entrants: Vec<_> = ours.iter().copied().filter(|&point| points[point].fits()).collect();

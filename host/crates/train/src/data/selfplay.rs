@@ -18,13 +18,12 @@ pub use super::journal::Contents;
 use super::journal::{Account, EVENT, Played};
 use super::selection::{Selection, Selector};
 use super::{labelled, random_stream, scored_games, scores};
-use crate::parallel;
 use play::games::claims::ReportedScore;
 use play::games::play_out;
 use play::games::referee::{Adjudication, Ending, by_the_rules};
 use plywire_io::files::{Fingerprint, Journal};
 use plywire_io::formats::{fen, pgn};
-use plywire_io::{machine, workers};
+use plywire_io::{machine, output, workers};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
 const LOPSIDED: i32 = 200;
@@ -86,12 +85,12 @@ pub fn play(
         Ok((searcher, Selector::new(plan.selection, plan.seed)))
     };
     let mut spare_seat = None;
-    parallel::in_order(
-        ("playing", concurrency),
+    workers::share(
+        (&output::progress(games.saturating_sub(resumed_games) as u64, "playing"), concurrency),
         resumed_games..games,
         new_seat,
-        |seat, number| plan.play(seat, number, &HashSet::new()),
-        |number, mut played| {
+        |seat, number| Ok((number, plan.play(seat, number, &HashSet::new())?)),
+        |(number, mut played)| {
             // Only here are all the earlier games known, whatever the threads.
             if account.openings.contains(&played.opening) {
                 let seat = spare_seat.take().map_or_else(new_seat, Ok)?;

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use search::Machine;
 
-use play::games::{Elo, Pentanomial};
 use plywire_io::machine;
 
 pub struct Idea {
@@ -27,10 +26,4 @@ impl Idea {
     pub fn take_from(&self, machine: &mut Machine) -> Result<()> {
         machine::apply(machine, &self.settings).map(drop)
     }
-}
-
-/// What some pairs say of an idea, counted for the side that had it.
-pub fn worth(pairs: Pentanomial) -> Elo {
-    let half_points: u64 = (0..).zip(pairs.0).map(|(halves, count)| halves * u64::from(count)).sum();
-    Elo::of(half_points as f64 / 2.0, 2 * pairs.0.iter().sum::<u32>(), pairs)
 }

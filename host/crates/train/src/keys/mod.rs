@@ -22,11 +22,11 @@ use search::Machine;
 use serde::Serialize;
 
 use super::data::random_stream;
-use super::parallel;
-use play::games::{self, Control, Elo, Match, Openings, Side};
+use play::games::{self, Control, Match, Openings, Pentanomial, Side};
 use plywire_io::files::{Fingerprint, OutputFile};
+use plywire_io::interval::Elo;
 use plywire_io::machine::{self, Description};
-use plywire_io::{output, weights};
+use plywire_io::{output, weights, workers};
 
 /// The pairs that are played before the keys move. It is fixed, so that no result depends on the threads.
 const ROUND: usize = 8;
@@ -54,9 +54,8 @@ pub struct Report {
 #[derive(Serialize)]
 struct Compared {
     against: String,
-    elo: f64,
-    elo_low: f64,
-    elo_high: f64,
+    #[serde(flatten)]
+    elo: Elo,
 }
 
 /// How a pair of games went.
@@ -90,16 +89,18 @@ pub fn tune(
     let file = OutputFile::claim(out)?;
     let mut progress = Progress::resume(&file, method, games)?;
     let resumed_games = progress.games;
-    let bar = output::progress(games.saturating_sub(resumed_games) as u64, "playing");
+    let bar = output::progress(games.saturating_sub(resumed_games).div_ceil(2) as u64, "pairs");
     while progress.games < games {
         let (first, centre) = (progress.games / 2, progress.values.clone());
-        parallel::in_order_quietly(
-            threads,
+        let play = |(): &mut (), pair| method.play_pair(pair, &centre, simulator);
+        workers::share(
+            (&bar, threads),
             first..first + ROUND,
-            |pair| method.play_pair(pair, &centre, simulator),
+            || Ok(()),
+            play,
             |pair| {
                 method.learn(&mut progress, &pair);
-                bar.inc(2);
+                Ok(())
             },
         )?;
         progress.games += 2 * ROUND;
@@ -112,10 +113,7 @@ pub fn tune(
         before: knob.start,
         after: knob.setting(*value),
     };
-    let compared = |(idea, &pairs): (&Idea, _)| {
-        let Elo { value, low, high, .. } = idea::worth(pairs);
-        Compared { against: idea.name(), elo: value, elo_low: low, elo_high: high }
-    };
+    let compared = |(idea, pairs): (&Idea, &Pentanomial)| Compared { against: idea.name(), elo: pairs.elo() };
     Ok(Report {
         games: progress.games,
         resumed_games,
@@ -180,9 +178,7 @@ impl fmt::Display for Report {
             writeln!(f, "Only a match can show that the new values gain.\n")?;
         }
         if !self.ideas.is_empty() {
-            let row = |Compared { against, elo, elo_low, elo_high }: &Compared| {
-                [against.clone(), format!("{elo:+.0} ({elo_low:+.0} to {elo_high:+.0})")]
-            };
+            let row = |idea: &Compared| [idea.against.clone(), idea.elo.interval().to_string()];
             writeln!(f, "{}\n", output::table(["against", "Elo"], self.ideas.iter().map(row), 1))?;
         }
         write!(f, "{} games, {} of them played before", self.games, self.resumed_games)

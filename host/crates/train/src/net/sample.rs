@@ -53,7 +53,6 @@ pub fn pack(Labelled { position, result, score, .. }: &Labelled) -> Packed {
 }
 
 impl Sample {
-    #[inline(always)]
     pub fn unpack(packed: &Packed) -> Sample {
         let score = i16::from_le_bytes([packed[24], packed[25]]);
         Sample {
@@ -65,7 +64,6 @@ impl Sample {
     }
 
     /// For each piece, its side and role from 0 to 11, and its square.
-    #[inline(always)]
     fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
         let mut rest = self.pieces;
         Bitboard(self.occupied).into_iter().map(move |square| {

@@ -9,7 +9,6 @@ use std::f64::consts::{LN_10, SQRT_2};
 
 use serde::Serialize;
 
-pub use elo::Elo;
 pub use sprt::{EloModel, Sprt, SprtState};
 
 /// The share of the points that each result of a pair stands for.
@@ -55,12 +54,12 @@ mod tests {
             ([3, 10, 20, 14, 0], [-7.393, -51.173, 36.152, -11.959, 70.236, -0.104, -0.057]),
             ([365, 16618, 36229, 16974, 390], [0.999, 0.076, 1.922, 1.962, 1.813, -33.817, -3.143]),
         ] {
-            let points = pairs.iter().zip(PAIR_SCORES).map(|(&count, score)| 2.0 * score * f64::from(count));
-            let elo = Elo::of(points.sum(), 2 * pairs.iter().sum::<u32>(), Pentanomial(pairs));
-            let (nelo, nelo_error) = elo.normalised.unwrap();
+            let (elo, (nelo, nelo_error)) =
+                (Pentanomial(pairs).elo(), Pentanomial(pairs).normalised_elo().unwrap());
             let [logistic, normalised] =
                 [EloModel::Logistic, EloModel::Normalized].map(|model| llr(pairs, "0,5", model));
-            let found = [elo.value, elo.low, elo.high, nelo, nelo_error, logistic, normalised];
+            let found =
+                [elo.value, elo.interval().low, elo.interval().high, nelo, nelo_error, logistic, normalised];
             found.into_iter().zip(expected).for_each(|(found, expected)| assert_near(found, expected, 0.002));
             assert_near(elo.error, (expected[2] - expected[1]) / 2.0, 0.002);
         }
