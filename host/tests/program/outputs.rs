@@ -240,14 +240,21 @@ fn a_file_that_an_editor_has_saved_grows_or_is_refused_for_its_encoding() {
         succeeds(&folder, &format!("{line} one --games 1"));
         succeeds(&folder, &format!("{line} two --games 2"));
         let one = folder.read("one");
-        for saved in [format!("\u{feff}{}", one.replace('\n', "\r\n")), one.trim_end().to_owned()] {
+        for saved in [
+            format!("\u{feff}{}", one.replace('\n', "\r\n")),
+            one.replace('\n', "\r"),
+            one.trim_end().to_owned(),
+        ] {
             folder.write("saved", saved);
             assert!(
                 succeeds(&folder, &format!("{line} saved --games 2"))
                     .stderr
                     .starts_with(b"resuming after the 1")
             );
-            assert_eq!(folder.read("saved").replace(['\u{feff}', '\r'], ""), folder.read("two"));
+            assert_eq!(
+                folder.read("saved").replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n"),
+                folder.read("two")
+            );
         }
         folder.write(
             "wide",
@@ -276,10 +283,10 @@ fn a_lock_is_named_while_it_is_held_and_stops_nobody_once_it_is_stale() {
 #[test]
 fn a_saved_machine_finds_weights_that_were_named_by_a_relative_path() {
     let folder = Folder::new();
-    folder.write("mine", "format = 1\nbase = \"starting\"");
+    folder.write("w.toml", "format = 1\nbase = \"starting\"");
     folder.write("suite.epd", crate::common::START);
     fs::create_dir(folder.path("tuned")).unwrap();
-    let weights = "--set evaluation.weights=mine";
+    let weights = "--set evaluation.weights=w.toml";
     succeeds(&folder, &format!("{SWEEP} {weights} --positions suite.epd --out study"));
     let tune = "tune keys --machine chiptest --vary chip.plies=1 --depth 1 --set host.hash_mb=1 --games 1";
     succeeds(&folder, &format!("{tune} {weights} --out tuned/machine.toml"));

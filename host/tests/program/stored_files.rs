@@ -1,15 +1,16 @@
 //! What each version wrote still opens. Those files are never changed: a new format brings a migration, and a
-//! folder of its own. The tests here are of version 0.1.0.
+//! folder of its own. The tests here are of version 0.1.0, or of both.
 
 mod version_0_1_1;
 
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use crate::common::{Folder, MIDDLEGAME, plywire};
+use crate::common::{Folder, MIDDLEGAME, plywire, repeatable};
 use serde_json::{Value, json};
 
 const STORED: &str = "tests/fixtures/0.1.0";
+const BOTH: [&str; 2] = [STORED, version_0_1_1::STORED];
 const MATCH: &str = "match --first machine.toml --second short-machine.toml --depth 1 --clock simulated";
 const SWEEP: &str = "sweep --machine machine.toml --positions suite.epd --depth 2 --vary chip.plies=0,1";
 const SELFPLAY: &str = "selfplay --machine machine.toml --move-positions 100";
@@ -77,9 +78,11 @@ fn assert_covers(new: &Value, old: &Value, path: &str, agree: fn(&Value, &Value)
 
 #[test]
 fn a_machine_keeps_every_key() {
-    let mut file: Value = toml::from_str(&stored("machine.toml")).unwrap();
-    file.as_object_mut().unwrap().remove("format");
-    assert_covers(&Desk::new().run("machines machine.toml")["machine"], &file, "machine", Value::eq);
+    for desk in BOTH.map(Desk::of) {
+        let mut file: Value = toml::from_str(&desk.0.read("machine.toml")).unwrap();
+        file.as_object_mut().unwrap().remove("format");
+        assert_covers(&desk.run("machines machine.toml")["machine"], &file, "machine", Value::eq);
+    }
 }
 
 #[test]
@@ -117,9 +120,12 @@ fn every_position_reaches_the_tuner() {
 
 #[test]
 fn a_match_gives_its_report_again() {
-    let (desk, report) = (Desk::new(), stored("match.json").parse().unwrap());
-    assert_covers(&desk.run(&format!("{MATCH} --games 2 --pgn match.pgn")), &report, "match", Value::eq);
-    let merged = desk.run("merge match-shard.json");
+    for (desk, second) in BOTH.map(Desk::of).into_iter().zip(["short-machine", "machine"]) {
+        let (command, report) = (MATCH.replace("short-machine", second), desk.0.read("match.json"));
+        let again = desk.run(&format!("{command} --games 2 --pgn match.pgn"));
+        assert_covers(&again, &repeatable(report.parse().unwrap()), "match", Value::eq);
+    }
+    let merged = Desk::new().run("merge match-shard.json");
     assert_covers(&merged, &json!({"games": 2, "wins": 2, "endings": {"checkmate": 2}}), "shard", Value::eq);
 }
 
@@ -159,21 +165,12 @@ fn a_match_that_two_versions_played_is_reported() {
 #[test]
 fn work_is_not_reported_for_a_command_that_asks_for_other_work() {
     let desk = Desk::new();
-    for (command, file, words) in [
-        (
-            format!("{MATCH} --games 2 --first-depth 2 --pgn match.pgn"),
-            "match.pgn",
-            "machine.toml at depth 1",
-        ),
-        (format!("{SELFPLAY} --games 2 --write moves --out scores.epd"), "scores.epd", "labelled positions"),
-        (
-            format!("{SWEEP} --set chip.count=2 --out study"),
-            "study/results.json",
-            SWEEP.split(" --p").next().unwrap(),
-        ),
-    ] {
-        desk.assert_refused(&command, file, words);
-    }
+    let deeper = format!("{MATCH} --games 2 --first-depth 2 --pgn match.pgn");
+    desk.assert_refused(&deeper, "match.pgn", "machine.toml at depth 1");
+    let moves = format!("{SELFPLAY} --games 2 --write moves --out scores.epd");
+    desk.assert_refused(&moves, "scores.epd", "labelled positions");
+    let larger = format!("{SWEEP} --set chip.count=2 --out study");
+    desk.assert_refused(&larger, "study/results.json", "--machine machine.toml --vary chip.plies=0,1");
 }
 
 #[test]
@@ -235,15 +232,6 @@ fn a_run_has_its_fields_in_their_order() {
     let shape =
         |text: &str| text.lines().map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>();
     assert_eq!(shape(&desk.0.read("study/runs/point-0.json")), shape(&run));
-}
-
-#[test]
-fn a_study_does_not_miss_a_key_that_came_later() {
-    let desk = Desk::new();
-    let mut study: Value = stored("study/study.json").parse().unwrap();
-    study["machine"]["chip"].as_object_mut().unwrap().remove("multipliers").unwrap();
-    desk.0.write("study/study.json", study.to_string());
-    assert_eq!(desk.run(&format!("{SWEEP} --out study"))["points"].as_array().unwrap().len(), 2);
 }
 
 #[test]

@@ -2,16 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Desk, assert_covers};
+use super::Desk;
 
-const STORED: &str = "tests/fixtures/0.1.1";
+pub const STORED: &str = "tests/fixtures/0.1.1";
 
 #[test]
-fn a_machine_and_a_device_keep_their_keys() {
+fn a_device_keeps_its_keys() {
     let desk = Desk::of(STORED);
-    let mut file: Value = toml::from_str(&desk.0.read("machine.toml")).unwrap();
-    file.as_object_mut().unwrap().remove("format");
-    assert_covers(&desk.run("machines machine.toml")["machine"], &file, "machine", Value::eq);
     let cost = desk.run("synth --estimate --machine machine.toml --device device.toml");
     assert_eq!([&cost["device"], &cost["fits"]], [&json!("device"), &json!(true)]);
 }
@@ -34,15 +31,6 @@ fn a_study_and_its_shard_give_their_answer_again() {
 }
 
 #[test]
-fn a_match_gives_its_report_again() {
-    let desk = Desk::of(STORED);
-    let mut report: Value = desk.0.read("match.json").parse().unwrap();
-    report.as_object_mut().unwrap().remove("wall_seconds");
-    let command = "match --first machine.toml --second machine.toml --depth 1 --clock simulated --games 2 --pgn match.pgn";
-    assert_covers(&desk.run(command), &report, "match", Value::eq);
-}
-
-#[test]
 fn self_play_knows_its_file() {
     let command =
         "selfplay --machine machine.toml --move-positions 100 --write scores --games 2 --out scores.epd";
@@ -60,7 +48,7 @@ fn scored_games_teach_what_their_labelled_lines_do() {
 }
 
 #[test]
-fn a_tuning_of_keys_resumes_and_is_a_machine() {
+fn a_tuning_of_keys_is_reported_and_is_a_machine() {
     let desk = Desk::of(STORED);
     let command = "tune keys --machine machine.toml --vary search.history_bonus=40 --compare chip.killers=true \
                    --rate 0.5 --nodes 2000 --games 16 --seed 2 --out tuned.toml";
@@ -68,4 +56,7 @@ fn a_tuning_of_keys_resumes_and_is_a_machine() {
     assert_eq!([&report["resumed_games"], &report["keys"][0]["after"]], [16, 106]);
     let tuned = desk.run("machines tuned.toml");
     assert_eq!(tuned["machine"]["search"]["history_bonus"], report["keys"][0]["after"]);
+    desk.0.write("tuned.toml", desk.0.read("tuned.toml").replace("0.1.1", "0.0.9"));
+    assert_eq!(desk.run(command), report);
+    desk.assert_refused(&command.replace("games 16", "games 32"), "tuned.toml", "Plywire 0.0.9 began");
 }

@@ -11,7 +11,7 @@ use super::output_file::cannot_write;
 use super::{OutputFile, Stamp, Stored, Work};
 
 /// No record is longer than this.
-const RECORD_BYTES: u64 = 1 << 20;
+const RECORD_BYTES: usize = 1 << 20;
 const UTF_16_MARKS: [[u8; 2]; 2] = [[0xff, 0xfe], [0xfe, 0xff]];
 
 /// The records of one kind of work, and the count of them.
@@ -59,9 +59,10 @@ impl Journal {
         let (mut stored, mut place, mut line) = (None::<Stored>, 0, 1);
         loop {
             let (bytes, is_whole) = next_record(&mut text, |line| records.is_last(line))?;
-            let record = String::from_utf8_lossy(&bytes).replace('\r', "");
-            let trimmed = record.trim_start_matches(['\u{feff}', '\n', ' ']);
+            let record = String::from_utf8_lossy(&bytes);
+            let trimmed = record.trim_start_matches(['\u{feff}', '\r', '\n', ' ']);
             let first_line = line + record[..record.len() - trimmed.len()].matches('\n').count();
+            let trimmed = &trimmed.replace("\r\n", "\n").replace('\r', "\n");
             if !is_whole {
                 let is_spare = trimmed.is_empty() || text.fill_buf()?.is_empty() && records.is_torn(trimmed);
                 ensure!(
@@ -127,16 +128,19 @@ fn add(work: &Work, stored: &mut Option<Stored>, stamp: Stamp) -> Result<()> {
 
 /// The bytes up to the end of a record and `true`, or as many as there are.
 fn next_record(text: impl BufRead, is_last: impl Fn(&str) -> bool) -> io::Result<(Vec<u8>, bool)> {
-    let (mut text, mut bytes) = (text.take(RECORD_BYTES), Vec::new());
-    loop {
-        let start = bytes.len();
-        if text.read_until(b'\n', &mut bytes)? == 0 {
-            return Ok((bytes, false));
-        }
-        if is_last(String::from_utf8_lossy(&bytes[start..]).trim_end()) {
-            return Ok((bytes, true));
+    let (mut bytes, mut start) = (Vec::new(), 0);
+    let ends = |line: &[u8]| is_last(String::from_utf8_lossy(line).trim_end());
+    for byte in text.bytes().take(RECORD_BYTES) {
+        bytes.push(byte?);
+        if let [.., b'\r' | b'\n'] = bytes[..] {
+            if ends(&bytes[start..]) {
+                break;
+            }
+            start = bytes.len();
         }
     }
+    let is_whole = ends(&bytes[start..]);
+    Ok((bytes, is_whole))
 }
 
 fn cut_back(file: &mut File, length: u64) -> io::Result<()> {

@@ -136,7 +136,7 @@ impl Records for Scorer<'_> {
     const GAP: &'static str = "\n\n";
 
     fn is_last(&self, line: &str) -> bool {
-        matches!(line.rsplit(' ').next(), Some("1-0" | "0-1" | "1/2-1/2")) && !line.starts_with('[')
+        ["1-0", "0-1", "1/2-1/2"].iter().any(|result| line.ends_with(result)) && !line.starts_with('[')
     }
 
     fn count(&mut self, text: &str) -> Result<Stamp> {
