@@ -244,6 +244,7 @@ fn a_file_that_an_editor_has_saved_grows_or_is_refused_for_its_encoding() {
             format!("\u{feff}{}", one.replace('\n', "\r\n")),
             one.replace('\n', "\r"),
             one.trim_end().to_owned(),
+            format!("{one}\0\0\0"),
         ] {
             folder.write("saved", saved);
             assert!(

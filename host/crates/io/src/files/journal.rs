@@ -64,12 +64,10 @@ impl Journal {
             let first_line = line + record[..record.len() - trimmed.len()].matches('\n').count();
             let trimmed = &trimmed.replace("\r\n", "\n").replace('\r', "\n");
             if !is_whole {
-                let is_spare = trimmed.is_empty() || text.fill_buf()?.is_empty() && records.is_torn(trimmed);
-                ensure!(
-                    is_spare,
-                    "from line {first_line} on, it holds something else than this {}",
-                    work.noun
-                );
+                // A power cut can leave zeros where the last bytes should be.
+                let end = trimmed.trim_end_matches('\0');
+                let is_spare = text.fill_buf()?.is_empty() && (end.is_empty() || records.is_torn(end));
+                ensure!(is_spare, "from line {first_line} on, it holds no {} of Plywire's", work.noun);
                 break;
             }
             let counted = records.count(trimmed).and_then(|stamp| add(work, &mut stored, stamp));
