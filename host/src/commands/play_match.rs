@@ -35,7 +35,7 @@ pub struct Args {
     /// How many games; each opening is played with both colours
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=games::MAX_GAMES.into()))]
     games: u32,
-    /// The time control, [MOVES/][MINUTES:]SECONDS[+INCREMENT] [default: 10+0.1, if there is no other limit]
+    /// The time control, `[MOVES/][MINUTES:]SECONDS[+INCREMENT]` [default: 10+0.1, if there is no other limit]
     #[arg(long)]
     tc: Option<TimeControl>,
     #[command(flatten)]

@@ -106,7 +106,7 @@ pub fn write(position: &Chess) -> String {
     write_shredder(position)
 }
 
-/// As [`write`], but all castling rights name their files.
+/// As [`write()`], but all castling rights name their files.
 pub fn write_shredder(position: &Chess) -> String {
     let fen = Fen::from_position(position, EnPassantMode::Legal).to_string();
     let rooks = position.castles().castling_rights();

@@ -8,7 +8,7 @@ use super::claims::ReportedScore;
 use super::contestant::Forfeit;
 use super::referee::{self, Adjudication, Cause, Ending};
 
-/// Plays on until the rules, the adjudication or a [`Forfeit`] end the game.
+/// Plays on until the rules, the adjudication or a forfeit end the game.
 ///
 /// `choose` gives the mover's move and score. If it gives none the game is abandoned, and has no ending.
 pub fn play_out(

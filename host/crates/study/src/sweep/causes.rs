@@ -55,7 +55,7 @@ impl Part {
 /// The experiment on the best point.
 #[derive(Debug)]
 pub struct Causes {
-    /// How many times as fast the search becomes with each of [`Part::ALL`] twice as fast.
+    /// How many times as fast the search becomes with each of host, link and chip twice as fast.
     pub gains: [Interval; 3],
     /// The share of the search in which the chips lack work, if that is most of it.
     pub lack_of_work: Option<f64>,
