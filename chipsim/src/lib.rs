@@ -47,5 +47,4 @@ pub use chip::{Chip, ChipFailure, ChipModel};
 pub use clock::{Counters, CycleTable, Cycles, Ledger, LookUp, Reason, Signals, State, Supervisor};
 pub use frame::{Ending, Frame, FrameError, Job, Reply, Request};
 pub use link::{Backend, BuildChip, Interrupt, LinkError, Rack, Simulator};
-pub(crate) use memory::Memory;
 pub use settings::{CaptureTrail, Masking, Recapture, RecaptureRule, RecaptureTest, Settings, Switches};

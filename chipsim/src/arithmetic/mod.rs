@@ -24,17 +24,14 @@ pub(crate) trait Arithmetic {
 pub(crate) struct ScalarArithmetic;
 
 impl Arithmetic for ScalarArithmetic {
-    #[inline(always)]
     fn add(one: Block, other: Block) -> Block {
         Block(std::array::from_fn(|lane| one.0[lane].wrapping_add(other.0[lane])))
     }
 
-    #[inline(always)]
     fn subtract(one: Block, other: Block) -> Block {
         Block(std::array::from_fn(|lane| one.0[lane].wrapping_sub(other.0[lane])))
     }
 
-    #[inline(always)]
     fn weigh(sides: [(&[Block], &[Block]); 2]) -> i32 {
         let mut sum = 0i32;
         for (accumulators, weights) in sides {

@@ -112,6 +112,9 @@ pub(crate) trait Array {
     fn highest(requests: &[u64; 6], priorities: &Priorities) -> (Square, Role);
 
     /// Calls `work` as a function of its own, compiled for the instructions that this model may use.
+    ///
+    /// Only what is inlined into it gets those instructions. That is why the closures given here, and the larger
+    /// functions below them, are `inline(always)`. Small ones need no mark, unless their instruction count shows it.
     #[inline(never)]
     fn call<T>(work: impl FnOnce() -> T) -> T {
         work()

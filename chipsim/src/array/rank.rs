@@ -17,7 +17,6 @@ pub(crate) const fn place(square: Square) -> usize {
 }
 
 /// The squares that come after one.
-#[inline(always)]
 pub(crate) fn after(square: Square) -> u64 {
     static AFTER: [u64; 64] = {
         let mut table = [0; 64];

@@ -97,27 +97,22 @@ impl Board {
         Board { roles, mine, theirs: occupied & !mine, passing, turn }
     }
 
-    #[inline(always)]
     pub(crate) fn plane(&self, role: Role) -> u64 {
         self.roles[role as usize]
     }
 
-    #[inline(always)]
     pub(crate) fn side(&self, color: Color) -> u64 {
         if color == self.turn { self.mine } else { self.theirs }
     }
 
-    #[inline(always)]
     pub(crate) fn occupied(&self) -> u64 {
         self.mine | self.theirs
     }
 
-    #[inline(always)]
     pub(crate) fn diagonal_sliders(&self) -> u64 {
         self.plane(Role::Bishop) | self.plane(Role::Queen)
     }
 
-    #[inline(always)]
     pub(crate) fn straight_sliders(&self) -> u64 {
         self.plane(Role::Rook) | self.plane(Role::Queen)
     }
@@ -128,7 +123,6 @@ impl Board {
     }
 
     /// Black's pieces, then three bits of each square's role, from 1 for a pawn to 6 for a king.
-    #[inline(always)]
     pub(crate) fn packed(&self) -> [u64; 4] {
         let [pawns, knights, bishops, rooks, queens, kings, ..] = self.roles;
         [self.side(Color::Black), pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings]

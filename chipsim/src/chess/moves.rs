@@ -19,7 +19,6 @@ pub(crate) struct Move {
 
 impl Move {
     /// The move that joins an aggressor to a victim. A pawn that reaches the last rank becomes a queen.
-    #[inline(always)]
     pub fn join(
         board: &Board,
         (from, mover): (Square, Role),
@@ -38,35 +37,29 @@ impl Move {
     }
 
     /// A move that neither captures nor promotes.
-    #[inline(always)]
     pub fn quiet((from, mover): (Square, Role), to: Square) -> Move {
         Move { from, to, victim: to, mover, lands: mover, captured: None }
     }
 
     /// The [`slot`]s of the piece that is lifted, the one that lands, and the one that is taken.
-    #[inline(always)]
     pub fn slots(self) -> [usize; 3] {
         [slot(Some(self.mover), self.from), slot(Some(self.lands), self.to), slot(self.captured, self.victim)]
     }
 
     /// The same promotion to the next piece down: queen, rook, bishop, knight.
-    #[inline(always)]
     pub fn next_promotion(self) -> Option<Move> {
         (self.is_promotion() && self.lands > Role::Knight)
             .then(|| Move { lands: Role::ALL[self.lands as usize - 1], ..self })
     }
 
-    #[inline(always)]
     pub fn is_promotion(self) -> bool {
         self.lands != self.mover
     }
 
-    #[inline(always)]
     pub fn is_quiet(self) -> bool {
         self.captured.is_none() && !self.is_promotion()
     }
 
-    #[inline(always)]
     pub fn code(self) -> MoveCode {
         MoveCode::new(self.from, self.to, self.is_promotion().then_some(self.lands))
     }
@@ -81,7 +74,7 @@ impl MoveCode {
     pub const NONE: MoveCode = MoveCode(0);
 
     /// Packs a move.
-    #[inline(always)]
+    #[inline]
     pub fn new(from: Square, to: Square, promotion: Option<Role>) -> MoveCode {
         MoveCode((from.index() | to.index() << 6 | promotion.map_or(0, |role| role as usize) << 12) as u16)
     }

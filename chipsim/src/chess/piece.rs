@@ -16,7 +16,6 @@ pub enum Color {
 impl Color {
     /// Moves a plane one rank towards this side's promotion squares. The last rank wraps round, so the
     /// caller keeps it empty.
-    #[inline(always)]
     pub(crate) const fn advance(self, plane: u64) -> u64 {
         plane.rotate_left(8 + 48 * self as u32)
     }
@@ -25,7 +24,6 @@ impl Color {
 impl Not for Color {
     type Output = Color;
 
-    #[inline(always)]
     fn not(self) -> Color {
         match self {
             Color::White => Color::Black,
@@ -51,7 +49,7 @@ impl Role {
     pub const ALL: [Role; 6] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King];
 
     /// The worth in centipawns that exchanges and pruning margins go by. The evaluation has its own.
-    #[inline(always)]
+    #[inline]
     pub const fn worth(self) -> i32 {
         const WORTH: &[i32; 6] = &[100, 325, 325, 500, 975, 0];
         WORTH[self as usize]
@@ -63,7 +61,6 @@ impl Role {
 pub(crate) const PLANES: usize = 8;
 
 /// A number for a piece on a square, below `64 * PLANES`.
-#[inline(always)]
 pub(crate) fn slot(role: Option<Role>, square: Square) -> usize {
     PLANES * square.index() + (PLANES - 1) - role.map_or(Role::ALL.len(), |role| role as usize)
 }

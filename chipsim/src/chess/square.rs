@@ -12,19 +12,18 @@ pub struct Square(u32);
 
 impl Square {
     /// The square numbered by the low six bits of `index`.
-    #[inline(always)]
+    #[inline]
     pub const fn new(index: usize) -> Square {
         Square(index as u32 & 63)
     }
 
     /// The lowest square of a plane that is not empty.
-    #[inline(always)]
     pub(crate) const fn lowest(plane: u64) -> Square {
         Square::new(plane.trailing_zeros() as usize)
     }
 
     /// The square's number, 0 to 63.
-    #[inline(always)]
+    #[inline]
     pub const fn index(self) -> usize {
         // SAFETY: only `new` makes a square. Knowing the range, the compiler drops bounds checks.
         unsafe { std::hint::assert_unchecked(self.0 < 64) };
@@ -32,18 +31,17 @@ impl Square {
     }
 
     /// The file, 0 for a to 7 for h.
-    #[inline(always)]
+    #[inline]
     pub const fn file(self) -> usize {
         self.index() % 8
     }
 
     /// The rank, 0 for the first to 7 for the eighth.
-    #[inline(always)]
+    #[inline]
     pub const fn rank(self) -> usize {
         self.index() / 8
     }
 
-    #[inline(always)]
     pub(crate) const fn bit(self) -> u64 {
         1 << self.index()
     }
@@ -71,7 +69,6 @@ impl fmt::Display for Square {
 }
 
 /// The squares of a plane, lowest first.
-#[inline(always)]
 pub(crate) fn squares(mut plane: u64) -> impl Iterator<Item = Square> {
     std::iter::from_fn(move || {
         let square = (plane != 0).then(|| Square::lowest(plane))?;
@@ -81,7 +78,6 @@ pub(crate) fn squares(mut plane: u64) -> impl Iterator<Item = Square> {
 }
 
 /// The squares directly left and right of those in a plane.
-#[inline(always)]
 pub(crate) const fn beside(plane: u64) -> u64 {
     (plane & !FILE_A) >> 1 | (plane & !FILE_H) << 1
 }

@@ -112,7 +112,6 @@ pub struct CycleTable([Cycles; STATES]);
 impl Index<State> for CycleTable {
     type Output = Cycles;
 
-    #[inline(always)]
     fn index(&self, state: State) -> &Cycles {
         &self.0[state as usize]
     }
@@ -130,7 +129,7 @@ pub struct Ledger([Cycles; STATES]);
 
 impl Ledger {
     /// Adds cycles to a state.
-    #[inline(always)]
+    #[inline]
     pub fn charge(&mut self, state: State, cycles: Cycles) {
         self.0[state as usize] += cycles;
     }

@@ -21,20 +21,17 @@ pub(crate) struct Clock<P> {
 }
 
 impl<P: Probe> Clock<P> {
-    #[inline(always)]
     pub fn new(costs: CycleTable, probe: P) -> Clock<P> {
         Clock { costs, ledger: Ledger::default(), probe }
     }
 
     /// Puts the controller through one state.
-    #[inline(always)]
     pub fn enter(&mut self, state: State) {
         let cycles = self.probe.admit(state, self.costs[state]);
         self.ledger.charge(state, cycles);
     }
 
     /// Enters a state that writes to memory in its last cycle, and returns whether the job lasted that long.
-    #[inline(always)]
     pub fn completes(&mut self, state: State) -> bool {
         self.enter(state);
         !self.probe.expired()

@@ -51,33 +51,27 @@ pub(crate) trait Probe {
     fn admit(&mut self, state: State, cost: Cycles) -> Cycles;
 
     /// Stops the search after so many more cycles, if the probe can.
-    #[inline(always)]
     fn allow(&mut self, _: Cycles) {}
 
     /// Lets the clock run on, and returns whether the search had been stopped.
-    #[inline(always)]
     fn release(&mut self) -> bool {
         false
     }
 
     /// Whether the search has been stopped.
-    #[inline(always)]
     fn expired(&self) -> bool {
         false
     }
 
     /// All that follows goes through here, so a probe that does not record compiles it to nothing.
-    #[inline(always)]
     fn record(&mut self, _: impl FnOnce(&mut Registers)) {}
 
     /// Sees registers change, for the next state.
-    #[inline(always)]
     fn show(&mut self, change: impl FnOnce(&mut Signals)) {
         self.record(|registers| change(&mut registers.live));
     }
 
     /// Adds to the state last entered.
-    #[inline(always)]
     fn amend(&mut self, change: impl FnOnce(&mut Signals)) {
         self.record(|registers| {
             if let Some((signals, _)) = &mut registers.entered {
@@ -86,28 +80,23 @@ pub(crate) trait Probe {
         });
     }
 
-    #[inline(always)]
     fn explain(&mut self, reason: Reason) {
         self.amend(|signals| signals.reason = Some(reason));
     }
 
-    #[inline(always)]
     fn conclude(&mut self, consequence: Reason) {
         self.amend(|signals| signals.consequence = Some(consequence));
     }
 
-    #[inline(always)]
     fn name(&mut self, subject: MoveCode) {
         self.amend(|signals| signals.subject = subject);
     }
 
-    #[inline(always)]
     fn look(&mut self, look_up: impl FnOnce() -> LookUp) {
         self.amend(|signals| signals.look_up = Some(look_up()));
     }
 
     /// Sees what the present ply is asked.
-    #[inline(always)]
     fn aim(&mut self, depth: Depth, window: Window) {
         self.show(|signals| {
             (signals.depth, signals.alpha, signals.beta) = (depth, window.alpha, window.beta)
@@ -115,13 +104,11 @@ pub(crate) trait Probe {
     }
 
     /// Sees the state last entered raise alpha to a score, unless it is higher already.
-    #[inline(always)]
     fn raise(&mut self, score: Score) {
         self.show(|signals| signals.alpha = signals.alpha.max(score));
         self.amend(|signals| signals.alpha = signals.alpha.max(score));
     }
 
-    #[inline(always)]
     fn descend(&mut self) {
         self.record(|Registers { live, stack, .. }| {
             stack.push((live.alpha, live.beta, live.depth));
@@ -130,7 +117,6 @@ pub(crate) trait Probe {
         });
     }
 
-    #[inline(always)]
     fn ascend(&mut self) {
         self.record(|Registers { live, stack, .. }| {
             (live.alpha, live.beta, live.depth) = stack.pop().unwrap_or_default();
@@ -143,7 +129,6 @@ pub(crate) trait Probe {
 pub(crate) struct Unwatched;
 
 impl Probe for Unwatched {
-    #[inline(always)]
     fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
         cost
     }
@@ -154,7 +139,6 @@ impl Probe for Unwatched {
 pub(crate) struct Stopwatch(pub Cycles);
 
 impl Probe for Stopwatch {
-    #[inline(always)]
     fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
         self.0 += cost;
         cost
@@ -180,7 +164,6 @@ impl Limited {
 }
 
 impl Probe for Limited {
-    #[inline(always)]
     fn admit(&mut self, _: State, cost: Cycles) -> Cycles {
         if cost.0 > self.left {
             return self.expire();
@@ -198,7 +181,6 @@ impl Probe for Limited {
         std::mem::take(&mut self.expired)
     }
 
-    #[inline(always)]
     fn expired(&self) -> bool {
         self.expired
     }

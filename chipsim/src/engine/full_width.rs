@@ -137,7 +137,6 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         )
     }
 
-    #[inline(always)]
     fn extends(&mut self, child: Node) -> bool {
         if self.switches().check_extension && child.in_check {
             self.select(Reason::CheckExtension, MoveCode::NONE);

@@ -14,7 +14,6 @@ pub(super) type TriedQuiets = ArrayVec<Move, 8>;
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The job's hint takes the place of the transposition table's move.
-    #[inline(always)]
     pub(super) fn ordering(&self, table_move: MoveCode) -> Ordering {
         let has_hint = self.switches().hint && self.ply == self.job.ply && self.job.hint != MoveCode::NONE;
         Ordering {

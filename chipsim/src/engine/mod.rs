@@ -156,12 +156,10 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         }
     }
 
-    #[inline(always)]
     fn switches(&self) -> Switches {
         F::narrow(self.switches)
     }
 
-    #[inline(always)]
     fn pruning(&self) -> &Pruning {
         if F::HAS_ALL { &self.pruning } else { &Pruning::NONE }
     }
@@ -190,7 +188,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         )
     }
 
-    #[inline(always)]
     fn origin(&self) -> Origin {
         Origin { board: self.board, placement: self.placement }
     }
@@ -216,7 +213,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         Ok(true)
     }
 
-    #[inline(always)]
     fn unmake(&mut self, origin: &Origin, m: Move) {
         self.board = origin.board;
         self.change_board(State::Unmake);
@@ -224,7 +220,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
     }
 
     /// Enters a state that has changed the board.
-    #[inline(always)]
     fn change_board(&mut self, state: State) {
         self.clock.probe.show(|signals| signals.board = Some(self.board));
         self.clock.enter(state);
@@ -244,7 +239,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         Ok(true)
     }
 
-    #[inline(always)]
     fn take_back(&mut self, origin: &Origin, m: Move) {
         self.placement = origin.placement;
         self.leave_position();
@@ -266,7 +260,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         Ok(())
     }
 
-    #[inline(always)]
     fn leave_position(&mut self) {
         self.ply -= 1;
         self.clock.probe.ascend();
@@ -293,7 +286,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
         A::in_check_after(&origin.board, m, &self.board)
     }
 
-    #[inline(always)]
     fn radiate_from_king(&mut self) {
         self.clock.enter(State::CheckTest);
         self.clock.probe.look(|| LookUp::for_check::<A>(&self.board));
@@ -315,7 +307,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
     }
 
     /// Enters a comparison that may prune, reduce or extend.
-    #[inline(always)]
     fn select(&mut self, reason: Reason, subject: MoveCode) {
         self.clock.enter(State::Select);
         self.clock.probe.explain(reason);
@@ -323,7 +314,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
     }
 
     /// Compares the score of a null move or of a reduced search with the window.
-    #[inline(always)]
     fn decide_aside(&mut self, reason: Reason, score: Score) {
         self.clock.probe.show(|signals| signals.score = score);
         self.clock.enter(State::Decide);
@@ -331,7 +321,6 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
     }
 
     /// Backs a move's score up, and returns whether it cuts off.
-    #[inline(always)]
     fn decide(&mut self, m: Move, score: Score, best: &mut Score, window: &mut Window) -> bool {
         self.clock.probe.show(|signals| signals.score = score);
         self.clock.enter(State::Decide);

@@ -9,7 +9,6 @@ use crate::settings::Fittings;
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The plies below the job's root.
-    #[inline(always)]
     pub(super) fn level(&self) -> usize {
         self.ply - self.job.ply
     }

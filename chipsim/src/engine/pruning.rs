@@ -12,7 +12,6 @@ use crate::pruning::{Idea, StaticEvaluation, null_move_cutoff, see_bound, sugges
 use crate::settings::{CaptureTrail, Fittings};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
-    #[inline(always)]
     pub(super) fn prunes(&self) -> bool {
         let on = &self.pruning().on;
         on.read_evaluation() | on[Idea::SeePruning]
@@ -54,7 +53,6 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     }
 
     /// With only pawns to move, a null move may well be better than any other, and there may be no move at all.
-    #[inline(always)]
     fn has_pieces(&self) -> bool {
         self.board.mine & !self.board.plane(Role::Pawn) & !self.board.plane(Role::King) != 0
     }
@@ -85,7 +83,6 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         Ok(score)
     }
 
-    #[inline(always)]
     pub(super) fn may_skip(&self, node: Node, best: Score, is_hint: bool) -> bool {
         self.prunes()
             && self.pruning().may_skip(best, node.window, || !is_hint && !node.in_check && self.has_pieces())

@@ -9,12 +9,10 @@ use crate::settings::Fittings;
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// The position's key, if it has a place in the table.
-    #[inline(always)]
     pub(super) fn key(&self, node: Node) -> Option<Key> {
         (F::HAS_ALL && self.has_table && node.depth > Depth::ZERO).then(|| Key::of(&self.board))
     }
 
-    #[inline(always)]
     pub(super) fn probe(&mut self, key: Key) -> Option<Entry> {
         self.clock.enter(State::Probe);
         let entry = self.parts.memory.table.probe(key, self.ply);
@@ -25,7 +23,6 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     }
 
     /// A job's root is always searched, so that the reply's move is one that the chip has made.
-    #[inline(always)]
     pub(super) fn table_cutoff(&self, node: Node, entry: Entry) -> Option<Score> {
         let settles = entry.bound == Bound::Exact || entry.bound == node.window.bound(entry.score);
         (settles && entry.depth >= node.depth && self.ply != self.job.ply).then_some(entry.score)

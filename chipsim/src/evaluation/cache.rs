@@ -66,13 +66,11 @@ impl Pawns {
         }
     }
 
-    #[inline(always)]
     pub fn has_passed(self) -> bool {
         self.passed != 0
     }
 
     /// White's facts and Black's.
-    #[inline(always)]
     pub fn facts(self, white: View, black: View) -> (PawnFacts, PawnFacts) {
         let of = |view: View, own_files, enemy_files| PawnFacts {
             passed: view.facing(self.passed) & view.own_side(),

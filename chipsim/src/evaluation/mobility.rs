@@ -24,14 +24,12 @@ struct Attacks {
 }
 
 impl Attacks {
-    #[inline(always)]
     fn note(&mut self, role: Role, reached: u64) {
         self.by_role[role as usize] |= reached;
         self.twice |= self.once & reached;
         self.once |= reached;
     }
 
-    #[inline(always)]
     fn by(&self, role: Role) -> u64 {
         self.by_role[role as usize]
     }

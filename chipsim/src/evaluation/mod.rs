@@ -81,7 +81,6 @@ impl Units {
         [self.placement, self.pawn_structure, self.passed_pawns, self.files, self.mobility]
     }
 
-    #[inline(always)]
     fn need_pawns(self) -> bool {
         self.pawn_structure | self.passed_pawns | self.files | self.mobility
     }

@@ -9,7 +9,6 @@ use crate::chess::{Role, Square, beside, squares};
 pub(super) const ADVANCED: u64 = !0 << 24;
 
 /// This side's passed pawns. Of two on a file, only the first counts.
-#[inline(always)]
 pub(super) fn find(view: View) -> u64 {
     let (own, enemy) = (view.own(Role::Pawn), view.enemy(Role::Pawn));
     own & !behind(own | enemy | beside(enemy))

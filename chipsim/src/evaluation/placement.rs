@@ -41,7 +41,6 @@ impl PieceValues {
         Placement(total)
     }
 
-    #[inline(always)]
     pub fn after(&self, before: Placement, mover: Color, m: Move) -> Placement {
         let ([lifted, landed, taken], own) = (m.slots(), &self.0[mover as usize]);
         Placement(before.0 - own[lifted] + own[landed] - self.0[!mover as usize][taken])

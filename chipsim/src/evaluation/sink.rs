@@ -13,7 +13,6 @@ pub(super) fn pack([middlegame, endgame]: [i16; 2]) -> Packed {
     (i64::from(endgame) << ENDGAME_SHIFT) + (i64::from(middlegame) << MIDDLEGAME_SHIFT)
 }
 
-#[inline(always)]
 pub(super) fn endgame(word: Packed) -> i64 {
     // A negative middlegame value has borrowed one from the endgame value.
     (word + (1 << (ENDGAME_SHIFT - 1))) >> ENDGAME_SHIFT
@@ -25,7 +24,6 @@ pub(super) fn is_tapered(entry: Packed) -> bool {
 }
 
 /// Blends a word's two values by its own phase.
-#[inline(always)]
 pub(super) fn centipawns(word: Packed) -> i32 {
     let middlegame = word << (64 - ENDGAME_SHIFT) >> (64 - ENDGAME_SHIFT + MIDDLEGAME_SHIFT);
     blend(middlegame, endgame(word), (word & ((1 << MIDDLEGAME_SHIFT) - 1)).min(FULL_PHASE.into()))
@@ -42,14 +40,12 @@ pub(super) struct Sum<'a> {
 }
 
 impl Sink for Sum<'_> {
-    #[inline(always)]
     fn add(&mut self, entry: usize, count: i32) {
         self.total += self.values[entry] * i64::from(count);
     }
 }
 
 impl Sink for [i32; Tables::LEN] {
-    #[inline(always)]
     fn add(&mut self, entry: usize, count: i32) {
         self[entry] += count;
     }

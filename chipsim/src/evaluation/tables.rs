@@ -13,7 +13,6 @@ pub fn phase(board: &Board) -> i32 {
 }
 
 /// Rounds towards zero, so that both colours get the same score.
-#[inline(always)]
 pub(super) fn blend(middlegame: i64, endgame: i64, phase: i64) -> i32 {
     let full = i64::from(FULL_PHASE);
     ((middlegame * phase + endgame * (full - phase)) / full) as i32

@@ -16,7 +16,6 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     /// White's view and Black's.
-    #[inline(always)]
     pub fn both(board: &'a Board) -> (View<'a>, View<'a>) {
         let white = select_unpredictable(board.turn == Color::White, board.mine, board.theirs);
         let black = board.mine ^ board.theirs ^ white;
@@ -27,53 +26,43 @@ impl<'a> View<'a> {
     }
 
     /// Turns one of the board's planes to face this side.
-    #[inline(always)]
     pub fn facing(self, plane: u64) -> u64 {
         if self.color == Color::White { plane } else { plane.swap_bytes() }
     }
 
-    #[inline(always)]
     pub fn own_side(self) -> u64 {
         self.facing(self.own)
     }
 
-    #[inline(always)]
     pub fn enemy_side(self) -> u64 {
         self.facing(self.enemy)
     }
 
-    #[inline(always)]
     pub fn own(self, role: Role) -> u64 {
         self.facing(self.board.plane(role) & self.own)
     }
 
-    #[inline(always)]
     pub fn enemy(self, role: Role) -> u64 {
         self.facing(self.board.plane(role) & self.enemy)
     }
 
     /// The enemy's knights, bishops, rooks and queens.
-    #[inline(always)]
     pub fn enemy_pieces(self) -> u64 {
         self.enemy_side() ^ self.enemy(Role::Pawn) ^ self.enemy(Role::King)
     }
 
-    #[inline(always)]
     pub fn occupied(self) -> u64 {
         self.facing(self.own | self.enemy)
     }
 
-    #[inline(always)]
     pub fn own_king(self) -> Square {
         Square::lowest(self.own(Role::King))
     }
 
-    #[inline(always)]
     pub fn enemy_king(self) -> Square {
         Square::lowest(self.enemy(Role::King))
     }
 
-    #[inline(always)]
     pub fn is_on_move(self) -> bool {
         self.board.turn == self.color
     }
@@ -96,7 +85,6 @@ impl<'a> View<'a> {
 }
 
 /// Every square in front of those in a plane.
-#[inline(always)]
 pub(super) const fn ahead(plane: u64) -> u64 {
     let near = plane << 8 | plane << 16;
     let half = near | near << 16;
@@ -104,7 +92,6 @@ pub(super) const fn ahead(plane: u64) -> u64 {
 }
 
 /// Every square behind those in a plane.
-#[inline(always)]
 pub(super) const fn behind(plane: u64) -> u64 {
     let near = plane >> 8 | plane >> 16;
     let half = near | near >> 16;
@@ -112,33 +99,27 @@ pub(super) const fn behind(plane: u64) -> u64 {
 }
 
 /// The files that a plane touches, one bit each.
-#[inline(always)]
 pub(super) const fn files_of(plane: u64) -> u8 {
     (plane | behind(plane)) as u8
 }
 
-#[inline(always)]
 pub(super) const fn whole_files(files: u8) -> u64 {
     files as u64 * FILE_A
 }
 
-#[inline(always)]
 pub(super) const fn own_pawn_attacks(pawns: u64) -> u64 {
     beside(pawns) << 8
 }
 
-#[inline(always)]
 pub(super) const fn enemy_pawn_attacks(pawns: u64) -> u64 {
     beside(pawns) >> 8
 }
 
-#[inline(always)]
 pub(super) const fn is_several(plane: u64) -> bool {
     plane & plane.wrapping_sub(1) != 0
 }
 
 /// The first of the three files that matter to a king.
-#[inline(always)]
 pub(super) fn first_king_file(king: Square) -> usize {
     [0, 0, 1, 2, 3, 4, 5, 5][king.file()]
 }

@@ -10,7 +10,6 @@ use crate::settings::Masking;
 
 impl Masking {
     /// Whether this model of the array rebuilds the mask.
-    #[inline(always)]
     pub(super) fn rebuilds<A: Array>(self) -> bool {
         !A::REMEMBERS && self == Masking::LastMove
     }

@@ -66,7 +66,6 @@ impl Generator {
     }
 
     /// Gives no more quiet moves.
-    #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skip_quiets = true;
     }
@@ -86,12 +85,10 @@ impl Generator {
         self.only_checks = true;
     }
 
-    #[inline(always)]
     pub fn is_ranked(&self) -> bool {
         self.stage == Stage::RankedQuiets
     }
 
-    #[inline(always)]
     pub fn gives_only_checks(&self) -> bool {
         self.only_checks
     }
@@ -107,7 +104,6 @@ impl Generator {
     }
 
     /// Whether the last move given came from the array's own order of quiet moves.
-    #[inline(always)]
     pub fn is_past_killers(&self) -> bool {
         matches!(self.stage, Stage::Quiets | Stage::RankedQuiets)
     }
@@ -154,7 +150,6 @@ impl Generator {
         }
     }
 
-    #[inline(always)]
     fn was_recalled(&self, m: Move) -> bool {
         let Ordering { hint, killers: [first, second], .. } = self.ordering;
         let code = m.code();

@@ -38,7 +38,6 @@ impl RankedQuiets {
         RankedQuiets { priorities: *priorities, reach, enabled: [u64::MAX; 6], masking, aggressors: None }
     }
 
-    #[inline(always)]
     pub fn restrict(&mut self, squares: [u64; 6]) {
         self.reach = std::array::from_fn(|role| self.reach[role] & squares[role]);
     }

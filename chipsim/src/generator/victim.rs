@@ -83,13 +83,11 @@ pub(crate) struct Victims<const TACTICAL: bool> {
     aggressors: Option<Aggressors>,
 }
 
-#[inline(always)]
 fn promotion_squares(board: &Board) -> u64 {
     board.turn.advance(board.plane(Role::Pawn) & board.mine) & BACK_RANKS & !board.occupied()
 }
 
 impl Captures {
-    #[inline(always)]
     pub fn new(
         board: &Board,
         Reach { squares: reach, remedies }: Reach,
@@ -138,7 +136,6 @@ impl<const TACTICAL: bool> Victims<TACTICAL> {
         (self.masking, self.remedies)
     }
 
-    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.reach == 0
     }

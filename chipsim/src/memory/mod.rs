@@ -52,7 +52,6 @@ impl Memory {
         self.table.clear();
     }
 
-    #[inline(always)]
     pub(crate) fn ordering(&self) -> &OrderingTables {
         &self.ordering
     }
@@ -65,7 +64,6 @@ impl Memory {
         &mut self.ordering
     }
 
-    #[inline(always)]
     pub(crate) fn begin_job(&mut self, frame: &Frame) {
         let last = &mut self.last_job;
         (last.frame, last.pieces, last.has_learnt) = (Some(*frame), self.pieces, false);

@@ -27,7 +27,6 @@ impl Default for OrderingTables {
     }
 }
 
-#[inline(always)]
 fn priority(history: i32) -> u32 {
     (((history + HISTORY_LIMIT) << PRIORITY_BITS) / (2 * HISTORY_LIMIT)) as u32
 }
@@ -35,12 +34,10 @@ fn priority(history: i32) -> u32 {
 impl OrderingTables {
     pub const HISTORY_ENTRIES: usize = 2 * 6 * 64;
 
-    #[inline(always)]
     pub fn killers(&self, ply: usize) -> [MoveCode; 2] {
         self.killers[ply]
     }
 
-    #[inline(always)]
     pub fn add_killer(&mut self, ply: usize, code: MoveCode) {
         let killers = &mut self.killers[ply];
         if killers[0] != code {
@@ -48,7 +45,6 @@ impl OrderingTables {
         }
     }
 
-    #[inline(always)]
     pub fn priorities(&self, side: Color) -> &Priorities {
         &self.priorities[side as usize]
     }

@@ -28,7 +28,6 @@ const ROTATIONS: [[u32; 2]; 12] = [
 pub(crate) struct Key(u64);
 
 impl Key {
-    #[inline(always)]
     pub fn of(board: &Board) -> Key {
         let mut key = board.turn as u64 | board.passing_file().map_or(0, |file| file as u64 + 1) << 1;
         for (plane, rounds) in board.packed().into_iter().zip(ROTATIONS.as_chunks::<3>().0) {
@@ -39,7 +38,6 @@ impl Key {
     }
 }
 
-#[inline(always)]
 fn spread(key: u64, &[near, far]: &[u32; 2]) -> u64 {
     key ^ key.rotate_left(near) ^ key.rotate_left(far)
 }
@@ -54,7 +52,6 @@ pub(crate) struct Entry {
 }
 
 /// Mates are counted from the root in a search, and from the position itself in the table.
-#[inline(always)]
 fn shifted(score: Score, plies: i32) -> Score {
     score + if score.is_decisive() { score.0.signum() * plies } else { 0 }
 }
@@ -82,17 +79,14 @@ impl TranspositionTable {
         Some(table)
     }
 
-    #[inline(always)]
     pub fn is_fitted(&self) -> bool {
         !self.rows.is_empty()
     }
 
-    #[inline(always)]
     fn row(&self, Key(key): Key) -> usize {
         ((u64::from(key as u32) * self.rows.len() as u64) >> 32) as usize
     }
 
-    #[inline(always)]
     pub fn probe(&self, key: Key, ply: usize) -> Option<Entry> {
         let word = self.rows[self.row(key)];
         let bound = Bound::ALL[(word as usize >> 36 & 3).checked_sub(1)?];
@@ -118,7 +112,6 @@ impl TranspositionTable {
             | key.0 & CHECK;
     }
 
-    #[inline(always)]
     pub fn begin_job(&mut self) {
         self.journal.drain(..).for_each(|(row, _)| self.is_journaled[row] = false);
     }

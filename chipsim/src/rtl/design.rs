@@ -1,8 +1,9 @@
 //! The sources of one machine's chip.
 
 use super::parameters;
+use crate::clock::{CycleTable, Cycles, State};
 use crate::evaluation::Evaluation;
-use crate::{CycleTable, Cycles, Settings, State};
+use crate::settings::Settings;
 
 macro_rules! sources {
     ($($path:literal)*) => { &[$((concat!($path, ".sv"), include_str!(concat!("../../rtl/", $path, ".sv")))),*] };
@@ -42,6 +43,14 @@ impl Unbuildable {
 }
 
 /// The SystemVerilog of one chip.
+///
+/// ```
+/// # use chipsim::{evaluation::Tables, rtl::Design, *};
+/// let (mut settings, evaluation) = (Settings::default(), Tables::material().into());
+/// assert_eq!(Design::new(&settings, &evaluation).unwrap().top, "plywire_chip");
+/// settings.cycles[State::Make] = Cycles(2);
+/// assert_eq!(Design::new(&settings, &evaluation).unwrap_err().key, "chip.cycles.make");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Design {
     /// The top module.

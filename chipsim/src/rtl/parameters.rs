@@ -1,9 +1,10 @@
 //! The package `plywire_machine`, which tells the sources what is fitted.
 
+use crate::chess::Depth;
 use crate::evaluation::Tables;
-use crate::memory::TranspositionTable;
+use crate::memory::{Memory, TranspositionTable};
 use crate::pruning::{Idea, Margins};
-use crate::{Depth, Masking, Memory, RecaptureRule, RecaptureTest, Settings};
+use crate::settings::{Masking, RecaptureRule, RecaptureTest, Settings};
 
 fn flags(settings: &Settings, is_linear: bool) -> Vec<(&'static str, bool)> {
     let Settings { units, recapture, switches, pruning, .. } = settings;

@@ -9,7 +9,6 @@ pub(crate) trait Fittings {
     const HAS_ALL: bool;
 
     /// Those of some switches that the promise leaves open.
-    #[inline(always)]
     fn narrow(switches: Switches) -> Switches {
         let Switches { hint, killers, .. } = switches;
         match (Self::HAS_ALL, Self::RECALLS) {

@@ -42,13 +42,11 @@ pub struct CaptureTrail {
 
 impl CaptureTrail {
     /// The trail after one more move.
-    #[inline(always)]
     pub fn then(self, capture: Option<Square>) -> CaptureTrail {
         CaptureTrail { last: capture, before: self.last }
     }
 
     /// Whether both moves captured.
-    #[inline(always)]
     pub fn is_pair(self) -> bool {
         self.last.is_some() && self.before.is_some()
     }

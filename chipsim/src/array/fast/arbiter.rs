@@ -6,7 +6,6 @@ use crate::array::Priorities;
 use crate::array::rank::CENTRES;
 use crate::chess::{Board, Role, Square};
 
-#[inline(always)]
 pub(super) fn first(requests: u64) -> Square {
     let mut chosen = requests;
     for centre in CENTRES.into_iter().rev() {
@@ -38,7 +37,6 @@ pub(super) fn cheapest(board: &Board, requests: u64) -> (Square, Role) {
     (if chosen & chosen.wrapping_sub(1) == 0 { Square::lowest(chosen) } else { first(chosen) }, cheapest)
 }
 
-#[inline(always)]
 fn union(planes: &[u64; 6]) -> u64 {
     planes.iter().fold(0, |all, plane| all | plane)
 }

@@ -72,14 +72,12 @@ fn pawn_reach(board: &Board) -> u64 {
     steps | double_steps | board.turn.advance(flanks) & board.theirs | flanks & board.passing
 }
 
-#[inline(always)]
 fn knight_reach(knights: u64) -> u64 {
     let one_file = beside(knights);
     let two_files = (knights & !(FILE_A | FILE_A << 1)) >> 2 | (knights & !(FILE_H | FILE_H >> 1)) << 2;
     one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8
 }
 
-#[inline(always)]
 fn king_of(board: &Board, side: u64) -> Square {
     Square::lowest(board.plane(Role::King) & side)
 }
@@ -101,7 +99,6 @@ fn king_is_attacked(board: &Board, color: Color, own: u64, enemies: u64) -> bool
 }
 
 /// False if no piece of `enemies` will see the king through a square that a move empties.
-#[inline(always)]
 fn may_uncover(board: &Board, king: Square, enemies: u64, m: Move) -> bool {
     let path = paths::from(king, m.from);
     let sliders = (board.diagonal_sliders() | board.plane(Role::Rook)) & enemies;

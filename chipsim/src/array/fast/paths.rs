@@ -43,13 +43,11 @@ static AIMED: [[[u64; 8]; 64]; 2] = {
     table
 };
 
-#[inline(always)]
 pub(super) fn from(king: Square, through: Square) -> Path {
     PATHS[king.index()][through.index()]
 }
 
 /// The squares from which an enemy of this role checks the king, unless something stands between.
-#[inline(always)]
 pub(super) fn aimed_at(king: Square, color: Color, role: Role) -> u64 {
     AIMED[color as usize][king.index()][role as usize]
 }

@@ -72,22 +72,18 @@ static SLIDES: [[[u64; 64]; 8]; 2] = {
     table
 };
 
-#[inline(always)]
 const fn gather(line: u64, multiplier: u64) -> usize {
     (line.wrapping_mul(multiplier) >> 58) as usize
 }
 
-#[inline(always)]
 pub(crate) fn knight(from: Square) -> u64 {
     LINES[from.index()].knight
 }
 
-#[inline(always)]
 pub(crate) fn king(from: Square) -> u64 {
     LINES[from.index()].king
 }
 
-#[inline(always)]
 pub(crate) fn pawn(from: Square, color: Color) -> u64 {
     LINES[from.index()].pawn[color as usize]
 }

@@ -148,13 +148,11 @@ struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    #[inline(always)]
     fn row(self, row: usize) -> &'a [Block] {
         &self.blocks[row * self.span..][..self.span]
     }
 
     /// An input's row for White's accumulators, and its row for Black's.
-    #[inline(always)]
     fn of(self, Input([white, black]): Input) -> [&'a [Block]; 2] {
         [self.row(white), self.row(black)]
     }
