@@ -43,7 +43,7 @@ mod settings;
 pub use array::see::see;
 pub use array::{Model, with_best_instructions};
 pub use chess::{Board, BoardError, Bound, Color, Depth, MAX_PLY, MoveCode, Role, Score, Square, Window};
-pub use chip::{Chip, ChipFailure, ChipModel};
+pub use chip::{Answer, Chip, ChipFailure, ChipModel};
 pub use clock::{Counters, CycleTable, Cycles, Ledger, LookUp, Reason, Signals, State, Supervisor};
 pub use frame::{Ending, Frame, FrameError, Job, Reply, Request};
 pub use link::{Backend, BuildChip, Interrupt, LinkError, Rack, Simulator};

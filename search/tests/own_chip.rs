@@ -7,8 +7,8 @@ mod soft_core;
 use std::ops::ControlFlow;
 
 use chipsim::{
-    Backend, Chip, ChipFailure, ChipModel, Counters, Cycles, Depth, Frame, LinkError, Model, Score,
-    Simulator, State, Supervisor,
+    Answer, Backend, Chip, ChipModel, Counters, Cycles, Depth, Frame, LinkError, Model, Score, Simulator,
+    State, Supervisor,
 };
 use common::*;
 use search::{Limits, SearchError};
@@ -35,17 +35,12 @@ fn a_search_on_the_example_finds_a_mate_and_pays_its_cycles_on_any_threads() {
 struct Fatal(Chip);
 
 impl ChipModel for Fatal {
-    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Answer {
         assert_ne!(std::thread::current().name(), Some("chip"));
         self.0.answer(frame, supervisor)
     }
 
-    fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: Supervisor,
-    ) -> Result<Option<Frame>, ChipFailure> {
+    fn cancel_at(&mut self, cancel: &Frame, cycle: Cycles, supervisor: Supervisor) -> Answer {
         self.0.cancel_at(cancel, cycle, supervisor)
     }
 

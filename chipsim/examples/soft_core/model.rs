@@ -1,8 +1,8 @@
 //! A chip that is only a small processor: it runs alpha-beta in software, and counts material.
 
 use chipsim::{
-    Board, ChipFailure, ChipModel, Counters, Cycles, Ending, Frame, FrameError, Job, MAX_PLY, MoveCode,
-    Reply, Request, Score, State, Supervisor, Window,
+    Answer, Board, ChipFailure, ChipModel, Counters, Cycles, Ending, Frame, FrameError, Job, MAX_PLY,
+    MoveCode, Reply, Request, Score, State, Supervisor, Window,
 };
 use shakmaty::{CastlingMode, Chess, Color, FromSetup, Move, Position, PositionError, Role, Setup, Square};
 
@@ -17,7 +17,7 @@ pub struct SoftCore {
 }
 
 impl ChipModel for SoftCore {
-    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Answer {
         match Request::decode(frame) {
             Ok(Request::Job(job)) => self.run(job, supervisor).map(Some),
             Ok(Request::LoadTables { .. } | Request::LoadNetwork { .. } | Request::Cancel(_)) => Ok(None),
@@ -26,12 +26,7 @@ impl ChipModel for SoftCore {
     }
 
     /// It learns nothing from a job, so it has nothing to forget before it runs the job again.
-    fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: Supervisor,
-    ) -> Result<Option<Frame>, ChipFailure> {
+    fn cancel_at(&mut self, cancel: &Frame, cycle: Cycles, supervisor: Supervisor) -> Answer {
         let job = self.last_job.filter(|job| Request::decode(cancel) == Ok(Request::Cancel(job.tag)));
         job.map(|job| self.run(job.stopped_at(cycle), supervisor)).transpose()
     }

@@ -1,6 +1,6 @@
 //! The 8x8 array: pieces radiate along their lines, and an arbiter picks one of the squares that respond.
 //!
-//! [`Cells`] models it cell by cell and [`Fast`] with bitboards. Signals leave either as 64-bit planes.
+//! [`Cells`] models it cell by cell and `Fast` with bitboards. Signals leave either as 64-bit planes.
 
 mod cells;
 mod fast;

@@ -6,6 +6,9 @@ use crate::frame::Frame;
 /// Why a model of a chip cannot go on. A bad frame is no such cause: its answer is a [refusal](Frame::of_refusal).
 pub type ChipFailure = Box<dyn std::error::Error + Send + Sync>;
 
+/// The frame that answers another, if any does.
+pub type Answer = Result<Option<Frame>, ChipFailure>;
+
 /// A chip as its pins see it, with the instruments that count its work.
 ///
 /// [`Chip`](crate::Chip) and [`VerilatedChip`](crate::rtl::VerilatedChip) implement it.
@@ -28,7 +31,7 @@ pub trait ChipModel: Send {
     ///
     /// # Errors
     /// If the model itself has failed.
-    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure>;
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Answer;
 
     /// Lets a cancel frame reach the pins in the given cycle of the last job. Returns the reply that the job
     /// then gives, or nothing if the frame does not cancel that job.
@@ -38,12 +41,7 @@ pub trait ChipModel: Send {
     ///
     /// # Errors
     /// If the model itself has failed.
-    fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: Supervisor,
-    ) -> Result<Option<Frame>, ChipFailure>;
+    fn cancel_at(&mut self, cancel: &Frame, cycle: Cycles, supervisor: Supervisor) -> Answer;
 
     /// The work since the counters were last emptied. A job adds the cycles and positions that its reply reports.
     fn counters(&mut self) -> &mut Counters;

@@ -4,7 +4,7 @@ mod interface;
 mod tester;
 
 pub(crate) use interface::timed;
-pub use interface::{ChipFailure, ChipModel};
+pub use interface::{Answer, ChipFailure, ChipModel};
 use tester::Tester;
 
 use crate::array::{Array, Cells, Model, Portable, with_array};
@@ -238,16 +238,11 @@ impl Chip {
 
 impl ChipModel for Chip {
     #[inline]
-    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Answer {
         Ok(self.receive(frame, supervisor).unwrap_or_else(|error| Some(Frame::of_refusal(error))))
     }
 
-    fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: Supervisor,
-    ) -> Result<Option<Frame>, ChipFailure> {
+    fn cancel_at(&mut self, cancel: &Frame, cycle: Cycles, supervisor: Supervisor) -> Answer {
         let job = match self.parts.memory.last_job().map(|frame| Request::decode(&frame)) {
             Some(Ok(Request::Job(job))) if Request::decode(cancel) == Ok(Request::Cancel(job.tag)) => job,
             _ => return Ok(None),

@@ -1,7 +1,7 @@
 //! The Verilog chip of a rack.
 
 use super::{Design, VerilatedChip};
-use crate::chip::{ChipFailure, ChipModel};
+use crate::chip::{Answer, ChipModel};
 use crate::clock::{Counters, Cycles, Supervisor};
 use crate::frame::{Frame, Request};
 use crate::settings::Settings;
@@ -21,7 +21,7 @@ impl OnDemand {
 }
 
 impl ChipModel for OnDemand {
-    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Answer {
         if let Some(chip) = &mut self.chip {
             return chip.answer(frame, supervisor);
         }
@@ -33,12 +33,7 @@ impl ChipModel for OnDemand {
         self.chip.insert(chip).answer(frame, supervisor)
     }
 
-    fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: Supervisor,
-    ) -> Result<Option<Frame>, ChipFailure> {
+    fn cancel_at(&mut self, cancel: &Frame, cycle: Cycles, supervisor: Supervisor) -> Answer {
         self.chip.as_mut().map_or(Ok(None), |chip| chip.cancel_at(cancel, cycle, supervisor))
     }
 

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use super::{Design, RtlError};
 use crate::chess::{Board, MAX_PLY};
-use crate::chip::{ChipFailure, ChipModel};
+use crate::chip::{Answer, ChipModel};
 use crate::clock::{Counters, Cycles, State, Supervisor};
 use crate::frame::{Frame, Reply, Request};
 
@@ -161,18 +161,13 @@ impl VerilatedChip {
 /// The supervisor is asked every few thousand clocks. The model fails if its process dies, or if the chip's
 /// counts are not the harness's.
 impl ChipModel for VerilatedChip {
-    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Result<Option<Frame>, ChipFailure> {
+    fn answer(&mut self, frame: &Frame, supervisor: Supervisor) -> Answer {
         let answer = self.exchange([OBEY, NEVER], frame, supervisor)?;
         self.last_tag = answer.and_then(|answer| Reply::decode(&answer).ok()).map(|reply| reply.tag);
         Ok(answer)
     }
 
-    fn cancel_at(
-        &mut self,
-        cancel: &Frame,
-        cycle: Cycles,
-        supervisor: Supervisor,
-    ) -> Result<Option<Frame>, ChipFailure> {
+    fn cancel_at(&mut self, cancel: &Frame, cycle: Cycles, supervisor: Supervisor) -> Answer {
         match Request::decode(cancel) {
             Ok(Request::Cancel(tag)) if self.last_tag == Some(tag) => {
                 Ok(self.exchange([CANCEL_LAST_JOB, cycle.0], cancel, supervisor)?)
