@@ -8,6 +8,18 @@ use crate::translate::hash_key;
 pub(crate) const FIFTY_MOVES: u32 = 100;
 
 /// A game so far.
+///
+/// ```
+/// use search::Game;
+/// use search::shakmaty::san::San;
+///
+/// let mut game = Game::default();
+/// for text in ["Nf3", "Nf6", "Ng1", "Ng8"] {
+///     game.play(text.parse::<San>()?.to_move(game.position())?);
+/// }
+/// assert_eq!((game.moves().len(), game.occurrences()), (4, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     start: Chess,

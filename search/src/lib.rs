@@ -2,7 +2,21 @@
 //!
 //! A [`Machine`] describes host, link and chips. A [`Searcher`] is that machine at work: give it a [`Game`]
 //! and [`Limits`], and it returns an [`Outcome`] with the best line and the [`Statistics`] of every part.
-//! The host knows all the rules of chess. This crate reads and writes nothing.
+//! The host knows all the rules of chess. This crate reads and writes nothing: the [`PRESETS`] and their
+//! [`weights`] are built in.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use search::chipsim::Depth;
+//! use search::{Game, Limits, Searcher};
+//!
+//! let mut chiptest = Searcher::preset("chiptest")?;
+//! let outcome = chiptest.search(&Game::default(), &Limits::depth(Depth(5)), &mut |_| ControlFlow::Continue(()))?;
+//! let rate = outcome.statistics.positions() as f64 / outcome.statistics.elapsed.seconds();
+//! println!("{}, at {rate:.0} positions a simulated second", outcome.best().moves[0]);
+//! # Ok::<(), search::SearchError>(())
+//! ```
 
 #![deny(missing_docs)]
 
@@ -13,9 +27,11 @@ mod game;
 mod hardware;
 mod legal_moves;
 mod limits;
+mod load_error;
 mod machine;
 mod outcome;
 mod precomputation;
+mod presets;
 mod searcher;
 mod statistics;
 mod table;
@@ -25,17 +41,21 @@ mod trace;
 mod translate;
 mod tree;
 mod watcher;
+pub mod weights;
 
 pub use audit::{Audit, Cause, Finding};
 pub use endings::Ranking;
 use game::FIFTY_MOVES;
 pub use game::Game;
 pub use limits::{Limits, MAX_DEPTH};
+pub use load_error::LoadError;
 pub use machine::{
-    ChipKeys, EvaluationKeys, EvaluationKind, GradeKeys, Handoff, HostKeys, KeepFromChip, Key, KeyError,
-    LearningKeys, LinkKeys, Machine, Parallel, Research, SearchKeys, Singular, ThinkingClock, Value,
+    ChipKeys, Entry, EvaluationKeys, EvaluationKind, GradeKeys, Handoff, HostKeys, KeepFromChip, Key,
+    KeyError, LearningKeys, LinkKeys, Machine, MachineFile, Parallel, Research, SearchKeys, Singular,
+    ThinkingClock, Trial, Value,
 };
 pub use outcome::{Line, Outcome, SearchError};
+pub use presets::{PRESETS, Preset};
 pub use searcher::{STACK_BYTES, Searcher};
 pub use statistics::{Loading, Part, Statistics};
 pub use tablebase::{Distance, Tablebase, Verdict};
@@ -43,3 +63,5 @@ pub use time::SimTime;
 pub use trace::{Branch, Extension, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track};
 pub use translate::chip_board;
 pub use watcher::Watcher;
+// Their types are part of this crate's interface.
+pub use {chipsim, shakmaty};

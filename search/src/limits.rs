@@ -11,8 +11,21 @@ pub const MAX_DEPTH: Depth = Depth(100);
 /// The limits of one search. The first that is reached ends it; the default has none.
 ///
 /// A search that only depth, positions, mate or simulated time end is exactly repeatable.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use search::{Game, Limits, Searcher, SimTime};
+///
+/// // The three best moves that Belle finds in a twentieth of one of its own seconds.
+/// let limits = Limits { simulated: Some(SimTime::from_seconds(0.05)), lines: 3, ..Limits::default() };
+/// let mut belle = Searcher::preset("belle")?;
+/// let outcome = belle.search(&Game::default(), &limits, &mut |_| ControlFlow::Continue(()))?;
+/// assert_eq!(outcome.lines.len(), 3);
+/// assert!(outcome.statistics.elapsed.seconds() < 0.051);
+/// # Ok::<(), search::SearchError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Limits {
     /// The last iteration.
     pub depth: Option<Depth>,

@@ -3,11 +3,10 @@
 use chipsim::{Bound, Depth, LinkError, Score};
 use shakmaty::Move;
 
-use crate::{KeyError, Statistics};
+use crate::{KeyError, LoadError, Statistics};
 
 /// A line of legal moves and its score. A mate score comes only with a line that mates.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Line {
     /// The moves from the root. There is at least one, unless the root has none.
     pub moves: Vec<Move>,
@@ -27,8 +26,25 @@ impl Line {
 }
 
 /// The state of a search after an iteration, or at its end.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use search::shakmaty::CastlingMode::Standard;
+/// use search::shakmaty::fen::Fen;
+/// use search::{Game, Limits, Searcher};
+///
+/// let fen: Fen = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse()?;
+/// let game = Game::new(fen.into_position(Standard)?);
+/// // Each finished iteration is an outcome too. This search ends with the first that sees a mate.
+/// let outcome = Searcher::preset("chiptest")?.search(&game, &Limits::default(), &mut |so_far| {
+///     so_far.best().mate_in().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+/// })?;
+/// assert_eq!(outcome.best().mate_in(), Some(2));
+/// assert_eq!(outcome.best().moves[0].to_uci(Standard).to_string(), "a1a6");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Outcome {
     /// The best lines, best first. There is always at least one.
     pub lines: Vec<Line>,
@@ -52,17 +68,18 @@ impl Outcome {
 
 /// Why a machine could not be built, or a search finished.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SearchError {
     /// A key of the machine is out of range.
     #[error(transparent)]
     Machine(#[from] KeyError),
+    /// A preset or its weights are not built in.
+    #[error(transparent)]
+    Load(#[from] LoadError),
     /// The computer refused memory.
     #[error("not enough memory for {0}")]
     Memory(String),
     /// With `handoff = "moves"`, the chip's moves were not those of the rules.
     #[error("the chip {fault} in the position {fen}")]
-    #[non_exhaustive]
     ChipMoves {
         /// The move that it gave or left out.
         fault: String,

@@ -55,7 +55,6 @@ pub struct Loading {
 /// The counters include the [`Loading`]. Every rate and share leaves it out, since a game pays for a network only
 /// once, and is taken over the [usable units](Part::usable_units).
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Statistics {
     /// The simulated time from start to end.
     pub elapsed: SimTime,

@@ -7,6 +7,14 @@ const TICKS_PER_SECOND: f64 = 1e18;
 /// A moment or a span on the simulated machine's clock.
 ///
 /// It counts whole attoseconds, so sums are exact and the same on every computer.
+///
+/// ```
+/// use search::SimTime;
+///
+/// let cycle = SimTime::from_seconds(0.25e-6);
+/// assert_eq!(cycle * 4_000_000, SimTime::from_seconds(1.0));
+/// assert_eq!(SimTime::ZERO - cycle, SimTime::ZERO);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SimTime(u128);
 

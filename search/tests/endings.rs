@@ -14,9 +14,7 @@ const SAAVEDRA: &str = "8/2P5/8/8/3r4/8/2K5/k7 w - - 0 1";
 const BISHOP_AND_KNIGHT: &str = "8/K7/8/8/5B2/3N4/2k5/8 w - - 0 1";
 
 fn positions(most: u64) -> Limits {
-    let mut limits = Limits::default();
-    limits.positions = Some(most);
-    limits
+    Limits { positions: Some(most), ..Limits::default() }
 }
 
 fn solver() -> Searcher {
@@ -60,8 +58,7 @@ fn retrograde_analysis_finds_a_long_mate_and_pays_its_time() {
 
 #[test]
 fn retrograde_analysis_keeps_to_the_simulated_clock() {
-    let mut limits = Limits::default();
-    limits.simulated = Some(SimTime::from_seconds(0.02));
+    let limits = Limits { simulated: Some(SimTime::from_seconds(0.02)), ..Limits::default() };
     let outcome = run(&mut solver(), &game(BISHOP_AND_KNIGHT), &limits);
     assert!(outcome.statistics.elapsed.seconds() < 0.0201 && outcome.best().depth > Depth(1));
 }

@@ -39,10 +39,8 @@ proptest! {
         hash_kb in prop::sample::select(vec![0, 1, 16]),
     ) {
         let game = random_game(seed);
-        let mut timed = Limits::default();
-        timed.simulated = Some(SimTime::from_seconds(0.05));
-        let mut counted = Limits::default();
-        counted.positions = Some(20_000);
+        let timed = Limits { simulated: Some(SimTime::from_seconds(0.05)), ..Limits::default() };
+        let counted = Limits { positions: Some(20_000), ..Limits::default() };
         let shape = format!(
             "chip.count={count} chip.queue_depth={queue} chip.hash_kb={hash_kb} host.processors=3 link.count=2 \
             link.pipelined={pipelined} link.duplex={duplex} link.batch={batch} link.transfer_us=2 search.parallel={scheme}"

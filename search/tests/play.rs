@@ -8,9 +8,7 @@ use search::{Game, Limits, SimTime};
 use shakmaty::Position;
 
 fn positions(most: u64) -> Limits {
-    let mut limits = Limits::default();
-    limits.positions = Some(most);
-    limits
+    Limits { positions: Some(most), ..Limits::default() }
 }
 
 #[test]
@@ -42,8 +40,7 @@ fn a_bias_changes_the_choice_but_neither_the_score_nor_a_mate() {
 #[test]
 fn the_first_iteration_can_be_let_finish() {
     for chips in ["chip.count=1", "chip.count=4"] {
-        let mut limits = Limits::default();
-        limits.simulated = Some(SimTime::from_seconds(1e-6));
+        let mut limits = Limits { simulated: Some(SimTime::from_seconds(1e-6)), ..Limits::default() };
         let depths = [false, true].map(|finishes| {
             limits.finishes_first_iteration = finishes;
             run(&mut searcher(chips), &game(MIDDLEGAME), &limits).best().depth

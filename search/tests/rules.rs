@@ -93,8 +93,7 @@ fn a_search_for_mate_prunes_nothing_and_ends_when_it_finds_one() {
     // The key move is a quiet sacrifice that leaves Black in zugzwang.
     let game = game("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
     for (moves, found) in [(1, None), (2, Some(2))] {
-        let mut limits = Limits::default();
-        limits.mate = Some(moves);
+        let limits = Limits { mate: Some(moves), ..Limits::default() };
         let outcome = run(&mut searcher(SELECTIVE), &game, &limits);
         assert_eq!(outcome.best().mate_in(), found);
         assert_eq!(mates(&game, &outcome), found.is_some());
@@ -103,8 +102,7 @@ fn a_search_for_mate_prunes_nothing_and_ends_when_it_finds_one() {
 
 #[test]
 fn a_search_for_mate_sees_that_the_mover_is_mated() {
-    let mut limits = Limits::default();
-    limits.mate = Some(2);
+    let limits = Limits { mate: Some(2), ..Limits::default() };
     for settings in MACHINES {
         let outcome =
             run(&mut searcher(settings), &game("1r4k1/6pp/7N/3Q4/8/7P/1q3PPK/8 b - - 0 1"), &limits);

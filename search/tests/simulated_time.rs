@@ -159,8 +159,7 @@ fn a_simulated_limit_ends_the_search_at_that_moment() {
         "search.handoff=none host.processors=4",
         "search.handoff=moves",
     ] {
-        let mut limits = Limits::default();
-        limits.simulated = Some(SimTime::from_seconds(0.5));
+        let limits = Limits { simulated: Some(SimTime::from_seconds(0.5)), ..Limits::default() };
         let elapsed = run(&mut searcher(settings), &game(MIDDLEGAME), &limits).statistics.elapsed.seconds();
         assert!((elapsed - 0.5).abs() < 1e-3, "{settings}: {elapsed}");
     }
@@ -168,8 +167,7 @@ fn a_simulated_limit_ends_the_search_at_that_moment() {
 
 #[test]
 fn one_chip_stops_at_exactly_the_limit_of_positions() {
-    let mut limits = Limits::default();
-    limits.positions = Some(12_345);
+    let limits = Limits { positions: Some(12_345), ..Limits::default() };
     assert_eq!(run(&mut searcher(""), &game(MIDDLEGAME), &limits).statistics.positions(), 12_345);
 }
 

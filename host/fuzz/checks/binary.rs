@@ -11,7 +11,7 @@ use shakmaty::{Chess, Position};
 use play::player::Book;
 use play::player::book::key;
 use plywire_io::formats::fen;
-use plywire_io::weights::network::{SEAL, parse, to_bytes};
+use search::weights::network::{SEAL, parse, to_bytes};
 use train::data::random_stream;
 
 /// Wider networks run the same code, only for longer.

@@ -62,10 +62,11 @@ pub fn pgn(bytes: &[u8]) {
 
 /// A file of linear weights.
 pub fn weights(bytes: &[u8]) {
-    let Ok(weights) = lines(bytes).into_string().and_then(|text| plywire_io::weights::parse(&text)) else {
+    let Ok(weights) = lines(bytes).into_string().and_then(|text| Ok(search::weights::Weights::parse(&text)?))
+    else {
         return;
     };
-    let again = plywire_io::weights::parse(&weights.to_toml("")).expect("our weights are read");
+    let again = search::weights::Weights::parse(&weights.to_toml("")).expect("our weights are read");
     assert_eq!(again.tables(), weights.rounded().tables());
 }
 

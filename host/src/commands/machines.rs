@@ -1,9 +1,10 @@
 //! `plywire machines`.
 
 use anyhow::Result;
+use search::{PRESETS, Trial};
 use serde_json::json;
 
-use plywire_io::machine::{self, PRESETS};
+use plywire_io::machine;
 use plywire_io::output::{self, Output};
 
 /// List the presets, or print one machine in full as a machine file
@@ -26,6 +27,7 @@ pub fn run(args: Args, output: Output) -> Result<()> {
             .print(&json!({ "machines": names }), || output::table(["preset", "what it is"], rows, 2));
     };
     let description = machine::describe(&name, &args.settings)?;
+    description.warn(Trial::ANY, [description.machine.clone()]);
     let fields = json!({ "machine": machine::to_json(&description.machine), "remarks": description.remarks });
     output.print(&fields, || machine::to_toml(&description))
 }

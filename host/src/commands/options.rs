@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 use chipsim::{Backend, Depth, Model, Simulator};
 use clap::ValueEnum;
 use clap::builder::{RangedI64ValueParser, TypedValueParser};
-use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime};
+use search::{Game, Limits, MAX_DEPTH, Machine, Searcher, SimTime, Trial};
 use shakmaty::{CastlingMode, Chess};
 
 use plywire_io::formats::positions::{self, Plies};
-use plywire_io::formats::{fen, moves};
+use plywire_io::formats::{fen, pgn};
 use plywire_io::{machine, output};
 use study::run;
 
@@ -78,7 +78,9 @@ pub struct MachineChoice {
 
 impl MachineChoice {
     pub fn load(&self) -> Result<Machine> {
-        machine::load(&self.machine, &self.settings)
+        let description = machine::describe(&self.machine, &self.settings)?;
+        description.warn(Trial::ANY, [description.machine.clone()]);
+        Ok(description.machine)
     }
 }
 
@@ -97,6 +99,11 @@ pub struct MachineOptions {
 impl MachineOptions {
     pub fn load(&self) -> Result<Machine> {
         machine::load(&self.machine, &self.settings)
+    }
+
+    /// For a command that varies the machine, and so says itself which keys cannot act.
+    pub fn describe(&self) -> Result<machine::Description> {
+        machine::describe(&self.machine, &self.settings)
     }
 
     pub fn simulator(&self) -> Result<Simulator> {
@@ -123,15 +130,13 @@ pub struct PositionOptions {
 
 impl PositionOptions {
     pub fn game(&self) -> Result<Game> {
-        let mut game = match self.fen.as_deref() {
-            None | Some("startpos") => Game::default(),
-            Some(text) => Game::new(self.position(text).context("--fen")?),
+        let start = match self.fen.as_deref() {
+            None | Some("startpos") => Chess::default(),
+            Some(text) => self.position(text).context("--fen")?,
         };
-        let line = self.moves.join(" ").replace(',', " ");
-        for (word, number) in line.split_whitespace().zip(1..) {
-            let played = moves::parse(game.position(), word);
-            game.play(played.with_context(|| format!("move {number} of --moves"))?);
-        }
+        let read = pgn::read_moves(start, &self.moves.join(" ").replace(',', " ")).context("--moves")?;
+        let mut game = Game::new(read.start);
+        read.moves.into_iter().for_each(|played| game.play(played));
         Ok(game)
     }
 
@@ -158,10 +163,7 @@ pub struct LimitOptions {
 
 impl LimitOptions {
     pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.depth = self.depth;
-        limits.simulated = self.seconds.map(SimTime::from_seconds);
-        limits
+        Limits { depth: self.depth, simulated: self.seconds.map(SimTime::from_seconds), ..Limits::default() }
     }
 }
 

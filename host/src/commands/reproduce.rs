@@ -6,7 +6,9 @@ use clap::builder::PossibleValuesParser;
 
 use super::options::{self, ConcurrencyOptions, SimulatorOptions};
 use play::games::MAX_GAMES;
+use plywire_io::machine;
 use plywire_io::output::{self, Output};
+use search::{PRESETS, Preset, Trial};
 use study::reproduce::{self, Figure, Laboratory, PUBLISHED, Published};
 
 /// Show the published figures beside the model's
@@ -45,7 +47,9 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let (simulator, concurrency) = (args.simulation.simulator()?, args.concurrency.workers());
     let laboratory = Laboratory { settings: args.settings, depth: args.depth, simulator, concurrency };
     // A bad setting is refused before anything is printed.
-    plywire_io::machine::load(plywire_io::machine::DEFAULT, &laboratory.settings)?;
+    let describe = |preset: &Preset| machine::describe(preset.name, &laboratory.settings);
+    let presets = PRESETS.iter().map(describe).collect::<Result<Vec<_>>>()?;
+    presets[0].warn(Trial::SEARCH, presets.iter().map(|preset| preset.machine.clone()));
     let show = |text: String| if output.json { Ok(()) } else { output::print(text) };
     show(Figure::header())?;
     let report = reproduce::reproduce(&laboratory, &wanted, args.games, |figure| show(figure.to_string()))?;

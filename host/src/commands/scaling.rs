@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::options::{BenchOptions, ConcurrencyOptions, MachineOptions};
 use plywire_io::files::OutputFile;
+use plywire_io::machine;
 use plywire_io::output::Output;
+use search::Trial;
 use study::reproduce::{Laboratory, scaling};
 use study::run;
 
@@ -34,7 +36,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
-    let machine = args.machine.load()?;
+    let description = args.machine.describe()?;
+    let machine = description.machine.clone();
+    let mut largest = machine.clone();
+    largest.chip.count = args.chips.iter().copied().max().unwrap_or(1);
+    machine::refuse_idle(["chip.count"], [largest.clone()], Trial::SEARCH)?;
+    description.warn(Trial::SEARCH, [largest]);
     let games = if args.bench.positions.is_some() { args.bench.games()? } else { run::middlegames()? };
     let depth = args.bench.depth.unwrap_or(run::bench_depth(&machine));
     let (simulator, concurrency) = (args.machine.simulator()?, args.concurrency.workers());

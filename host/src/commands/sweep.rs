@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use chipsim::Depth;
 use clap::value_parser;
+use serde_json::json;
 
 use super::options::{BenchOptions, ConcurrencyOptions, SimulatorOptions};
 use play::games::{MAX_GAMES, TimeControl, parse_seconds};
 use plywire_io::formats::positions::{self, Plies};
-use plywire_io::machine;
+use plywire_io::machine::{self, IdleKeys};
 use plywire_io::output::Output;
 use plywire_io::shard::Shard;
 use study::run;
@@ -93,7 +94,11 @@ impl ResourceOptions {
 
 pub fn run(args: Args, output: Output) -> Result<()> {
     ensure!(args.out.is_some() || output.json, "a shard needs --out DIR or --json, or its results are lost");
-    let (plan, resources) = (args.request()?.plan()?, args.resources.resources()?);
+    let request = args.request()?;
+    if let Err(fault) = request.check_keys(args.out.as_deref()) {
+        return refuse(fault, &request.grid, output);
+    }
+    let (plan, resources) = (request.plan()?, args.resources.resources()?);
     let scratch;
     let out = match &args.out {
         Some(out) => out,
@@ -111,6 +116,17 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let results = Sweep::run(plan, out, resources)?;
     files.write(&results)?;
     report::print(&results, output)
+}
+
+/// A script that asks which points are best is still told that idle keys leave them all tied.
+fn refuse(fault: Error, grid: &Grid, output: Output) -> Result<()> {
+    if let Some(IdleKeys(idle)) = fault.downcast_ref().filter(|_| output.json) {
+        let names: Vec<&str> = idle.iter().map(|key| key.name.as_str()).collect();
+        let tied: Vec<usize> = (0..grid.points()).filter(|_| names.len() == grid.keys().len()).collect();
+        output
+            .print(&json!({ "answer": fault.to_string(), "tied": tied, "idle_keys": names }), String::new)?;
+    }
+    Err(fault)
 }
 
 impl Args {

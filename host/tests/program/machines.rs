@@ -15,7 +15,7 @@ fn machine(args: &[&str]) -> Value {
 fn each_preset_prints_as_a_file_that_gives_it_again() {
     let folder = Folder::new();
     let presets = json(&["machines"])["machines"].take();
-    assert_eq!(presets.as_array().unwrap().len(), fs::read_dir("crates/io/presets").unwrap().count());
+    assert_eq!(presets.as_array().unwrap().len(), fs::read_dir("../search/presets").unwrap().count());
     for preset in presets.as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
         let file = folder.write("copy.toml", text(&["machines", preset]));
         assert_eq!(json(&["machines", &file]), json(&["machines", preset]), "{preset}");
@@ -121,10 +121,16 @@ fn the_manual_lists_every_key_as_it_is_declared() {
         let (name, default, about) = (&key.name, key.get(&plainest), key.about);
         let values =
             key.allowed.trim_start_matches("a whole number from ").trim_start_matches("a number from ");
-        format!("| `{name}` | {default} | {} | {about} |\n", format!("{values} {}", key.unit).trim_end())
+        format!(
+            "| `{name}` | {default} | {} | {about} | {} |\n",
+            format!("{values} {}", key.unit).trim_end(),
+            key.need()
+        )
     });
-    let table =
-        format!("| key | default | values | meaning |\n|---|---|---|---|\n{}", rows.collect::<String>());
+    let table = format!(
+        "| key | default | values | meaning | needs |\n|---|---|---|---|---|\n{}",
+        rows.collect::<String>()
+    );
     let page = fs::read_to_string("../docs/machines.md").unwrap();
     let prose = page.split("| key | default |").next().unwrap();
     snapbox::assert_data_eq!(

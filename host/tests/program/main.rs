@@ -8,6 +8,7 @@ mod common;
 mod full_disk;
 mod fuzz_seeds;
 mod inspect;
+mod keys;
 mod machines;
 mod match_engines;
 mod matches;

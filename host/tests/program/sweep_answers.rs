@@ -69,10 +69,11 @@ fn the_best_split_is_followed_along_another_key() {
 
 #[test]
 fn a_key_that_changes_nothing_has_no_best_value() {
-    let study = sweep("--depth 2 --vary chip.multipliers=16,256");
-    assert_eq!((&study["tied"], &study["idle_keys"]), (&json!([0, 1]), &json!(["chip.multipliers"])));
-    assert!(answer(&study).starts_with("chip.multipliers changed nothing"), "{}", answer(&study));
-    let beside = sweep("--depth 2 --vary chip.multipliers=16,256 --vary chip.clock_mhz=1,2");
+    // The host tests no move for being singular in so shallow a search.
+    let study = sweep("--depth 2 --vary search.singular_margin=16,256");
+    assert_eq!((&study["tied"], &study["idle_keys"]), (&json!([0, 1]), &json!(["search.singular_margin"])));
+    assert!(answer(&study).starts_with("search.singular_margin changed nothing"), "{}", answer(&study));
+    let beside = sweep("--depth 2 --vary search.singular_margin=16,256 --vary chip.clock_mhz=1,2");
     assert!(answer(&beside).starts_with("The best setting is chip.clock_mhz = 2: it"), "{}", answer(&beside));
 }
 

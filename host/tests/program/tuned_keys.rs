@@ -27,7 +27,7 @@ fn an_idea_is_credited_with_its_own_wins_alone() {
     let folder = Folder::new();
     let machine = ["tune", "keys", "--machine", "chiptest", "--set", "host.hash_mb=1", "--seconds", "0.02"];
     let ideas =
-        ["--compare", "chip.cycles.decide=2000,chip.cycles.make=2000", "--compare", "search.bench_depth=3"];
+        ["--compare", "chip.cycles.decide=2000,chip.cycles.make=2000", "--compare", "search.retrograde=true"];
     let report =
         json(&[&machine[..], &ideas, &["--games", "32", "--out", &folder.path("ideas.toml")]].concat());
     let [speed, nothing] = [0, 1].map(|idea| report["ideas"][idea]["elo_low"].as_f64().unwrap());

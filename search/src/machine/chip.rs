@@ -4,44 +4,47 @@ use chipsim::evaluation::Units;
 use chipsim::pruning::Pruning;
 use chipsim::{Cycles, Masking, RecaptureRule, Settings, State, Switches};
 
+use super::key::Effect::{Area, Timing};
 use super::key::section;
+use super::need::Need::{self, Any, Is, On};
+use super::need::{CHIP, CHIP_MEMORY, CHIP_PLIES, JOBS, NET};
 use super::{EvaluationKind, Handoff, Key, LearningKeys, Machine, SearchKeys};
 
 section! {
     /// The `[chip]` section.
     ChipKeys "chip" at chip {
         /// The number of chips.
-        count: u32 = 1, 1..=4096, "chips";
+        count: u32 = 1, 1..=4096, "chips" => needs(&[JOBS]);
         /// The clock rate.
-        clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz";
+        clock_mhz: f64 = 4.0, 0.000_001..=100_000.0, "MHz" => needs(&[CHIP]), changes(Timing);
         /// A line with this much depth left goes to a chip; 0 sends only the capture search.
-        plies: u32 = 4, 0..=16, "plies";
+        plies: u32 = 4, 0..=16, "plies" => needs(&[JOBS]);
         /// A chip gives up a job of more positions, and the host splits it; 0 sets no budget.
-        job_budget: u32 = 0, 0..=1_000_000_000, "positions";
+        job_budget: u32 = 0, 0..=1_000_000_000, "positions" => needs(&[JOBS]);
         /// The jobs that one chip holds, the running one included.
-        queue_depth: u32 = 1, 1..=4, "jobs";
+        queue_depth: u32 = 1, 1..=4, "jobs" => needs(&[JOBS]);
         /// The host keeps every node with an open window for itself.
-        null_window_only: bool = false;
+        null_window_only: bool = false => needs(&[JOBS]);
         /// How the generator masks the moves already tried.
-        masking: Masking = Masking::LastMove;
+        masking: Masking = Masking::LastMove => needs(&[CHIP]), changes(Area);
         /// The generator masks the moves that cannot evade a check.
-        check_evasion: bool = true;
+        check_evasion: bool = true => needs(&[JOBS]);
         /// The accumulators of a network that the chip adds to, or weighs, at once.
-        multipliers: u32 = 256, 1..=2048, "multipliers";
+        multipliers: u32 = 256, 1..=2048, "multipliers" => needs(&[JOBS, NET]), changes(Timing);
         /// The size of a transposition table in each chip, at 8 bytes an entry; 0 fits none.
-        hash_kb: u32 = 0, 0..=16_384, "kB";
+        hash_kb: u32 = 0, 0..=16_384, "kB" => needs(&[CHIP_PLIES]);
         /// A chip that holds a network keeps its killers, history and table from one move to the next.
-        remembers: bool = false;
+        remembers: bool = false => needs(&[CHIP, NET]);
         /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
-        recapture: bool = false;
+        recapture: bool = false => needs(&[CHIP_PLIES, On("search.recapture")]);
         /// A job names the host's hash move, and the chip tries it first.
-        hint: bool = false;
+        hint: bool = false => needs(&[JOBS]);
         /// The chip keeps two killers a ply.
-        killers: bool = false;
+        killers: bool = false => needs(&[CHIP_PLIES]);
         /// The chip orders quiet moves by a history table.
-        history: bool = false;
+        history: bool = false => needs(&[JOBS]);
         /// The chip searches checks a ply deeper.
-        check_extension: bool = false;
+        check_extension: bool = false => needs(&[CHIP_PLIES]);
     }
 }
 
@@ -56,8 +59,38 @@ pub(super) fn state_keys() -> Vec<Key> {
             move |machine| machine.cycles[state].0 as u32,
             move |machine, cycles| machine.cycles[state] = Cycles(cycles.into()),
         )
+        .needs(state_needs(state))
+        .changes(Timing)
     };
     State::ALL.iter().copied().filter(|&state| state != State::Evaluate).map(key).collect()
+}
+
+/// What a chip must have to enter a state.
+fn state_needs(state: State) -> &'static [Need] {
+    match state {
+        State::Load | State::Word | State::Write => &[CHIP],
+        State::FindVictim | State::FindAggressor | State::Make | State::Unmake => &[CHIP],
+        State::Recall => {
+            &[Any(&[On("chip.hint"), On("chip.killers"), On("chip.hash_kb"), Is("search.handoff", "moves")])]
+        }
+        State::Learn => &[CHIP_PLIES, Any(&[On("chip.killers"), On("chip.history")])],
+        State::Fetch => &[CHIP_PLIES, On("chip.history")],
+        State::Rank => &[Any(&[On("chip.history"), On("chip.quiet_checks")])],
+        State::NullMove => &[On("chip.null_move")],
+        State::Exchange => &[On("chip.exchange_pruning")],
+        State::Select => &[Any(&[
+            On("chip.check_extension"),
+            On("chip.recapture"),
+            On("chip.futility"),
+            On("chip.late_move_pruning"),
+            On("chip.exchange_pruning"),
+            On("chip.reductions"),
+        ])],
+        State::Accumulate | State::Multiply => &[JOBS, NET],
+        State::Probe | State::Store => &[On("chip.hash_kb")],
+        State::Clear => &[CHIP_MEMORY],
+        _ => &[JOBS],
+    }
 }
 
 impl Machine {

@@ -7,7 +7,6 @@ use super::value::choices;
 
 /// How the work is divided between host and chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Handoff {
     /// The host does everything in software.
     None,
@@ -19,7 +18,6 @@ pub enum Handoff {
 
 /// The nodes that the host keeps from the chip, because a rule that the chip lacks is near.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum KeepFromChip {
     /// The chip gets every node within its plies.
     Nothing,
@@ -33,7 +31,6 @@ pub enum KeepFromChip {
 
 /// The form of the singular extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Singular {
     /// No move is extended for being singular.
     Off,
@@ -45,7 +42,6 @@ pub enum Singular {
 
 /// When a node's moves are searched together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Parallel {
     /// Young Brothers Wait. A node that is expected to fail high waits for three moves.
     YoungBrothers,
@@ -57,7 +53,6 @@ pub enum Parallel {
 
 /// What comes first after a reduced search has beaten alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Research {
     /// Restore the depth, then widen the window.
     DepthFirst,
@@ -76,7 +71,6 @@ pub enum ThinkingClock {
 
 /// The kind of evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum EvaluationKind {
     /// A sum of table entries.
     Linear,

@@ -2,7 +2,9 @@
 
 mod chip;
 mod choices;
+mod file;
 mod key;
+mod need;
 mod pruning;
 mod sections;
 mod value;
@@ -13,14 +15,27 @@ pub use chip::ChipKeys;
 use chipsim::pruning::{Ideas, Pruning};
 use chipsim::{CycleTable, Recapture};
 pub use choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
-pub use key::{Key, KeyError};
+pub use file::{Entry, MachineFile};
+pub use key::{Key, KeyError, Trial};
 use sections::UnitCycles;
 pub use sections::{EvaluationKeys, GradeKeys, HostKeys, LearningKeys, LinkKeys, SearchKeys};
+use strsim::damerau_levenshtein;
 pub use value::Value;
 
 use crate::Part;
 
 /// Host, link and chips, and how they search. The default is the plainest machine.
+///
+/// ```
+/// use search::{Machine, Value};
+///
+/// // A key can be written as a field, or by the name that files and the command line use.
+/// let mut machine = Machine::preset("chiptest")?;
+/// machine.chip.count = 4;
+/// machine.set("chip.cycles.make", &Value::Integer(2))?;
+/// assert!(machine.set("chip.plies", &Value::Integer(99)).is_err());
+/// # Ok::<(), search::SearchError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Machine {
     /// The chips.
@@ -47,6 +62,15 @@ pub struct Machine {
 
 impl Machine {
     /// Every key, in the order of a machine file.
+    ///
+    /// ```
+    /// use search::Machine;
+    ///
+    /// let (two, six) = (Machine::preset("deep-thought")?, Machine::preset("deep-thought-6")?);
+    /// let changed = Machine::keys().iter().filter(|key| key.get(&two) != key.get(&six));
+    /// assert!(changed.map(|key| &key.name).eq(["chip.count"]));
+    /// # Ok::<(), search::LoadError>(())
+    /// ```
     pub fn keys() -> &'static [Key] {
         static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
             let chip = [ChipKeys::keys(), pruning::chip_keys(), chip::state_keys(), UnitCycles::keys()];
@@ -71,12 +95,7 @@ impl Machine {
     /// If there is none. The error names the nearest.
     pub fn key(name: &str) -> Result<&'static Key, KeyError> {
         Machine::keys().iter().find(|key| key.name == name).ok_or_else(|| {
-            // A key given without its section, or in the wrong one, is still recognised.
-            let leaf = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
-            let distance = |key: &&Key| {
-                let whole = strsim::damerau_levenshtein(name, &key.name);
-                (whole.min(2 + strsim::damerau_levenshtein(&leaf(name), &leaf(&key.name))), whole)
-            };
+            let distance = |key: &&Key| distance(name, &key.name);
             let nearest =
                 Machine::keys().iter().min_by_key(distance).map(|key| key.name.clone()).unwrap_or_default();
             KeyError::Unknown { name: name.into(), nearest }
@@ -97,11 +116,6 @@ impl Machine {
         Machine::keys().iter().try_for_each(|key| key.set(&mut scratch, &key.get(self)))
     }
 
-    /// Whether the host evaluates its inner nodes.
-    pub fn needs_static_evaluation(&self) -> bool {
-        self.pruning.on.read_evaluation() || self.search.lmr_improving
-    }
-
     /// How many units a part has.
     pub fn units(&self, part: Part) -> u64 {
         u64::from(match part {
@@ -114,4 +128,17 @@ impl Machine {
     pub(crate) fn recapture(&self) -> Recapture {
         Recapture { rule: self.search.recapture, test: self.search.recapture_test }
     }
+}
+
+/// How far a name that was typed lies from a key's. It may be misspelt, cut short, or given in the wrong section.
+fn distance(typed: &str, key: &str) -> (usize, usize) {
+    let typed = format!("{typed:.100}").to_lowercase();
+    let to_beginning = |typed: &str, key: &str| {
+        let ends =
+            key.match_indices('_').map(|(end, _)| end).chain(key.starts_with(typed).then_some(typed.len()));
+        let cut_short = ends.map(|end| 1 + damerau_levenshtein(typed, &key[..end]));
+        cut_short.fold(damerau_levenshtein(typed, key), usize::min)
+    };
+    let [typed_leaf, leaf] = [&typed, key].map(|name| name.rsplit('.').next().unwrap_or_default());
+    (to_beginning(&typed, key).min(2 + to_beginning(typed_leaf, leaf)), damerau_levenshtein(&typed, key))
 }

@@ -26,7 +26,6 @@ pub enum Track {
 
 /// A stretch of time in which one unit did one thing. Spans of one track never overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Span {
     /// The unit.
     pub track: Track,
@@ -42,7 +41,6 @@ pub struct Span {
 
 /// A job as a chip ran it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TracedJob {
     /// The chip.
     pub chip: usize,
@@ -56,7 +54,6 @@ pub struct TracedJob {
 
 /// The spans, jobs and nodes of a search, up to a bound on their number.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Trace {
     /// What each unit did and when.
     pub spans: Vec<Span>,

@@ -13,7 +13,6 @@ const MOST_NODES: usize = 1 << 20;
 
 /// One search of a position by the host. A position that is searched again has another node.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TracedNode {
     /// The index of the node above, which is always lower. A search of the root has none.
     pub parent: Option<usize>,
@@ -43,7 +42,6 @@ pub struct TracedNode {
 
 /// The step from a node to its child.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Branch {
     /// None: this is a search of the root.
     Root,
@@ -59,7 +57,6 @@ pub enum Branch {
 
 /// Why a move is searched a ply deeper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Extension {
     Singular,
@@ -69,7 +66,6 @@ pub enum Extension {
 
 /// What gave a node its score, or ended it without one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Settled {
     /// The host searched its moves, or found that it has none.
     #[default]
@@ -100,7 +96,6 @@ pub enum Settled {
 
 /// A request for the next move, as the chip on its tester served it.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct TracedRequest {
     /// The index of the node that asked.
     pub node: usize,

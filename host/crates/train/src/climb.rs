@@ -9,7 +9,7 @@ use super::data::Split;
 use super::data::choices::Choice;
 use super::destination::Destination;
 use super::report::{Measure, Report};
-use plywire_io::weights::{LIMIT, Weights, features};
+use search::weights::{LIMIT, Weights, features};
 
 /// How the hill is climbed.
 pub struct Method {

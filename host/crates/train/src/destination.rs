@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use plywire_io::files::{OutputFile, folder};
-use plywire_io::weights::network;
+use search::weights::network;
 
 /// How the remark in a file of tuned weights begins.
 pub const REMARK: &str = "Fitted by `plywire tune";

@@ -25,8 +25,8 @@ use shakmaty::Chess;
 
 pub use destination::Destination;
 
-use plywire_io::weights::Weights;
 use plywire_io::{output, workers};
+use search::weights::Weights;
 
 /// What every tuner is given.
 pub struct Setup {

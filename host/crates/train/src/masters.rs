@@ -16,8 +16,8 @@ use super::destination::Destination;
 use super::fit::{Freedom, Normal, Row, Vector};
 use super::probe::Probe;
 use super::report::{Measure, Report};
-use plywire_io::weights::{Weights, features};
 use plywire_io::{output, workers};
+use search::weights::{Weights, features};
 
 /// Half a pawn. A wider gap between two moves is tactics, which say nothing about the weights.
 const MARGIN: i32 = 50;

@@ -15,7 +15,7 @@ use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
 use super::report::{Measure, Report};
 use plywire_io::output;
-use plywire_io::weights::Weights;
+use search::weights::Weights;
 
 /// The variance of a result about its expectation, about 0.1, allowing for several positions sharing a game.
 /// It turns a spread that the weights are expected to keep into a ridge.

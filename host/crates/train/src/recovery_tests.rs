@@ -15,17 +15,17 @@ use super::probe::Probe;
 use super::report::{Measure, Report};
 use super::{Setup, climb, masters, outcomes, values};
 use plywire_io::formats::fen;
-use plywire_io::weights::{Weights, features, select};
+use search::weights::{Weights, features, select};
 
 /// The placement unit alone, starting from material.
 fn setup(rounds: usize) -> Setup {
-    let (mut machine, start) = (Machine::default(), Weights::load("material").unwrap());
+    let (mut machine, start) = (Machine::default(), Weights::built_in("material").unwrap());
     machine.evaluation.taper = true;
     Setup { machine, simulator: Default::default(), start, rounds, hold_out: 0.1, seed: 1, concurrency: 2 }
 }
 
 fn known() -> Weights {
-    Weights::load("starting").unwrap()
+    Weights::built_in("starting").unwrap()
 }
 
 /// Quiet positions of random games, from opening to endgame.
@@ -53,7 +53,7 @@ fn tuned(tune: impl FnOnce(Destination) -> anyhow::Result<Report>) -> Weights {
     let folder = tempfile::tempdir().unwrap();
     let weights = folder.path().join("weights.toml");
     tune(Destination::claim(&weights, None, None, "toml").unwrap()).unwrap();
-    Weights::load(weights.to_str().unwrap()).unwrap()
+    plywire_io::weights::load_linear(weights.to_str().unwrap()).unwrap()
 }
 
 fn assert_near_known(found: &Weights, tolerance: f64) {

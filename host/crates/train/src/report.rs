@@ -11,7 +11,7 @@ use super::destination::{Destination, REMARK};
 use plywire_io::files::OutputFile;
 use plywire_io::output;
 use plywire_io::plot::{Axis, LinePlot, Mark, Series};
-use plywire_io::weights::{Weights, network};
+use search::weights::{Weights, network};
 
 /// The figure that a tuner is judged by.
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -14,7 +14,8 @@ use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
 use super::probe::Probe;
 use super::report::{Measure, Report};
-use plywire_io::weights::{self, Weights};
+use plywire_io::weights;
+use search::weights::Weights;
 
 /// A greater distance from the target is mostly tactics, so it pulls no harder than this one.
 const LARGEST_PULL: f64 = 50.0;

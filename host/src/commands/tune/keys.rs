@@ -9,7 +9,6 @@ use super::within;
 use crate::commands::contest::MoveLimits;
 use crate::commands::options::{ConcurrencyOptions, MachineOptions};
 use play::games::{Control, MAX_GAMES, TimeControl};
-use plywire_io::machine;
 use train::keys::{self, Idea, Knob, Method, Report};
 
 /// Tune a machine's keys by games (SPSA), or measure what they are worth; run it again to resume
@@ -27,7 +26,7 @@ pub struct Keys {
     /// How many games in all, rounded up to a multiple of 16
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u32).range(1..=MAX_GAMES.into()))]
     games: u32,
-    /// The time control on the simulated clock, [MOVES/][MINUTES:]SECONDS[+INCREMENT]
+    /// The time control on the simulated clock, `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`
     #[arg(long)]
     tc: Option<TimeControl>,
     #[command(flatten)]
@@ -49,7 +48,7 @@ pub struct Keys {
 
 impl Keys {
     pub fn run(self) -> Result<Report> {
-        let start = machine::describe(&self.machine.machine, &self.machine.settings)?;
+        let start = self.machine.describe()?;
         let control = Control { time_control: self.tc, ..self.limits.control() };
         ensure!(
             control != Control::default(),

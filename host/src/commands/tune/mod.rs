@@ -12,8 +12,10 @@ use clap::{Subcommand, value_parser};
 
 use super::options::{self, ConcurrencyOptions, MachineOptions};
 use plywire_io::output::Output;
-use plywire_io::weights::{self, Weights};
+use plywire_io::weights;
 use plywire_io::{in_use, machine};
+use search::Trial;
+use search::weights::{Weights, select};
 use train::data::choices::{self, Source};
 use train::report::{Product, Report};
 use train::{Destination, Setup, climb, masters, outcomes, values};
@@ -199,7 +201,7 @@ impl Masters {
 impl Climb {
     fn run(self) -> Result<Report> {
         let (setup, destination) = self.common.prepare(None, self.rounds, &self.files)?;
-        let groups = self.weights.iter().map(|name| weights::select(name)).collect::<Result<_>>()?;
+        let groups = self.weights.iter().map(|name| select(name)).collect::<Result<_, _>>()?;
         let data = choices::read(&self.opening.source(self.files, self.games), &setup)?;
         climb::tune(&setup, &climb::Method { groups, step: self.step, depth: self.depth }, &data, destination)
     }
@@ -222,7 +224,7 @@ impl Opening {
 
 impl Kept {
     fn select(&self) -> Result<Vec<(usize, usize)>> {
-        Ok(self.keep.iter().map(|name| weights::select(name)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(self.keep.iter().map(|name| select(name)).collect::<Result<Vec<_>, _>>()?.concat())
     }
 }
 
@@ -234,11 +236,17 @@ impl Common {
         rounds: u16,
         inputs: &[PathBuf],
     ) -> Result<(Setup, Destination)> {
-        let machine = self.machine.load()?;
-        let mut linear = machine.clone();
+        let description = self.machine.describe()?;
+        let (machine, mut linear) = (description.machine.clone(), description.machine.clone());
         machine::apply(&mut linear, &["evaluation.kind=linear".into()])?;
+        // The fit gives every unit its weights, as `outcomes` has them.
+        let mut fitted = linear.clone();
+        fitted.evaluation.weights = "outcomes".into();
+        description.warn(Trial::SEARCH, [fitted]);
         let setup = Setup {
-            start: Weights::load(self.from.as_deref().or(usual_start).unwrap_or(&linear.evaluation.weights))?,
+            start: weights::load_linear(
+                self.from.as_deref().or(usual_start).unwrap_or(&linear.evaluation.weights),
+            )?,
             machine,
             simulator: self.machine.simulator()?,
             rounds: rounds.into(),

@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use search::{Machine, Value};
+use search::{Entry, Machine, MachineFile, PRESETS, Preset, Value};
 
-use super::PRESETS;
-use super::file::{Entry, MachineFile};
 use crate::formats::text;
 use crate::weights;
 
@@ -17,17 +15,21 @@ const MAX_CHAIN: usize = 16;
 /// A machine, and where its figures come from.
 #[derive(Debug, Default)]
 pub struct Description {
+    /// The preset or file, as the user named it.
+    pub name: String,
     pub machine: Machine,
     /// By key, the comment on the line that set it last.
     pub remarks: BTreeMap<String, String>,
     /// The keys that a file or a flag of the user's sets, and not only a preset.
     pub users_keys: BTreeSet<String>,
+    /// Those of them that are the user's own choice, and not what a file repeats of its base or of a preset.
+    pub changed_keys: BTreeSet<String>,
 }
 
 impl Description {
     /// Looks for a preset, then for a file in `folder`. `chain` holds the files that lead here.
     pub(super) fn find(name: &str, folder: &Path, chain: &mut Vec<PathBuf>) -> Result<Description> {
-        if let Some(preset) = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name)) {
+        if let Some(preset) = Preset::named(name) {
             return Description::of_text(&format!("preset {}", preset.name), preset.text, None, chain);
         }
         let path = if name == "-" { PathBuf::from(name) } else { folder.join(name) };
@@ -60,6 +62,7 @@ impl Description {
                 .with_context(|| place(base))?,
             None => Description::default(),
         };
+        let inherited = description.machine.clone();
         for entry in &file.entries {
             let value = match folder {
                 Some(folder) if entry.key == "evaluation.weights" => weights_beside(folder, &entry.value),
@@ -72,8 +75,24 @@ impl Description {
         let was_set = |key: &str| file.entries.iter().any(|entry| entry.key == key);
         weights::reconcile(&mut description.machine.evaluation, was_set);
         description.remarks.retain(|_, remark| !remark.is_empty());
+        if folder.is_some() {
+            // A file with most keys is a preset that some version printed in full, and that may have been edited.
+            let is_printed = file.base.is_none() && 2 * file.entries.len() > Machine::keys().len();
+            let presets = PRESETS.iter().filter(|_| is_printed).map(Preset::machine);
+            let changes = [inherited]
+                .into_iter()
+                .chain(presets)
+                .map(|from| changes(&file, &from, &description.machine));
+            description.changed_keys.extend(changes.min_by_key(Vec::len).unwrap_or_default());
+        }
         Ok(description)
     }
+}
+
+/// The keys of a file in which two machines differ.
+fn changes(file: &MachineFile, from: &Machine, to: &Machine) -> Vec<String> {
+    let keys = file.entries.iter().flat_map(|entry| Machine::key(&entry.key));
+    keys.filter(|key| key.get(from) != key.get(to)).map(|key| key.name.clone()).collect()
 }
 
 /// A path in a machine file starts from the file's folder. The name of built-in weights stays as it is.

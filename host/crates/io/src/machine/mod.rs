@@ -1,9 +1,8 @@
 //! Machines by name or from files, and the searchers built from them.
 
 mod chain;
-mod file;
 mod identity;
-mod presets;
+mod idle;
 mod render;
 
 use std::ops::ControlFlow;
@@ -14,24 +13,33 @@ pub use chain::Description;
 use chipsim::rtl::Design;
 use chipsim::{Depth, Simulator};
 pub use identity::{choices, fingerprint, from_json};
-pub use presets::{BASELINE, DEFAULT, PRESETS};
+pub use idle::{IdleKey, IdleKeys, refuse_idle};
 pub use render::{to_json, to_toml};
-use search::{Game, Handoff, Limits, Machine, Searcher, Value};
+use search::{Game, Handoff, Limits, Machine, Searcher, Trial, Value};
 
 use crate::{output, weights};
 
-/// A preset or a file, changed by settings of the form `KEY=VALUE`.
+/// The preset that is used where none is named.
+pub const DEFAULT: &str = "modern";
+/// The preset that stays as it is, so that what was fitted to it holds.
+pub const BASELINE: &str = "baseline";
+
+/// A preset or a file, changed by settings of the form `KEY=VALUE`. It warns of the keys that cannot act.
 pub fn load(name_or_file: &str, settings: &[String]) -> Result<Machine> {
-    Ok(describe(name_or_file, settings)?.machine)
+    let description = describe(name_or_file, settings)?;
+    description.warn(Trial::SEARCH, [description.machine.clone()]);
+    Ok(description.machine)
 }
 
-/// As [`load`], with what the files remark on each key.
+/// As [`load`], with what the files remark on each key. The caller warns, once it knows what it will vary.
 pub fn describe(name_or_file: &str, settings: &[String]) -> Result<Description> {
     let mut description = Description::find(name_or_file, Path::new(""), &mut Vec::new())?;
     for key in apply(&mut description.machine, settings)? {
         description.remarks.remove(key);
         description.users_keys.insert(key.to_owned());
+        description.changed_keys.insert(key.to_owned());
     }
+    description.name = name_or_file.to_owned();
     Ok(description)
 }
 

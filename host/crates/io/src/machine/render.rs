@@ -1,10 +1,9 @@
 //! A machine with every key resolved, as JSON and as a machine file.
 
-use search::{Machine, Value};
+use search::{Machine, MachineFile, Value};
 use serde_json::json;
 
 use super::Description;
-use super::file::FORMAT;
 
 /// Every key, nested as in a file.
 pub fn to_json(machine: &Machine) -> serde_json::Value {
@@ -22,7 +21,7 @@ pub fn to_json(machine: &Machine) -> serde_json::Value {
 
 /// A file that gives the same machine without a base, and keeps the remarks.
 pub fn to_toml(description: &Description) -> String {
-    let mut lines = vec![format!("format = {FORMAT}")];
+    let mut lines = vec![format!("format = {}", MachineFile::FORMAT)];
     let mut open_table = "";
     for key in Machine::keys() {
         let (table, name) = key.name.rsplit_once('.').unwrap_or(("", &key.name));

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 use chipsim::evaluation::Evaluation;
+use search::weights::{BUILT_IN, network};
 use search::{EvaluationKeys, EvaluationKind};
 
-use super::{BUILT_IN, Weights, network};
+use super::{load_linear, load_network, names_network};
 
 /// What a machine gets that gives up its network.
 const BEST_LINEAR: &str = "outcomes";
@@ -19,8 +20,8 @@ pub fn load(keys: &EvaluationKeys) -> Result<Evaluation> {
         (EvaluationKind::Linear, Some(EvaluationKind::Net)) => {
             bail!("evaluation.kind is \"linear\", but `{name}` is a network")
         }
-        (EvaluationKind::Net, _) => Ok(network::load(name)?.into()),
-        _ => Ok(Weights::load(name)?.tables().into()),
+        (EvaluationKind::Net, _) => Ok(load_network(name)?.into()),
+        _ => Ok(load_linear(name)?.tables().into()),
     }
 }
 
@@ -39,7 +40,7 @@ pub fn reconcile(keys: &mut EvaluationKeys, was_set: impl Fn(&str) -> bool) {
 fn kind_of(name: &str) -> Option<EvaluationKind> {
     if BUILT_IN.iter().any(|&(known, _)| known == name) {
         Some(EvaluationKind::Linear)
-    } else if network::is_named(name) || name.ends_with(".net") {
+    } else if names_network(name) || name.ends_with(".net") {
         Some(EvaluationKind::Net)
     } else {
         (!name.is_empty()).then_some(EvaluationKind::Linear)

@@ -1,146 +1,52 @@
-//! Evaluation weights, and their expansion into the chip's tables.
+//! Weights and networks, by their built-in names or from files.
 
 mod explain;
-pub mod features;
-mod file;
 mod kind;
-pub mod network;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use chipsim::evaluation::Tables;
-
-use crate::formats::text;
+use chipsim::evaluation::Network;
 pub use explain::explain;
-pub use file::parse;
 pub use kind::{load, reconcile};
+use search::weights::{BUILT_IN, Weights, network};
 
-/// The weights that need no file.
-pub const BUILT_IN: [(&str, &str); 5] = [
-    ("material", include_str!("../../weights/material.toml")),
-    ("starting", include_str!("../../weights/starting.toml")),
-    ("masters", include_str!("../../weights/masters.toml")),
-    ("placement", include_str!("../../weights/placement.toml")),
-    ("outcomes", include_str!("../../weights/outcomes.toml")),
-];
-/// What an empty name stands for.
-const DEFAULT: &str = "starting";
-/// The names of a [`Pair`]'s two values.
-pub const PHASES: [&str; 2] = ["middlegame", "endgame"];
-/// The largest size of a weight or a table entry, in centipawns.
-pub const LIMIT: f64 = i16::MAX as f64;
+use crate::formats::{sealed, text};
+use crate::in_use;
 
-/// A middlegame and an endgame value, in centipawns.
-pub type Pair = [f64; 2];
-
-/// Everything that a weights file holds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Weights {
-    /// One pair for each of [`features::all`].
-    pub named: Vec<Pair>,
-    /// One pair for each entry of the tables, added to what the named weights put there.
-    pub corrections: Vec<Pair>,
+/// Built-in linear weights, or those of a file. A built-in name wins over a file of that name.
+pub fn load_linear(name_or_path: &str) -> Result<Weights> {
+    if let Some(weights) = Weights::built_in(name_or_path) {
+        return Ok(weights);
+    }
+    ensure!(!names_network(name_or_path), "`{name_or_path}` is a network, where linear weights are needed");
+    Weights::parse(&text::read(existing(name_or_path)?)?)
+        .with_context(|| format!("bad weights in {name_or_path}"))
 }
 
-impl Weights {
-    pub fn zero() -> Weights {
-        Weights { named: vec![[0.0; 2]; features::all().count()], corrections: vec![[0.0; 2]; Tables::LEN] }
+/// A built-in network, or that of a file.
+pub fn load_network(name_or_path: &str) -> Result<Network> {
+    if let Some(network) = network::built_in(name_or_path) {
+        return Ok(network);
     }
-
-    /// Reads built-in weights or a file. A built-in name wins over a file of that name.
-    pub fn load(name_or_path: &str) -> Result<Weights> {
-        let name = if name_or_path.is_empty() { DEFAULT } else { name_or_path };
-        if let Some(weights) = Weights::built_in(name) {
-            return weights;
-        }
-        ensure!(!network::is_named(name), "`{name}` is a network, where linear weights are needed");
-        ensure!(Path::new(name).exists(), unknown(name));
-        parse(&text::read(Path::new(name))?).with_context(|| format!("bad weights in {name}"))
-    }
-
-    fn built_in(name: &str) -> Option<Result<Weights>> {
-        BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, text)| parse(text))
-    }
-
-    /// Every entry of the tables, before rounding.
-    pub fn expanded(&self) -> Vec<Pair> {
-        let mut entries = self.corrections.clone();
-        for (feature, [middlegame, endgame]) in features::all().zip(&self.named) {
-            for (entry, factor) in feature.spread() {
-                entries[entry][0] += factor * middlegame;
-                entries[entry][1] += factor * endgame;
-            }
-        }
-        entries
-    }
-
-    /// The chip's tables: each entry is rounded to a whole centipawn, and saturates at 16 bits.
-    pub fn tables(&self) -> Tables {
-        let mut tables = Tables::zero();
-        for (entry, pair) in tables.entries_mut().iter_mut().zip(self.expanded()) {
-            *entry = pair.map(|value| value.round() as i16);
-        }
-        tables
-    }
-
-    /// The weights as a file keeps them: named ones to a tenth of a centipawn, corrections to a whole one.
-    pub fn rounded(&self) -> Weights {
-        // Adding zero turns -0 into 0.
-        let round = |pairs: &[Pair], steps: f64| {
-            let round = |value: f64| (value.clamp(-LIMIT, LIMIT) * steps).round() / steps + 0.0;
-            pairs.iter().map(|pair| pair.map(round)).collect()
-        };
-        Weights { named: round(&self.named, 10.0), corrections: round(&self.corrections, 1.0) }
-    }
-
-    /// Two sets of weights joined value by value.
-    pub fn combined(&self, other: &Weights, join: impl Fn(f64, f64) -> f64) -> Weights {
-        let join = |own: &[Pair], other: &[Pair]| {
-            own.iter()
-                .zip(other)
-                .map(|(own, other)| [join(own[0], other[0]), join(own[1], other[1])])
-                .collect()
-        };
-        Weights {
-            named: join(&self.named, &other.named),
-            corrections: join(&self.corrections, &other.corrections),
-        }
-    }
-
-    /// The text of a weights file that starts with `remark` as a comment.
-    pub fn to_toml(&self, remark: &str) -> String {
-        file::write(&self.rounded(), remark)
-    }
+    let path = existing(name_or_path)?;
+    in_use::read(path)?;
+    network::parse(&sealed::read(&network::SEAL, path)?)
+        .with_context(|| format!("bad network in {name_or_path}"))
 }
 
-fn unknown(name: &str) -> String {
-    format!(
+/// Whether a name is that of a built-in network, or of a file that starts like one.
+fn names_network(name_or_path: &str) -> bool {
+    network::BUILT_IN.iter().any(|&(known, _)| known == name_or_path)
+        || sealed::is_on(&network::SEAL, Path::new(name_or_path))
+}
+
+fn existing(name: &str) -> Result<&Path> {
+    ensure!(
+        Path::new(name).exists(),
         "the weights `{name}` are neither a file nor built in ({}, {})",
-        built_in_names(),
+        BUILT_IN.map(|(name, _)| name).join(", "),
         network::BUILT_IN.map(|(name, _)| name).join(", ")
-    )
-}
-
-fn built_in_names() -> String {
-    BUILT_IN.map(|(name, _)| name).join(", ")
-}
-
-/// The feature and phase of the weights that a name such as `rook_open` or `rook_open.endgame` means.
-pub fn select(name: &str) -> Result<Vec<(usize, usize)>> {
-    let (feature, phases) = match name.split_once('.') {
-        Some((feature, phase)) => (feature, vec![find(phase, "phase", PHASES)?]),
-        None => (name, vec![0, 1]),
-    };
-    let feature = find(feature, "weight", features::all().map(|feature| feature.name))?;
-    Ok(phases.into_iter().map(|phase| (feature, phase)).collect())
-}
-
-/// The index of a name, or an error that suggests the nearest.
-fn find<'a>(name: &str, kind: &str, known: impl IntoIterator<Item = &'a str>) -> Result<usize> {
-    let known: Vec<_> = known.into_iter().collect();
-    known.iter().position(|&other| other == name).with_context(|| {
-        let nearest = known.iter().min_by_key(|other| strsim::damerau_levenshtein(name, other));
-        format!("unknown {kind} `{}`; did you mean `{}`?", text::excerpt(name), nearest.unwrap_or(&""))
-    })
+    );
+    Ok(Path::new(name))
 }

@@ -34,13 +34,14 @@ impl Request {
 
     /// The limits other than time.
     pub(super) fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.depth = self.depth.map(|plies| Depth(plies.clamp(1, search::MAX_DEPTH.0 as u32) as i32));
-        limits.positions = self.positions;
-        limits.mate = self.mate.map(|moves| moves.clamp(1, search::MAX_DEPTH.0 as u32 / 2));
-        limits.root_moves = self.root_moves.clone();
-        limits.lines = self.lines;
-        limits
+        Limits {
+            depth: self.depth.map(|plies| Depth(plies.clamp(1, search::MAX_DEPTH.0 as u32) as i32)),
+            positions: self.positions,
+            mate: self.mate.map(|moves| moves.clamp(1, search::MAX_DEPTH.0 as u32 / 2)),
+            root_moves: self.root_moves.clone(),
+            lines: self.lines,
+            ..Limits::default()
+        }
     }
 
     /// Whether it asks for more than a move, so that a book cannot answer it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use chipsim::Simulator;
-use search::{Game, Limits, Machine, Searcher, ThinkingClock};
+use search::{Game, Limits, Machine, Searcher, ThinkingClock, Trial};
 use shakmaty::{CastlingMode, Chess, Position};
 
 use super::console::Console;
@@ -32,12 +32,17 @@ pub struct Engine {
     pub book_file: Option<String>,
     threads: usize,
     pub simulator: Simulator,
+    /// The keys of which the user has been told that they cannot act.
+    idle_keys: Vec<machine::IdleKey>,
 }
 
 impl Engine {
     pub fn new(recipe: Recipe, simulator: Simulator) -> Result<Engine> {
-        let machine = recipe.load()?;
+        let description = recipe.describe()?;
+        let machine = description.machine.clone();
+        description.warn(Trial::SEARCH, [machine.clone()]);
         Ok(Engine {
+            idle_keys: description.idle_keys(Trial::SEARCH, [machine.clone()]),
             console: Arc::default(),
             player: Player::new(ready_searcher(&machine, simulator)?, timekeeping(&machine)),
             recipe,
@@ -56,12 +61,15 @@ impl Engine {
     pub fn change_machine(&mut self, change: impl FnOnce(&mut Recipe)) -> Result<()> {
         let mut recipe = self.recipe.clone();
         change(&mut recipe);
-        let machine = recipe.load()?;
+        let description = recipe.describe()?;
+        let machine = description.machine.clone();
         // GUIs send their options again and again, which should not cost the hash table.
         if machine != *self.player.searcher().machine() {
             self.player.set_searcher(ready_searcher(&machine, self.simulator)?);
             self.player.timekeeping = timekeeping(&machine);
         }
+        let told = std::mem::replace(&mut self.idle_keys, description.idle_keys(Trial::SEARCH, [machine]));
+        self.idle_keys.iter().filter(|key| !told.contains(key)).for_each(|key| self.console.tell(key));
         self.player.rating = recipe.strength();
         self.recipe = recipe;
         self.set_threads(self.threads);

@@ -1,10 +1,10 @@
 //! The machine that the command line and the options describe together.
 
 use anyhow::Result;
-use search::{Machine, ThinkingClock};
+use search::{PRESETS, ThinkingClock};
 
 use crate::player::Rating;
-use plywire_io::machine;
+use plywire_io::machine::{self, Description};
 
 /// The choices that make up a machine. Each field overrides those above it.
 #[derive(Clone, Debug, Default)]
@@ -33,12 +33,14 @@ impl Recipe {
         self.file.as_deref().unwrap_or(&self.preset)
     }
 
-    pub fn load(&self) -> Result<Machine> {
-        let mut machine = machine::load(self.name(), &self.settings)?;
+    pub fn describe(&self) -> Result<Description> {
+        let mut description = machine::describe(self.name(), &self.settings)?;
+        description.changed_keys.extend(self.chip_plies.map(|_| "chip.plies".to_owned()));
+        let machine = &mut description.machine;
         machine.chip.plies = self.chip_plies.unwrap_or(machine.chip.plies);
         machine.host.hash_mb = self.hash_mb.unwrap_or(machine.host.hash_mb);
         machine.search.clock = self.clock.unwrap_or(machine.search.clock);
-        Ok(machine)
+        Ok(description)
     }
 
     /// The rating to play at, if the strength is limited.
@@ -49,7 +51,7 @@ impl Recipe {
 
 /// The names of the presets.
 pub fn presets() -> Vec<&'static str> {
-    machine::PRESETS.iter().map(|preset| preset.name).collect()
+    PRESETS.iter().map(|preset| preset.name).collect()
 }
 
 /// Splits one line into settings. They are parted by semicolons, commas or spaces, yet a value may hold spaces.

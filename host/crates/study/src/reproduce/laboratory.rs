@@ -25,7 +25,7 @@ impl Laboratory {
     }
 
     pub(super) fn machine(&self, name: &str) -> Result<Machine> {
-        machine::load(name, &self.settings)
+        Ok(self.describe(name)?.machine)
     }
 
     /// Each machine's run over all the games.

@@ -107,8 +107,7 @@ impl Bench {
             return Ok(sample);
         };
         let (mut searcher, mut judging) = (machine::searcher(machine, self.simulator)?, judge.searcher()?);
-        let mut limits = Limits::default();
-        limits.simulated = Some(SimTime::from_seconds(quality.seconds));
+        let limits = Limits { simulated: Some(SimTime::from_seconds(quality.seconds)), ..Limits::default() };
         machine::load_chips(&mut searcher)?;
         for game in games {
             searcher.forget_searches();

@@ -83,8 +83,10 @@ impl Judge {
         if let Some(answer) = self.answers.lock().get(&question) {
             return Ok(answer.clone());
         }
-        let mut limits = Limits::default();
-        limits.positions = Some(if only.is_some() { self.positions.div_ceil(2) } else { self.positions });
+        let mut limits = Limits {
+            positions: Some(if only.is_some() { self.positions.div_ceil(2) } else { self.positions }),
+            ..Limits::default()
+        };
         limits.root_moves.extend(only);
         searcher.clear();
         let outcome = searcher.search(game, &limits, &mut |_| ControlFlow::Continue(()))?;

@@ -1,15 +1,19 @@
 //! What the user asks of a sweep, and the checks that it passes before any work starts.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 use chipsim::Depth;
+use search::Trial;
 
 use super::bench::TIMES_BATCH;
 use super::draw::Draw;
+use super::folder::RESULTS_JSON;
 use super::plan::{self, Specification, StudyPosition};
 use super::{Games, Grid, Plan, Quality, RunId, Silicon, Stopping};
-use plywire_io::VERSION;
 use plywire_io::formats::positions::Named;
 use plywire_io::machine::{self, Description};
+use plywire_io::{VERSION, output};
 
 pub struct Request {
     pub name: String,
@@ -27,6 +31,31 @@ pub struct Request {
 }
 
 impl Request {
+    /// Refuses a key that can act at no point of the grid, and warns of such a key in the base machine.
+    pub fn check_keys(&self, folder: Option<&Path>) -> Result<()> {
+        let machine_at = |point| {
+            let mut machine = self.base.machine.clone();
+            machine::apply(&mut machine, &self.grid.settings(point)).ok().map(|_| machine)
+        };
+        // A bad value is for `plan` to refuse.
+        let machines = || (0..self.grid.points()).filter_map(machine_at);
+        let has_time_control = self.games.as_ref().is_some_and(|games| games.move_seconds.is_none());
+        let trial = Trial { has_time_control, leaves_choices: false, ..Trial::ANY };
+        self.base.warn(Trial::ANY, machines());
+        match machine::refuse_idle(
+            self.grid.keys().iter().map(|varied| varied.key.as_str()),
+            machines(),
+            trial,
+        ) {
+            // A finished study is still shown.
+            Err(fault) if folder.is_some_and(|folder| folder.join(RESULTS_JSON).exists()) => {
+                output::note(format_args!("warning: {fault}"));
+                Ok(())
+            }
+            checked => checked,
+        }
+    }
+
     /// Refuses a grid that has a bad key or value, or nothing that fits the device.
     pub fn plan(self) -> Result<Plan> {
         let Request { name, command, base, grid, depth, positions, seed, games, quality, silicon, stopping } =

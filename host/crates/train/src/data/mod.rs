@@ -81,7 +81,7 @@ pub fn random_stream(seed: u64, stream: u64) -> ChaCha8Rng {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use plywire_io::weights::Weights;
+    use search::weights::Weights;
 
     #[test]
     fn no_game_is_on_both_sides() {

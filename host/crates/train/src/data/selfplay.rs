@@ -209,8 +209,7 @@ impl Plan {
         // An iteration that is cut off seldom gives a score, so its positions would be wasted.
         let (enough, most) = if self.contents.has_scores() { SEARCH_SHARES } else { (1.0, 1.0) };
         let [enough, most] = [enough, most].map(|share| (share * self.positions as f64) as u64);
-        let mut limits = Limits::default();
-        limits.positions = Some(most);
+        let limits = Limits { positions: Some(most), ..Limits::default() };
         let mut pace = |outcome: &search::Outcome| match outcome.statistics.positions() < enough {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),

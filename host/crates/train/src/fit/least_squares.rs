@@ -10,7 +10,7 @@ use chipsim::evaluation::{Tables, Units};
 use nalgebra::{DMatrix, DVector};
 
 use super::Row;
-use plywire_io::weights::{LIMIT, Pair, Weights, features};
+use search::weights::{LIMIT, Pair, Weights, features};
 
 /// Which weights may move, and what it costs each to stray.
 pub struct Freedom {

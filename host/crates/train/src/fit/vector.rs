@@ -3,7 +3,7 @@
 use chipsim::evaluation::{FULL_PHASE, Terms, Units};
 use shakmaty::{Chess, Color, Position};
 
-use plywire_io::weights::Pair;
+use search::weights::Pair;
 
 /// Table entries in rising order, each with the factors of its middlegame and endgame value.
 pub type Row = Vec<(usize, Pair)>;
@@ -70,7 +70,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use plywire_io::weights::{BUILT_IN, Weights};
+    use search::weights::{BUILT_IN, Weights};
 
     /// Half a centipawn for each use of a rounded entry, and one for the blend.
     fn rounding(vector: &Vector) -> f64 {
@@ -81,7 +81,7 @@ mod tests {
     fn the_vector_times_the_weights_is_the_chips_score() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
         for (name, _) in BUILT_IN {
-            let weights = Weights::load(name).unwrap();
+            let weights = Weights::built_in(name).unwrap();
             let (entries, mut evaluator) = (weights.expanded(), Evaluator::new(Units::ALL));
             evaluator.load(0, weights.tables().entries());
             let mut position = Chess::default();

@@ -18,7 +18,7 @@ pub use idea::Idea;
 pub use knob::Knob;
 use progress::Progress;
 use rand::RngExt;
-use search::Machine;
+use search::{Machine, Trial};
 use serde::Serialize;
 
 use super::data::random_stream;
@@ -81,14 +81,18 @@ pub fn tune(
     simulator: Simulator,
     threads: usize,
 ) -> Result<Report> {
-    let knobs = method.knobs.iter().map(|knob| &knob.key);
     let mut seen = HashSet::new();
-    for key in knobs.chain(method.ideas.iter().flat_map(|idea| &idea.keys)) {
+    for key in method.varied_keys() {
         ensure!(seen.insert(key), "`{key}` is varied twice");
     }
     let file = OutputFile::claim(out)?;
     let mut progress = Progress::resume(&file, method, games)?;
     let resumed_games = progress.games;
+    match method.check_keys() {
+        // A finished tuning is still shown.
+        Err(fault) if resumed_games >= games => output::note(format_args!("warning: {fault}")),
+        checked => checked?,
+    }
     let bar = output::progress(games.saturating_sub(resumed_games).div_ceil(2) as u64, "pairs");
     while progress.games < games {
         let (first, centre) = (progress.games / 2, progress.values.clone());
@@ -123,6 +127,34 @@ pub fn tune(
 }
 
 impl Method {
+    fn varied_keys(&self) -> impl Iterator<Item = &str> {
+        let compared = self.ideas.iter().flat_map(|idea| &idea.keys);
+        self.knobs.iter().map(|knob| &knob.key).chain(compared).map(String::as_str)
+    }
+
+    /// Refuses to vary what cannot change the games. A key may act only where an idea is taken away, or a knob turned up.
+    fn check_keys(&self) -> Result<()> {
+        let start = &self.start.machine;
+        let mut changed = self.machine_at(self.knobs.iter().map(|knob| knob.start as f64 + knob.step))?;
+        let mut variants = vec![start.clone(), changed.clone()];
+        for idea in &self.ideas {
+            let mut without = start.clone();
+            idea.take_from(&mut without)?;
+            ensure!(
+                without != *start,
+                "`{}` is the machine's own setting, so both sides would be the same",
+                idea.name()
+            );
+            idea.take_from(&mut changed)?;
+            variants.extend([without, changed.clone()]);
+        }
+        let has_time_control = self.control.time_control.is_some();
+        let sees_time = has_time_control || self.control.move_time.is_some();
+        let trial = Trial { sees_time, has_time_control, sees_area: false, leaves_choices: false };
+        self.start.warn(Trial::SEARCH, variants.clone());
+        machine::refuse_idle(self.varied_keys(), variants, trial)
+    }
+
     fn fingerprint(&self) -> Result<Fingerprint> {
         let start = &self.start.machine;
         Ok(Fingerprint::default()

@@ -9,9 +9,10 @@ use super::descent::Descent;
 use super::model::Model;
 use super::{Method, Target};
 use plywire_io::files::{Fingerprint, OutputFile, Stamp, Stored, Work};
-use plywire_io::formats::sealed::Seal;
-use plywire_io::weights::network;
+use plywire_io::formats::sealed;
+use plywire_io::weights;
 use plywire_io::{VERSION, in_use};
+use search::weights::Seal;
 
 const SEAL: Seal = Seal { noun: "checkpoint", signature: *b"PLYW-CKP", format: 1, most_bytes: 16 << 20 };
 
@@ -99,8 +100,8 @@ pub fn fingerprint(method: &Method, data: crc32fast::Hasher) -> u32 {
 /// A network to start from: a built-in one, a file, or the one that a checkpoint has come to.
 pub fn load_start(name: &str) -> Result<Network> {
     let path = Path::new(name);
-    if !SEAL.is_on(path) {
-        return network::load(name);
+    if !sealed::is_on(&SEAL, path) {
+        return weights::load_network(name);
     }
     in_use::read(path)?;
     let (.., floats) = read(path).with_context(|| format!("bad checkpoint in {name}"))?;
@@ -113,7 +114,7 @@ pub fn load_start(name: &str) -> Result<Network> {
 
 /// The fingerprint, the steps and all the rest.
 fn read(path: &Path) -> Result<(u32, u32, Vec<f32>)> {
-    let bytes = SEAL.read(path)?;
+    let bytes = sealed::read(&SEAL, path)?;
     let mut words = SEAL.unwrap(&bytes)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
     let (fingerprint, steps) = words.next().zip(words.next()).context("it is cut short")?;
     Ok((fingerprint, steps, words.map(f32::from_bits).collect()))

@@ -14,7 +14,8 @@ use shakmaty::{Position, Role};
 use super::referee;
 use plywire_io::formats::moves;
 use plywire_io::formats::positions::{self, Plies};
-use plywire_io::{machine, output, weights};
+use plywire_io::{machine, output};
+use search::weights::Weights;
 
 /// The first moves of common openings.
 const STEMS: [&str; 24] = [
@@ -134,7 +135,7 @@ impl<'a> OpeningSource<'a> {
 /// No preset and no built-in weights, since those change from version to version.
 fn judge() -> Result<Searcher> {
     let machine = machine::from_text(Path::new("the judge of openings"), include_str!("judge.toml"))?;
-    let tables = weights::parse(include_str!("judge-weights.toml"))?.tables();
+    let tables = Weights::parse(include_str!("judge-weights.toml"))?.tables();
     Ok(Searcher::new(machine, tables, Simulator::default())?)
 }
 

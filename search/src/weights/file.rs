@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
 use chipsim::evaluation::{Table, Units};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{LIMIT, PHASES, Pair, Weights, built_in_names, features, find};
+use super::{BUILT_IN, LIMIT, PHASES, Pair, Weights, features, find};
+use crate::load_error::{LoadError, line_at, refuse};
 
 const FORMAT: u32 = 1;
 const VALUES_PER_LINE: usize = 8;
@@ -50,46 +50,55 @@ impl<T> ByPhase<T> {
     }
 }
 
-pub fn parse(text: &str) -> Result<Weights> {
-    match toml::from_str::<Header>(text)?.format {
+pub fn parse(text: &str) -> Result<Weights, LoadError> {
+    match toml::from_str::<Header>(text).map_err(LoadError::new)?.format {
         Some(FORMAT) => {}
-        Some(other) => bail!("the file has format {other}, and this version reads format {FORMAT}"),
-        None => bail!("a weights file starts with `format = {FORMAT}`"),
+        Some(other) => refuse!("the file has format {other}, and this version reads format {FORMAT}"),
+        None => refuse!("a weights file starts with `format = {FORMAT}`"),
     }
-    let file: File = toml::from_str(text)?;
+    let file: File = toml::from_str(text).map_err(LoadError::new)?;
     let mut weights = match &file.base {
-        Some(base) => Weights::built_in(base)
-            .with_context(|| format!("the base `{base}` is not built in ({})", built_in_names()))??,
+        Some(base) => Weights::built_in(base).filter(|_| !base.is_empty()).ok_or_else(|| {
+            let names = BUILT_IN.map(|(name, _)| name).join(", ");
+            LoadError::new(format_args!("the base `{base}` is not built in ({names})"))
+        })?,
         None => Weights::zero(),
     };
-    let line = |key: &Spanned<String>| format!("line {}", 1 + text[..key.span().start].matches('\n').count());
+    let at_line_of = |key: &Spanned<String>, error| {
+        LoadError::new(format_args!("line {}: {error}", line_at(text, key.span().start)))
+    };
     let sections = [file.placement, file.pawn_structure, file.passed_pawns, file.files, file.mobility];
     for (unit, section) in sections.into_iter().enumerate() {
         for (name, values) in section {
-            set_named(&mut weights, unit, name.get_ref(), values).with_context(|| line(&name))?;
+            set_named(&mut weights, unit, name.get_ref(), values)
+                .map_err(|error| at_line_of(&name, error))?;
         }
     }
     for (name, values) in file.tables {
-        set_table(&mut weights, name.get_ref(), values).with_context(|| line(&name))?;
+        set_table(&mut weights, name.get_ref(), values).map_err(|error| at_line_of(&name, error))?;
     }
     Ok(weights)
 }
 
-fn set_named(weights: &mut Weights, unit: usize, name: &str, values: ByPhase<f64>) -> Result<()> {
+fn set_named(weights: &mut Weights, unit: usize, name: &str, values: ByPhase<f64>) -> Result<(), LoadError> {
     let features: Vec<_> = features::all().collect();
     let index = find(name, "weight", features.iter().map(|feature| feature.name))?;
-    ensure!(features[index].unit == unit, "`{name}` belongs under [{}]", Units::NAMES[features[index].unit]);
+    if features[index].unit != unit {
+        refuse!("`{name}` belongs under [{}]", Units::NAMES[features[index].unit]);
+    }
     for (phase, value) in values.given() {
         weights.named[index][phase] = in_range(name, value)?;
     }
     Ok(())
 }
 
-fn set_table(weights: &mut Weights, name: &str, values: ByPhase<Vec<f64>>) -> Result<()> {
+fn set_table(weights: &mut Weights, name: &str, values: ByPhase<Vec<f64>>) -> Result<(), LoadError> {
     let table = Table::ALL[find(name, "table", Table::ALL.iter().map(|table| table.name))?];
     for (phase, values) in values.given() {
         let (needed, given) = (table.len, values.len());
-        ensure!(given == needed, "`{name}.{}` needs {needed} values and has {given}", PHASES[phase]);
+        if given != needed {
+            refuse!("`{name}.{}` needs {needed} values and has {given}", PHASES[phase]);
+        }
         for (pair, value) in weights.corrections[table.first..].iter_mut().zip(values) {
             pair[phase] = in_range(name, value)?;
         }
@@ -97,8 +106,10 @@ fn set_table(weights: &mut Weights, name: &str, values: ByPhase<Vec<f64>>) -> Re
     Ok(())
 }
 
-fn in_range(name: &str, value: f64) -> Result<f64> {
-    ensure!(value.abs() <= LIMIT, "`{name}` is {value}, but must lie between -{LIMIT} and {LIMIT}");
+fn in_range(name: &str, value: f64) -> Result<f64, LoadError> {
+    if !(-LIMIT..=LIMIT).contains(&value) {
+        refuse!("`{name}` is {value}, but must lie between -{LIMIT} and {LIMIT}");
+    }
     Ok(value)
 }
 
@@ -145,26 +156,26 @@ mod tests {
     use chipsim::evaluation::Tables;
 
     use super::*;
-    use crate::weights::{BUILT_IN, select};
+    use crate::weights::select;
 
     #[test]
     fn every_built_in_file_survives_writing_and_reading() {
         for (name, _) in BUILT_IN {
-            let weights = Weights::load(name).unwrap();
+            let weights = Weights::built_in(name).unwrap();
             assert_eq!(parse(&weights.to_toml("two\nlines\r\0")).unwrap(), weights, "{name}");
         }
     }
 
     #[test]
     fn material_weights_expand_to_the_chips_material_tables() {
-        assert_eq!(Weights::load("material").unwrap().tables(), Tables::material());
+        assert_eq!(Weights::built_in("material").unwrap().tables(), Tables::material());
     }
 
     #[test]
     fn a_file_changes_only_what_it_names_in_its_base() {
         let text =
             "format = 1\nbase = 'starting'\nfiles.rook_open.endgame = 7.5\ntables.tempo.middlegame = [3]";
-        let mut expected = Weights::load("starting").unwrap();
+        let mut expected = Weights::built_in("starting").unwrap();
         let (feature, phase) = select("rook_open.endgame").unwrap()[0];
         expected.named[feature][phase] = 7.5;
         expected.corrections[Table::TEMPO.first][0] = 3.0;
@@ -187,7 +198,7 @@ mod tests {
             ("format = 1\nplacement.pawn.endgame = 40000", "must lie between"),
             ("format = 1\ntables.passed.endgame = [1]", "needs 8 values and has 1"),
         ] {
-            let error = format!("{:#}", parse(text).unwrap_err());
+            let error = parse(text).unwrap_err().to_string();
             assert!(error.contains(message), "{text}: {error}");
         }
     }

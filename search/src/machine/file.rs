@@ -1,10 +1,8 @@
 //! The text of a machine file, as a flat list of dotted keys with their values and lines.
 
-use anyhow::{Result, anyhow, bail, ensure};
 use toml::de::{DeTable, DeValue};
 
-/// The version of machine files that this program reads and writes.
-pub const FORMAT: u32 = 1;
+use crate::load_error::{LoadError, line_at, refuse};
 
 /// One `key = value` of a file.
 #[derive(Debug, PartialEq)]
@@ -13,33 +11,56 @@ pub struct Entry {
     pub key: String,
     /// The value as `--set` would spell it.
     pub value: String,
+    /// From 1.
     pub line: usize,
     /// The comment that follows the value on its line.
     pub remark: String,
 }
 
-/// What one file says, before its base is looked up.
+/// What one machine file says, before its base is looked up.
+///
+/// ```
+/// use search::MachineFile;
+///
+/// let file = MachineFile::parse("mine.toml", "base = 'chiptest'\n[chip]\ncount = 4  # assumed")?;
+/// assert_eq!(file.base.expect("it has one").value, "chiptest");
+/// let entry = &file.entries[0];
+/// assert_eq!((&*entry.key, &*entry.value, &*entry.remark), ("chip.count", "4", "assumed"));
+/// # Ok::<(), search::LoadError>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct MachineFile {
+    /// The preset or file that it changes.
     pub base: Option<Entry>,
+    /// Its keys, in the order of their lines.
     pub entries: Vec<Entry>,
 }
 
 impl MachineFile {
-    /// Reads TOML. Errors name `source` and the line.
-    pub fn parse(source: &str, text: &str) -> Result<MachineFile> {
+    /// The version of machine files that this crate reads.
+    pub const FORMAT: u32 = 1;
+
+    /// Reads TOML.
+    ///
+    /// # Errors
+    /// If it is no TOML, has another format or holds no key. The error names `source` and the line.
+    pub fn parse(source: &str, text: &str) -> Result<MachineFile, LoadError> {
         let table = DeTable::parse(text).map_err(|error| syntax_error(source, text, &error))?;
         if let Some(format) = table.get_ref().get("format") {
             let (line, written) = (line_at(text, format.span().start), &text[format.span()]);
-            ensure!(
-                written == FORMAT.to_string(),
-                "{source}, line {line}: this version of Plywire reads machine files of format {FORMAT}, not {written}"
-            );
+            let known = MachineFile::FORMAT;
+            if written != known.to_string() {
+                refuse!(
+                    "{source}, line {line}: this version of Plywire reads machine files of format {known}, not {written}"
+                );
+            }
         }
         let mut entries = Vec::new();
         flatten(source, text, "", table.get_ref(), &mut entries)?;
         // A failed export leaves an empty file, which must not pass for the plainest machine.
-        ensure!(!entries.is_empty(), "{source} holds no key");
+        if entries.is_empty() {
+            refuse!("{source} holds no key");
+        }
         entries.sort_by_key(|entry| entry.line);
         let mut file = MachineFile::default();
         for entry in entries {
@@ -47,7 +68,7 @@ impl MachineFile {
                 "base" => file.base = Some(entry),
                 "format" => {}
                 key if key.ends_with(".base") => {
-                    bail!("{source}, line {}: `base` must stand above the first table", entry.line)
+                    refuse!("{source}, line {}: `base` must stand above the first table", entry.line)
                 }
                 _ => file.entries.push(entry),
             }
@@ -59,7 +80,13 @@ impl MachineFile {
 const SINGLE_QUOTES: &str =
     r"write a path with backslashes in single quotes, as in 'C:\Users\me\weights.toml'";
 
-fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mut Vec<Entry>) -> Result<()> {
+fn flatten(
+    source: &str,
+    text: &str,
+    prefix: &str,
+    table: &DeTable,
+    entries: &mut Vec<Entry>,
+) -> Result<(), LoadError> {
     for (name, spanned) in table {
         let key = format!("{prefix}{}", name.get_ref());
         let line = line_at(text, name.span().start);
@@ -70,7 +97,7 @@ fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mu
             }
             // "C:\new\table.toml" is good TOML, for a name with a line feed and a tab in it.
             DeValue::String(string) if string.contains(char::is_control) => {
-                bail!("{source}, line {line}: {key} holds a control character; {SINGLE_QUOTES}")
+                refuse!("{source}, line {line}: {key} holds a control character; {SINGLE_QUOTES}")
             }
             DeValue::String(string) => string.to_string(),
             DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
@@ -78,7 +105,7 @@ fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mu
             DeValue::Float(float) => float.as_str().to_owned(),
             DeValue::Boolean(switch) => switch.to_string(),
             other => {
-                bail!("{source}, line {line}: {key} takes a single value, not this {}", other.type_str())
+                refuse!("{source}, line {line}: {key} takes a single value, not this {}", other.type_str())
             }
         };
         let rest_of_line = text[spanned.span().end..].lines().next().unwrap_or_default();
@@ -88,14 +115,10 @@ fn flatten(source: &str, text: &str, prefix: &str, table: &DeTable, entries: &mu
     Ok(())
 }
 
-fn syntax_error(source: &str, text: &str, error: &toml::de::Error) -> anyhow::Error {
+fn syntax_error(source: &str, text: &str, error: &toml::de::Error) -> LoadError {
     let line = line_at(text, error.span().map_or(0, |span| span.start));
     let has_escapes =
         text.lines().nth(line - 1).is_some_and(|line| line.contains('\\') && line.contains('"'));
     let hint = if has_escapes { format!("; {SINGLE_QUOTES}") } else { String::new() };
-    anyhow!("{source}, line {line}: {}{hint}", error.message())
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    LoadError::new(format_args!("{source}, line {line}: {}{hint}", error.message()))
 }

@@ -22,6 +22,7 @@ use Shape::{Each, Entry, Run, Squares};
 /// Something on a board that has a worth.
 #[derive(Clone, Copy)]
 pub struct Feature {
+    /// As a weights file spells it.
     pub name: &'static str,
     /// The index of its unit in [`Units::NAMES`].
     pub unit: usize,

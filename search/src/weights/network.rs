@@ -1,12 +1,9 @@
 //! Network files: the width and then the values, as little-endian numbers of 16 bits.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
 use chipsim::evaluation::Network;
 
-use crate::formats::sealed::Seal;
-use crate::in_use;
+use super::Seal;
+use crate::load_error::{LoadError, refuse};
 
 /// The networks that need no file.
 pub const BUILT_IN: [(&str, &[u8]); 2] = [
@@ -15,34 +12,37 @@ pub const BUILT_IN: [(&str, &[u8]); 2] = [
 ];
 /// What an empty name stands for.
 pub const DEFAULT: &str = "selfplay";
+/// The frame round a network file.
 pub const SEAL: Seal = Seal { noun: "network", signature: *b"PLYW-NET", format: 1, most_bytes: 2 << 20 };
 
-/// Whether a name is that of a built-in network, or of a file that starts like one.
-pub fn is_named(name_or_path: &str) -> bool {
-    built_in(name_or_path).is_some() || SEAL.is_on(Path::new(name_or_path))
+/// The built-in network of a name. An empty name stands for [`DEFAULT`].
+///
+/// ```
+/// use search::weights::network;
+///
+/// let foresight = network::built_in("foresight").expect("it is built in");
+/// assert_eq!(network::parse(&network::to_bytes(&foresight))?, foresight);
+/// assert!(network::built_in("masters").is_none());
+/// # Ok::<(), search::LoadError>(())
+/// ```
+pub fn built_in(name: &str) -> Option<Network> {
+    let name = if name.is_empty() { DEFAULT } else { name };
+    let (_, bytes) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
+    Some(parse(bytes).expect("a test reads every built-in network"))
 }
 
-fn built_in(name: &str) -> Option<&'static [u8]> {
-    BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, bytes)| bytes)
-}
-
-pub fn load(name_or_path: &str) -> Result<Network> {
-    if let Some(bytes) = built_in(if name_or_path.is_empty() { DEFAULT } else { name_or_path }) {
-        return parse(bytes);
-    }
-    let path = Path::new(name_or_path);
-    ensure!(path.exists(), super::unknown(name_or_path));
-    in_use::read(path)?;
-    parse(&SEAL.read(path)?).with_context(|| format!("bad network in {name_or_path}"))
-}
-
-pub fn parse(bytes: &[u8]) -> Result<Network> {
+/// Reads the bytes of a network file.
+///
+/// # Errors
+/// If they are damaged, of a later format, or no network that a chip can hold.
+pub fn parse(bytes: &[u8]) -> Result<Network, LoadError> {
     let (pairs, rest) = SEAL.unwrap(bytes)?.as_chunks();
     let numbers: Vec<i16> = pairs.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-    let (&width, values) = numbers.split_first().filter(|_| rest.is_empty()).context("it is cut short")?;
-    Ok(Network::new(width.cast_unsigned().into(), values)?)
+    let (Some((&width, values)), []) = (numbers.split_first(), rest) else { refuse!("it is cut short") };
+    Network::new(width.cast_unsigned().into(), values).map_err(LoadError::new)
 }
 
+/// The bytes of a network's file.
 pub fn to_bytes(network: &Network) -> Vec<u8> {
     SEAL.wrap([network.width() as i16].into_iter().chain(network.values()).flat_map(i16::to_le_bytes))
 }
@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn the_built_in_networks_are_written_as_they_were_read() {
         for (name, bytes) in BUILT_IN {
-            assert_eq!(to_bytes(&load(name).unwrap()), bytes);
+            assert_eq!(to_bytes(&built_in(name).unwrap()), bytes);
         }
     }
 
