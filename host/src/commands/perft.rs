@@ -49,12 +49,9 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     };
     let seconds = start.elapsed().as_secs_f64();
     let left_out = matches!(args.on, Counter::Chip) && game.position().castles().any();
+    let remark =
+        left_out.then_some("\n\nThe chip never castles, so the count leaves out any line that does.");
     output.print(&json!({ "nodes": nodes, "castling_left_out": left_out, "wall_seconds": seconds }), || {
-        let remark = if left_out {
-            "\n\nThe chip never castles, so the count leaves out any line that does."
-        } else {
-            ""
-        };
-        format!("lines         {nodes}\nwall seconds  {seconds:.3}{remark}")
+        format!("lines         {nodes}\nwall seconds  {seconds:.3}{}", remark.unwrap_or_default())
     })
 }

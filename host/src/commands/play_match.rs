@@ -162,16 +162,16 @@ impl Args {
             has_machine || self.set.is_empty(),
             "--set changes machines; engines take --first-set and --second-set"
         );
-        let openings = self.openings.as_ref().map(|path| Openings::read(path, self.opening_plies, self.seed));
+        let openings = match &self.openings {
+            Some(path) => Openings::read(path, self.opening_plies, self.seed)?,
+            None if self.unbalanced => Openings::Unbalanced,
+            None => Openings::Generated,
+        };
         let adjudication = Adjudication { win_centipawns: rules.win_cp, draw_centipawns: rules.draw_cp };
         let usual = Match::new(first, second, self.games);
         Ok(Match {
             clock: self.clock,
-            openings: openings.transpose()?.unwrap_or(if self.unbalanced {
-                Openings::Unbalanced
-            } else {
-                Openings::Generated
-            }),
+            openings,
             seed: self.seed,
             adjudication: (!rules.no_adjudication).then_some(adjudication),
             sprt: self.sprt.map(|test| test.in_model(self.sprt_model)).transpose()?,

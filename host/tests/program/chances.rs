@@ -14,10 +14,8 @@ fn each_position_is_held_out_once_and_counted_for_the_side_that_is_ahead() {
     assert_eq!([&fit["games"], &fit["positions"]], [4, 4]);
     let [level, ahead] = &fit["held_out"].as_array().unwrap()[..] else { panic!("{fit}") };
     assert_eq!([&level["observed"][1], &ahead["observed"][0]], [1.0, 1.0]);
-    assert!(
-        level["predicted"][1].as_f64() > Some(0.9) && ahead["predicted"][0].as_f64() > Some(0.9),
-        "{fit}"
-    );
+    assert!(level["predicted"][1].as_f64() > Some(0.9), "{fit}");
+    assert!(ahead["predicted"][0].as_f64() > Some(0.9), "{fit}");
 }
 
 #[test]

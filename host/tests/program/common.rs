@@ -1,7 +1,7 @@
 //! Runs the program as a user does.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,35 +25,43 @@ pub fn plywire(args: &[&str]) -> Command {
 /// What a command that must succeed prints.
 #[track_caller]
 pub fn text(args: &[&str]) -> String {
-    let output = plywire(args).output().unwrap();
-    assert!(output.status.success(), "{args:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    printed(&mut plywire(args))
 }
 
 /// The one object that a command prints with `--json`.
 #[track_caller]
 pub fn json(args: &[&str]) -> Value {
-    let object: Value = serde_json::from_str(&text(&[args, &["--json"]].concat())).unwrap();
-    assert_eq!(object["format"], 1, "{args:?}");
+    object(&mut plywire(args))
+}
+
+/// Asserts that a command fails, without a panic or a result, with a message that holds each of the phrases.
+#[track_caller]
+pub fn assert_refused(args: &[&str], phrases: &[&str]) {
+    refused(&mut plywire(args), phrases);
+}
+
+#[track_caller]
+fn printed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+fn object(command: &mut Command) -> Value {
+    let object: Value = serde_json::from_str(&printed(command.arg("--json"))).unwrap();
+    assert_eq!(object["format"], 1, "{command:?}");
     object
 }
 
-/// The message of a command that must fail, without a panic and without a result.
 #[track_caller]
-pub fn refusal(args: &[&str]) -> String {
-    let output = plywire(args).output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(matches!(output.status.code(), Some(1 | 2)), "{args:?} ended with {}: {message}", output.status);
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "", "{args:?}");
-    message
-}
-
-/// Asserts that a command fails with a message that holds each of the phrases.
-#[track_caller]
-pub fn assert_refused(args: &[&str], phrases: &[&str]) {
-    let message = refusal(args);
+fn refused(command: &mut Command, phrases: &[&str]) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let message = String::from_utf8_lossy(&stderr);
+    assert!(matches!(status.code(), Some(1 | 2)), "{command:?} ended with {status}: {message}");
+    assert_eq!(String::from_utf8_lossy(&stdout), "", "{command:?}");
     for phrase in phrases {
-        assert!(message.contains(phrase), "{args:?} did not say {phrase:?}: {message}");
+        assert!(message.contains(phrase), "{command:?} did not say {phrase:?}: {message}");
     }
 }
 
@@ -70,7 +78,7 @@ pub fn repeatable(value: Value) -> Value {
     }
 }
 
-/// A temporary folder, removed when dropped.
+/// A temporary folder, removed when dropped. Its commands are typed as for a shell, and run inside it.
 pub struct Folder(TempDir);
 
 impl Folder {
@@ -93,5 +101,26 @@ impl Folder {
     /// The text of a file in the folder.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn plywire(&self, line: impl AsRef<str>) -> Command {
+        let mut command = plywire(&[]);
+        command.args(shlex::split(line.as_ref()).unwrap()).current_dir(&self.0);
+        command
+    }
+
+    #[track_caller]
+    pub fn text(&self, line: impl AsRef<str>) -> String {
+        printed(&mut self.plywire(line))
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: impl AsRef<str>) -> Value {
+        object(&mut self.plywire(line))
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, line: impl AsRef<str>, phrases: &[&str]) {
+        refused(&mut self.plywire(line), phrases);
     }
 }

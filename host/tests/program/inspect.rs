@@ -99,10 +99,8 @@ fn a_dash_is_standard_input() {
 fn what_is_skipped_is_listed_and_other_commands_warn_of_it() {
     let folder = Folder::new();
     let path = folder.write("suite.epd", format!("My suite\n{EPD}"));
-    assert_eq!(
-        json(&["inspect", &path])["skipped"],
-        json!([{"line": 1, "reason": "`My suite` is not a position"}])
-    );
+    let skipped = json!([{"line": 1, "reason": "`My suite` is not a position"}]);
+    assert_eq!(json(&["inspect", &path])["skipped"], skipped);
     assert!(text(&["inspect", &path]).ends_with("positions read: 1, skipped: 1\n"));
     let solving = plywire(&["solve", &path, "--depth", "1"]).output().unwrap();
     assert!(String::from_utf8_lossy(&solving.stderr).contains("suite.epd, line 1: `My suite`"));
@@ -111,10 +109,8 @@ fn what_is_skipped_is_listed_and_other_commands_warn_of_it() {
 #[test]
 fn a_file_that_is_refused_halfway_prints_no_result() {
     let folder = Folder::new();
-    assert_refused(
-        &["inspect", &folder.write("a.epd", format!("{EPD}a\0b")), "--json"],
-        &["a.epd, line 2", "not a text"],
-    );
+    folder.write("a.epd", format!("{EPD}a\0b"));
+    folder.assert_refused("inspect a.epd --json", &["a.epd, line 2", "not a text"]);
     let machine = folder.write("m.toml", "[evaluation]\nweights = \"C:\\Users\\me\\weights.toml\"\n");
     assert_refused(&["inspect", &machine], &["line 2", "single quotes"]);
 }

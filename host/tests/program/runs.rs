@@ -96,10 +96,8 @@ fn bench_sets_machines_side_by_side_and_ends_as_openbench_reads() {
 #[test]
 fn analyse_plays_the_moves_and_finds_a_mate() {
     let result = json(&["analyse", "--moves", "f3 e5", "g2g4", "--depth", "3"])["results"][0].take();
-    assert_eq!(
-        (&result["line"], &result["score_mate"], result.get("score_cp")),
-        (&json!(["d8h4"]), &json!(1), None)
-    );
+    assert_eq!((&result["line"], &result["score_mate"]), (&json!(["d8h4"]), &json!(1)));
+    assert_eq!(result.get("score_cp"), None);
     let mated = json(&["analyse", "--moves", "f3", "e5", "g4", "Qh4#", "--depth", "3"])["results"][0].take();
     assert_eq!((&mated["best_move"], &mated["score_mate"]), (&Value::Null, &json!(0)));
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::gui::{Answer, Gui, field};
-use crate::common::MIDDLEGAME;
+use crate::common::{MIDDLEGAME, text};
 
 fn chances(answer: &Answer) -> Option<Vec<u32>> {
     let (_, rest) = answer.lines.iter().rfind(|line| line.contains(" score "))?.split_once(" wdl ")?;
@@ -35,10 +35,10 @@ fn chances_yield_to_the_rules() {
 #[test]
 fn bench_counts_the_nodes_of_the_command() {
     let args = ["--machine", "chiptest", "--set", "search.bench_depth=2"];
-    let printed = crate::common::plywire(&[&["bench"], &args[..]].concat()).output().unwrap().stdout;
+    let printed = text(&[&["bench"], &args[..]].concat());
     let said = Gui::with(&args).send("bench").until(" nps").concat();
     let nodes = said.split_once(" nodes ").unwrap().0;
-    assert!(String::from_utf8(printed).unwrap().contains(&format!("\n{nodes} nodes ")), "{said}");
+    assert!(printed.contains(&format!("\n{nodes} nodes ")), "{said}");
 }
 
 #[test]

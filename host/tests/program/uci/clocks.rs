@@ -71,24 +71,15 @@ fn a_historic_machine_does_not_spend_the_same_time_twice() {
 
 #[test]
 fn a_machine_with_no_time_of_its_own_still_looks_at_every_move() {
-    assert_eq!(
-        slow_machine().set("Machine Settings", "chip.clock_mhz=0.000001").go("movetime 60000").last("depth"),
-        Some(1)
-    );
+    let answer = slow_machine().set("Machine Settings", "chip.clock_mhz=0.000001").go("movetime 60000");
+    assert_eq!(answer.last("depth"), Some(1));
 }
 
 #[test]
 fn a_computer_too_slow_for_the_machine_says_so_and_still_moves() {
-    let fast = ["chip.clock_mhz=100000", "host.position_us=0.0001", "host.job_us=0", "host.evaluation_us=0"];
-    let mut gui = Gui::with(&["--machine", "chiptest"]);
-    gui.set(
-        "Machine Settings",
-        &format!(
-            "{} host.generation_us=0 link.latency_us=0 link.megabytes_per_second=100000",
-            fast.join(" ")
-        ),
-    );
-    let answer = gui.go("movetime 200");
+    let fast = "chip.clock_mhz=100000 host.position_us=0.0001 host.job_us=0 host.evaluation_us=0 \
+                host.generation_us=0 link.latency_us=0 link.megabytes_per_second=100000";
+    let answer = Gui::with(&["--machine", "chiptest"]).set("Machine Settings", fast).go("movetime 200");
     assert!(answer.messages().contains("too slow") && answer.simulated_seconds() < 0.2, "{answer:#?}");
 }
 

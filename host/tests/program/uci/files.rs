@@ -24,14 +24,10 @@ fn the_book_plays_only_when_asked_and_never_in_analysis() {
     let mut gui = Gui::new();
     gui.set("Book File", &folder.write("my  book.bin", BOOK));
     assert_eq!(gui.go("depth 3").last("depth"), Some(3));
-    assert_eq!(
-        gui.set("OwnBook", "true").go("wtime 9000 btime 9000").lines,
-        ["info string book move", "bestmove h2h4"]
-    );
-    assert_eq!(
-        gui.send("go ponder movetime 9").assert_still_thinking().send("ponderhit").answer().best,
-        "h2h4"
-    );
+    let answer = gui.set("OwnBook", "true").go("wtime 9000 btime 9000");
+    assert_eq!(answer.lines, ["info string book move", "bestmove h2h4"]);
+    gui.send("go ponder movetime 9").assert_still_thinking();
+    assert_eq!(gui.send("ponderhit").answer().best, "h2h4");
     assert_eq!(gui.go("depth 2 searchmoves a2a3").best, "a2a3");
     gui.send("go infinite").until("depth 2");
     gui.send("stop").answer();
@@ -60,7 +56,7 @@ fn a_missing_or_damaged_book_gets_a_message_and_play_goes_on() {
     let mut gui = Gui::new();
     gui.set("OwnBook", "true");
     for path in [folder.path("absent.bin"), folder.write("cut.bin", &BOOK[..11]), folder.path("")] {
-        assert!(gui.ask(&format!("setoption name Book File value {path}")).contains(&path));
+        assert!(gui.try_set("Book File", &path).contains(&path));
         assert_eq!(gui.go("depth 2").last("depth"), Some(2));
     }
     gui.set("Book File", &folder.write("shrinking.bin", BOOK));
@@ -73,10 +69,7 @@ fn tables_decide_the_root_and_the_tree() {
     let folder = Folder::new();
     folder.write("KRvK.rtbw", rook_table());
     let mut gui = Gui::new();
-    assert_eq!(
-        gui.ask(&format!("setoption name SyzygyPath value {}", folder.path(""))),
-        "info string found 1 Syzygy files"
-    );
+    assert_eq!(gui.try_set("SyzygyPath", folder.path("")), "info string found 1 Syzygy files");
     assert!(gui.setup(ROOK_ENDING, "").go("depth 2").last("cp") > Some(20_000));
     assert_eq!(gui.go("depth 2 searchmoves h1h2").last("cp"), Some(0));
     let answer = gui.setup("8/8/8/k7/8/8/3n4/3R3K w - - 0 1", "").go("depth 8");
@@ -90,7 +83,7 @@ fn tables_yield_to_the_counter_and_their_folders_may_follow_a_space() {
     folder.write("KRvK.rtbw", rook_table());
     let folders = std::env::join_paths([String::new(), format!(" {}", folder.path(""))]).unwrap();
     let mut gui = Gui::with(&["--set", "search.retrograde=false"]);
-    let said = gui.ask(&format!("setoption name SyzygyPath value {}", folders.display()));
+    let said = gui.try_set("SyzygyPath", folders.display());
     assert_eq!(said, "info string found 1 Syzygy files");
     assert_eq!(gui.setup("8/8/8/3k4/8/8/8/KR6 w - - 96 90", "").go("depth 8").last("cp"), Some(0));
 }
@@ -102,7 +95,7 @@ fn missing_or_damaged_tables_get_a_message_and_play_goes_on() {
     folder.write("KRvK.rtbw", [7; 80]);
     let folders = std::env::join_paths([folder.path("absent"), folder.path("")]).unwrap();
     let mut gui = Gui::new();
-    let said = gui.ask(&format!("setoption name SyzygyPath value {}", folders.display()));
+    let said = gui.try_set("SyzygyPath", folders.display());
     assert!(said.contains("absent") && said.contains("KQvK.rtbw"), "{said}");
     let [first, second] = [(); 2].map(|()| gui.setup(ROOK_ENDING, "").go("depth 3"));
     assert!(first.messages().contains("KRvK: it is damaged") && first.best.starts_with("d4"), "{first:#?}");
@@ -116,15 +109,9 @@ fn the_log_keeps_both_directions_and_what_it_held_before() {
     let best = gui.set("Debug Log File", &folder.write("two words.log", "earlier\n")).go("depth 1").best;
     gui.set("Debug Log File", "<empty>").ask("help");
     let log = folder.read("two words.log");
-    assert!(
-        log.starts_with("earlier\n") && log.contains(">> go depth 1\n") && !log.contains("help"),
-        "{log}"
-    );
-    assert!(log.contains(&format!("<< bestmove {best}")), "{log}");
-    assert!(
-        gui.ask(&format!("setoption name Debug Log File value {}", folder.path("a/b")))
-            .contains("cannot write")
-    );
+    assert!(log.starts_with("earlier\n") && log.contains(">> go depth 1\n"), "{log}");
+    assert!(log.contains(&format!("<< bestmove {best}")) && !log.contains("help"), "{log}");
+    assert!(gui.try_set("Debug Log File", folder.path("a/b")).contains("cannot write"));
 }
 
 #[cfg(target_os = "linux")]

@@ -1,5 +1,6 @@
 //! A stand-in for a GUI. It checks every line and move that the engine sends.
 
+use std::fmt::Display;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -54,10 +55,15 @@ impl Gui {
         lines.join("\n")
     }
 
+    /// Sets an option, and gives what the engine says to that.
+    pub fn try_set(&mut self, name: &str, value: impl Display) -> String {
+        self.ask(&format!("setoption name {name} value {value}"))
+    }
+
     /// Sets an option that must be taken without a word.
     #[track_caller]
     pub fn set(&mut self, name: &str, value: &str) -> &mut Gui {
-        assert_eq!(self.ask(&format!("setoption name {name} value {value}")), "");
+        assert_eq!(self.try_set(name, value), "");
         self
     }
 

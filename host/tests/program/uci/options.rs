@@ -33,10 +33,8 @@ fn options_files_and_flags_describe_the_same_machine() {
     let file = folder.write("two plies.toml", "base = \"chiptest\"\n[chip]\nplies = 2\n");
     let expected = signature(&mut Gui::with(&["--machine", "chiptest", "--set", "chip.plies=2"]));
     assert_eq!(signature(Gui::new().set("Chip Plies", "2").set("Machine", "chiptest")), expected);
-    assert_eq!(
-        signature(Gui::new().set("machine", "ChipTest").set("MACHINE settings", "chip.plies = 2")),
-        expected
-    );
+    let untidy = signature(Gui::new().set("machine", "ChipTest").set("MACHINE settings", "chip.plies = 2"));
+    assert_eq!(untidy, expected);
     assert_eq!(signature(Gui::new().set("Machine File", &file)), expected);
     assert_ne!(signature(Gui::new().set("Machine", "chiptest")), expected);
 }

@@ -1,14 +1,32 @@
 //! The rules that the chip lacks still decide the game.
 
 use super::gui::Gui;
+use crate::common::START;
 
 /// White, a rook up, cannot escape the checks on e1 and h4.
 pub const PERPETUAL: &str = "7k/QR4pp/8/8/7q/8/6P1/6K1 b - - 0 1";
 
 #[test]
-fn mate_on_the_hundredth_ply_is_mate() {
-    let answer = Gui::new().setup("7k/8/5K2/8/8/8/8/6Q1 w - - 99 120", "").go("depth 5");
-    assert_eq!((answer.best.as_str(), answer.last("mate")), ("g1g7", Some(1)));
+fn the_rules_give_the_move_and_its_score() {
+    let shuffle = "c8c7 h1g1 c7c8 g1h1 c8c7 h1g1 c7c8";
+    let (pinned, push) =
+        ("q1k4r/6pp/8/8/2p5/8/1P4PP/2R4K w - - 0 1", "b2b4 h8g8 h1g1 g8h8 g1h1 h8g8 h1g1 g8h8");
+    for (fen, moves, limits, best, (unit, score)) in [
+        // Mate on the hundredth ply is mate.
+        ("7k/8/5K2/8/8/8/8/6Q1 w - - 99 120", "", "depth 5", "g1g7", ("mate", 1)),
+        // The losing side takes a third repetition.
+        ("1kr5/pp6/8/8/8/8/6PP/7K b - - 0 1", shuffle, "depth 6", "g1h1", ("cp", 0)),
+        // The pawn on c4 cannot take en passant, so the position after b2b4 is the first of three.
+        (pinned, push, "depth 4 searchmoves g1h1", "g1h1", ("cp", 0)),
+        // A perpetual check is found above the chip.
+        (PERPETUAL, "", "depth 13", "h4e1", ("cp", 0)),
+        // A finished game has no move.
+        (START, "f2f4 e7e6 g2g4 d8h4", "depth 4", "0000", ("mate", 0)),
+        ("k7/P7/K7/8/8/8/8/8 b - - 0 1", "", "wtime 1000 btime 1000", "0000", ("cp", 0)),
+    ] {
+        let answer = Gui::new().setup(fen, moves).go(limits);
+        assert_eq!((answer.best.as_str(), answer.last(unit)), (best, Some(score)), "{fen}");
+    }
 }
 
 #[test]
@@ -19,31 +37,9 @@ fn a_remembered_mate_does_not_outlast_the_fifty_moves() {
 }
 
 #[test]
-fn the_losing_side_takes_a_third_repetition() {
-    let shuffle = "c8c7 h1g1 c7c8 g1h1 c8c7 h1g1 c7c8";
-    let answer = Gui::new().setup("1kr5/pp6/8/8/8/8/6PP/7K b - - 0 1", shuffle).go("depth 6");
-    assert_eq!((answer.best.as_str(), answer.last("cp")), ("g1h1", Some(0)));
-}
-
-#[test]
-fn an_illegal_en_passant_does_not_hide_a_repetition() {
-    // The pawn on c4 is pinned, so the position after b2b4 is the first of three.
-    let shuffle = "b2b4 h8g8 h1g1 g8h8 g1h1 h8g8 h1g1 g8h8";
-    let answer =
-        Gui::new().setup("q1k4r/6pp/8/8/2p5/8/1P4PP/2R4K w - - 0 1", shuffle).go("depth 4 searchmoves g1h1");
-    assert_eq!(answer.last("cp"), Some(0));
-}
-
-#[test]
 fn a_root_that_has_stood_three_times_still_gets_a_move() {
     let answer = Gui::new().opening(&"b1c3 b8c6 c3b1 c6b8 ".repeat(2)).go("depth 4");
     assert_eq!(answer.last("depth"), Some(4));
-}
-
-#[test]
-fn a_perpetual_check_is_found_above_the_chip() {
-    let answer = Gui::new().setup(PERPETUAL, "").go("depth 13");
-    assert_eq!((answer.best.as_str(), answer.last("cp")), ("h4e1", Some(0)));
 }
 
 #[test]

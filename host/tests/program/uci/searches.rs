@@ -8,15 +8,6 @@ use super::gui::{Gui, field};
 use crate::common::MIDDLEGAME;
 
 #[test]
-fn a_finished_game_has_no_move() {
-    let mut gui = Gui::new();
-    let mated = gui.opening("f2f4 e7e6 g2g4 d8h4").go("depth 4");
-    assert_eq!((mated.best.as_str(), mated.last("mate")), ("0000", Some(0)));
-    let stalemated = gui.setup("k7/P7/K7/8/8/8/8/8 b - - 0 1", "").go("wtime 1000 btime 1000");
-    assert_eq!((stalemated.best.as_str(), stalemated.last("cp")), ("0000", Some(0)));
-}
-
-#[test]
 fn searchmoves_keeps_the_legal_moves_and_searches_them_fully() {
     let mut gui = Gui::new();
     let answer = gui.go("searchmoves e2e5 b1a3 depth 6");

@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use search::Game;
-use shakmaty::{ByColor, Color, Move, Position};
+use shakmaty::{ByColor, Color, Position};
 
-use super::claims::{ReportedScore, SideCounts};
-use super::contestant::{Contestant, Forfeit, Reply};
+use super::claims::SideCounts;
+use super::contestant::{Clocks, Contestant, Reply};
+use super::control::{Control, TimeControl};
 use super::engine::Engine;
-use super::game_loop::{forfeited, play_out};
 use super::openings::OpeningSource;
 use super::plan::{Clock, Match, Mover, Side, pair_of, side_of};
 use super::record::{Played, Record};
-use super::referee::{Cause, Ending};
+use super::referee::{Cause, Ending, Forfeit, play_out};
 use super::simulated::Simulated;
 use crate::player::GameClock;
 
@@ -29,14 +29,6 @@ pub struct GameRunner<'a> {
     seats: Vec<Box<dyn Contestant + 'a>>,
 }
 
-/// The clocks and the notes of a game under way.
-struct Progress {
-    round: u32,
-    clocks: ByColor<Option<GameClock>>,
-    conduct: ByColor<SideCounts>,
-    comments: Vec<String>,
-}
-
 impl<'a> GameRunner<'a> {
     pub fn new(plan: &'a Match, stop: &'a AtomicBool) -> Self {
         Self { plan, stop, dealer: OpeningSource::new(&plan.openings, plan.seed), seats: Vec::new() }
@@ -48,72 +40,60 @@ impl<'a> GameRunner<'a> {
             self.seats.push(seat(side, self.plan)?);
         }
         let mut game = self.dealer.deal(pair_of(round))?;
-        let control = |color| self.plan.sides[side_of(round, color)].control.time_control;
-        let mut progress = Progress {
-            round,
-            clocks: ByColor::new_with(|color| control(color).map(|control| control.start())),
-            conduct: ByColor::default(),
-            comments: vec![String::new(); game.moves().len()],
-        };
+        let (plan, stop) = (self.plan, self.stop);
+        let control = |color| plan.sides[side_of(round, color)].control;
+        let mut clocks: Clocks =
+            ByColor::new_with(|color| control(color).time_control.map(TimeControl::start));
+        let mut conduct = ByColor::<SideCounts>::default();
+        let mut comments = vec![String::new(); game.moves().len()];
         let ending = match self.begin(round, &game)? {
             Some(forfeit) => Some(forfeit),
-            None => play_out(&mut game, self.plan.adjudication, |game| self.choose(game, &mut progress))?,
+            None => play_out(&mut game, plan.adjudication, |game| {
+                if stop.load(Ordering::Relaxed) {
+                    return Ok(None);
+                }
+                let mover = game.position().turn();
+                let reply = self.seats[side_of(round, mover)].think(game, clocks, &mut conduct[mover])?;
+                charge(plan, control(mover), &mut clocks[mover], reply.spent)?;
+                conduct[mover].moves += 1;
+                conduct[mover].depths += u64::from(reply.depth);
+                comments.push(comment(&reply, control(mover).is_timed()));
+                Ok(Some((reply.played, reply.score)))
+            })?,
         };
         // Ctrl-C reaches the engines too, and that is no crash of theirs.
-        let Some(ending) = ending.filter(|_| !self.stop.load(Ordering::Relaxed)) else { return Ok(None) };
-        let record = Record { round, ending, conduct: progress.conduct };
-        Ok(Some(Played { record, game, comments: progress.comments }))
+        let Some(ending) = ending.filter(|_| !stop.load(Ordering::Relaxed)) else { return Ok(None) };
+        Ok(Some(Played { record: Record { round, ending, conduct }, game, comments }))
     }
 
     fn begin(&mut self, round: u32, opening: &Game) -> Result<Option<Ending>> {
         for color in Color::ALL {
             if let Err(error) = self.seats[side_of(round, color)].new_game(opening) {
-                return Ok(Some(forfeited(color, error.downcast()?)));
+                return Ok(Some(Ending::forfeited(color, error.downcast()?)));
             }
         }
         Ok(None)
     }
+}
 
-    fn choose(
-        &mut self,
-        game: &Game,
-        progress: &mut Progress,
-    ) -> Result<Option<(Move, Option<ReportedScore>)>> {
-        if self.stop.load(Ordering::Relaxed) {
-            return Ok(None);
+/// Takes a move's time off its side's clock. A move that came too late forfeits the game.
+fn charge(plan: &Match, control: Control, clock: &mut Option<GameClock>, spent: Duration) -> Result<()> {
+    let is_wall = plan.clock == Clock::Wall;
+    let margin = if is_wall { plan.time_margin } else { Duration::ZERO };
+    let late = |allowance: String| {
+        let reason = format!("took {:.4} s {allowance}", spent.as_secs_f64());
+        Err(Forfeit { cause: Cause::Time, reason }.into())
+    };
+    if let (Some(control), Some(clock)) = (control.time_control, clock) {
+        if spent > clock.remaining + margin {
+            return late(format!("with {:.4} s left", clock.remaining.as_secs_f64()));
         }
-        let mover = game.position().turn();
-        let reply = self.timed_reply(game, progress, mover)?;
-        progress.conduct[mover].moves += 1;
-        progress.conduct[mover].depths += u64::from(reply.depth);
-        let is_timed = self.plan.sides[side_of(progress.round, mover)].control.is_timed();
-        progress.comments.push(comment(&reply, is_timed));
-        Ok(Some((reply.played, reply.score)))
+        *clock = control.after_move(*clock, spent);
     }
-
-    /// The mover's reply, charged to its clock.
-    fn timed_reply(&mut self, game: &Game, progress: &mut Progress, mover: Color) -> Result<Reply> {
-        let side = side_of(progress.round, mover);
-        let reply = self.seats[side].think(game, progress.clocks, &mut progress.conduct[mover])?;
-        let (control, is_wall) = (self.plan.sides[side].control, self.plan.clock == Clock::Wall);
-        let margin = if is_wall { self.plan.time_margin } else { Duration::ZERO };
-        let late = |allowance: String| {
-            let reason = format!("took {:.4} s {allowance}", reply.spent.as_secs_f64());
-            Err(Forfeit { cause: Cause::Time, reason }.into())
-        };
-        if let (Some(control), Some(clock)) = (control.time_control, &mut progress.clocks[mover]) {
-            if reply.spent > clock.remaining + margin {
-                return late(format!("with {:.4} s left", clock.remaining.as_secs_f64()));
-            }
-            *clock = control.after_move(*clock, reply.spent);
-        }
-        // The simulated clock itself cuts a search off, so only the wall clock can be overrun.
-        if let Some(time) =
-            control.move_time.filter(|&time| is_wall && reply.spent > time + MOVE_TIME_GRACE + margin)
-        {
-            return late(format!("for a move of {} s", time.as_secs_f64()));
-        }
-        Ok(reply)
+    // The simulated clock itself cuts a search off, so only the wall clock can be overrun.
+    match control.move_time.filter(|&time| is_wall && spent > time + MOVE_TIME_GRACE + margin) {
+        Some(time) => late(format!("for a move of {} s", time.as_secs_f64())),
+        None => Ok(()),
     }
 }
 

@@ -13,8 +13,10 @@ use super::openings::Openings;
 use super::referee::Adjudication;
 use super::statistics::Sprt;
 use crate::player::Timekeeping;
-use plywire_io::machine;
+use plywire_io::files::Fingerprint;
+use plywire_io::formats::fen;
 use plywire_io::shard::Shard;
+use plywire_io::{machine, weights};
 
 /// The most games in one match.
 pub const MAX_GAMES: u32 = 1_000_000;
@@ -22,12 +24,13 @@ pub const MAX_GAMES: u32 = 1_000_000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The time in which limits are measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Clock {
     /// This computer's time
     Wall,
     /// Each machine's own time, which repeats exactly
+    #[default]
     Simulated,
 }
 
@@ -60,10 +63,8 @@ impl Mover {
             let (name, value) = pair.with_context(|| format!("{setting:?} is not of the form NAME=VALUE"))?;
             Ok((name.trim().to_owned(), value.trim().to_owned()))
         };
-        Ok(Mover::Engine {
-            command: command.to_owned(),
-            options: settings.iter().map(option).collect::<Result<_>>()?,
-        })
+        let options = settings.iter().map(option).collect::<Result<_>>()?;
+        Ok(Mover::Engine { command: command.to_owned(), options })
     }
 }
 
@@ -129,24 +130,40 @@ impl Match {
 
     pub(super) fn check(&self) -> Result<()> {
         ensure!((1..=MAX_GAMES).contains(&self.games), "a match has from 1 to {MAX_GAMES} games");
-        ensure!(
-            self.sprt.is_none() || self.shard.is_none(),
-            "a sequential test cannot be divided into shards"
-        );
-        for side in &self.sides {
+        ensure!(self.sprt.zip(self.shard).is_none(), "a sequential test cannot be divided into shards");
+        for Side { name, mover, control } in &self.sides {
+            ensure!(*control != Control::default(), "{name} has no limit of time, depth or positions");
             ensure!(
-                side.control != Control::default(),
-                "{} has no limit of time, depth or positions",
-                side.name
-            );
-            let is_engine = matches!(side.mover, Mover::Engine { .. });
-            ensure!(
-                !(is_engine && side.control.is_timed() && self.clock == Clock::Simulated),
-                "{} has no simulated clock; use --clock wall, or limit it by depth or nodes",
-                side.name
+                matches!(mover, Mover::Machine(_)) || !control.is_timed() || self.clock == Clock::Wall,
+                "{name} has no simulated clock; use --clock wall, or limit it by depth or nodes"
             );
         }
         Ok(())
+    }
+
+    /// A digest of all that decides the games. Their number is no part of it, which lets a match be extended.
+    pub(super) fn fingerprint(&self) -> Result<String> {
+        let listed = if let Openings::Listed(games) = &self.openings { &games[..] } else { &[] };
+        let mut fingerprint = Fingerprint::default()
+            .with("clock", self.clock.name())
+            .with("seed", self.seed)
+            .with_each("win_cp", self.adjudication.map(|rules| rules.win_centipawns))
+            .with_each("draw_cp", self.adjudication.map(|rules| rules.draw_centipawns))
+            .with("time_margin_ns", self.time_margin.as_nanos())
+            .with_each("openings", matches!(self.openings, Openings::Unbalanced).then_some("unbalanced"))
+            .with_each("opening", listed.iter().map(|game| fen::write(game.position())));
+        for side in &self.sides {
+            fingerprint = fingerprint.with("limits", side.control);
+            fingerprint = match &side.mover {
+                Mover::Machine(keys) => {
+                    fingerprint.with("machine", machine::fingerprint(keys, &weights::load(&keys.evaluation)?))
+                }
+                Mover::Engine { command, options } => fingerprint
+                    .with("engine", command)
+                    .with_each("option", options.iter().map(|(name, value)| format!("{name}={value}"))),
+            };
+        }
+        Ok(fingerprint.to_string())
     }
 
     /// About how many bytes the machines of one game fill.

@@ -88,10 +88,8 @@ impl Record {
         let tag = |name: &str| game.tag(name).with_context(|| format!("the game has no {name} tag"));
         let fingerprint = game.tag("Event").and_then(|event| event.strip_prefix(EVENT));
         let fingerprint = fingerprint.context("the game is not of a Plywire match")?;
-        ensure!(
-            FORMATS.contains(&tag("PlywireFormat")?),
-            "the game has a format that this version cannot read"
-        );
+        let format = tag("PlywireFormat")?;
+        ensure!(FORMATS.contains(&format), "the game has a format that this version cannot read");
         let round = tag("Round")?.parse().ok().filter(|round| (1..=MAX_GAMES).contains(round));
         let round = round.context("the game's round is not a number")?;
         let outcome = game.outcome.context("the game has no result")?;

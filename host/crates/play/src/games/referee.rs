@@ -1,8 +1,9 @@
-//! When a game is over, and why.
+//! The one loop that plays a game, in a match and in self-play: when it is over, and why.
 
+use anyhow::Result;
 use search::Game;
 use serde::{Deserialize, Serialize};
-use shakmaty::{Color, KnownOutcome, Position};
+use shakmaty::{Color, KnownOutcome, Move, Position};
 
 use super::claims::ReportedScore;
 
@@ -52,6 +53,14 @@ impl Cause {
     }
 }
 
+/// A side loses the game, and the match goes on. Any other error ends the match.
+#[derive(Debug, thiserror::Error)]
+#[error("{reason}")]
+pub struct Forfeit {
+    pub cause: Cause,
+    pub reason: String,
+}
+
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
@@ -66,6 +75,46 @@ impl Ending {
     fn new(winner: Option<Color>, cause: Cause) -> Ending {
         Ending { outcome: KnownOutcome::from_winner(winner), cause, forfeiter: None, reason: None }
     }
+
+    pub(super) fn forfeited(loser: Color, Forfeit { cause, reason }: Forfeit) -> Ending {
+        Ending { forfeiter: Some(loser), reason: Some(reason), ..Ending::new(Some(!loser), cause) }
+    }
+}
+
+/// Plays on until the rules, the adjudication or a forfeit end the game.
+///
+/// `choose` gives the mover's move and score. If it gives none the game is abandoned, and has no ending.
+pub fn play_out(
+    game: &mut Game,
+    adjudication: Option<Adjudication>,
+    mut choose: impl FnMut(&Game) -> Result<Option<(Move, Option<ReportedScore>)>>,
+) -> Result<Option<Ending>> {
+    let mut scores = Vec::new();
+    loop {
+        let mover = game.position().turn();
+        if let Some(ending) = by_the_rules(game).or_else(|| adjudication?.judge(&scores, !mover)) {
+            return Ok(Some(ending));
+        }
+        match choose(game) {
+            Ok(Some((played, score))) => {
+                game.play(played);
+                scores.push(score);
+            }
+            Ok(None) => return Ok(None),
+            Err(error) => return Ok(Some(forfeited_move(game, error.downcast()?))),
+        }
+    }
+}
+
+/// A side that cannot mate does not win on time (FIDE's article 6.9).
+fn forfeited_move(game: &Game, mut forfeit: Forfeit) -> Ending {
+    let mover = game.position().turn();
+    if matches!(forfeit.cause, Cause::Time | Cause::Hang) && game.position().has_insufficient_material(!mover)
+    {
+        forfeit.reason += ", which is a draw since its opponent cannot mate";
+        return Ending { outcome: KnownOutcome::Draw, ..Ending::forfeited(mover, forfeit) };
+    }
+    Ending::forfeited(mover, forfeit)
 }
 
 /// The ending that the rules give, with draws claimed as soon as they can be.
@@ -105,9 +154,8 @@ impl Adjudication {
     pub fn judge(self, scores: &[Option<ReportedScore>], last_mover: Color) -> Option<Ending> {
         let lately = |plies: usize, holds: &dyn Fn(i64) -> bool| {
             let for_last_mover = scores.iter().rev().zip([1, -1].into_iter().cycle());
-            let mut recent =
-                for_last_mover.map(|(score, sign)| Some(sign * i64::from((*score)?.centipawns())));
-            scores.len() >= plies && recent.by_ref().take(plies).all(|score| score.is_some_and(holds))
+            let recent = for_last_mover.map(|(score, sign)| Some(sign * i64::from((*score)?.centipawns())));
+            scores.len() >= plies && recent.take(plies).all(|score| score.is_some_and(holds))
         };
         let (win, draw) = (i64::from(self.win_centipawns), i64::from(self.draw_centipawns));
         if lately(WINNING_PLIES, &|score| score >= win) {

@@ -34,7 +34,7 @@ pub struct MatchHeading {
 }
 
 /// One side's part of a report.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct SideReport {
     pub name: String,
     pub limits: String,
@@ -56,7 +56,7 @@ pub struct Forfeited {
 }
 
 /// The result of a match, from the first side's view.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
     pub version: String,
     pub clock: Clock,
@@ -88,31 +88,20 @@ impl Report {
         let side = |index: usize| SideReport {
             name: heading.names[index].clone(),
             limits: heading.limits[index].clone(),
-            conduct: SideCounts::default(),
-            mean_depth: 0.0,
             chip_share: heading.machines[index].then_some(0.0),
             forfeits: Cause::FORFEITS.map(|cause| (cause, 0)).into(),
+            ..SideReport::default()
         };
         let pentanomial = Pentanomial::default();
         Report {
             version: heading.version.clone(),
             clock: heading.clock,
             seed: heading.seed,
-            games: 0,
-            wins: 0,
-            draws: 0,
-            losses: 0,
-            score: 0.0,
             elo: pentanomial.elo(),
-            nelo: None,
-            nelo_error: None,
-            pentanomial,
             sprt: sprt.map(|test| test.state(pentanomial)),
             first: side(0),
             second: side(1),
-            endings: BTreeMap::new(),
-            forfeits: Vec::new(),
-            open_pair: None,
+            ..Report::default()
         }
     }
 
@@ -201,49 +190,31 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{} against {}: {} games, {} clock",
-            self.first.name,
-            self.second.name,
-            self.games,
-            self.clock.name()
-        )?;
+        let Report { first, second, games, clock, .. } = self;
+        writeln!(f, "{} against {}: {games} games, {} clock", first.name, second.name, clock.name())?;
         let normalised =
             self.nelo.zip(self.nelo_error).map(|(nelo, error)| format!(", nElo {nelo:+.0} +/- {error:.0}"));
         writeln!(f, "{}{}, at 95%", self.standing(), normalised.unwrap_or_default())?;
         writeln!(f, "score {}, pairs {:?}", percent(self.score), self.pentanomial.0)?;
         if let Some(SprtState { test, lower_bound, upper_bound, accepted, .. }) = self.sprt {
-            let accepted = accepted.map(|name| if name == "elo0" { test.elo0 } else { test.elo1 });
+            let Sprt { elo0, elo1, model, .. } = test;
+            let accepted = accepted.map(|name| if name == "elo0" { elo0 } else { elo1 });
             let verdict = accepted.map_or("undecided".into(), |elo| format!("{elo} accepted"));
-            let unit = if test.model == EloModel::Normalized { "nElo" } else { "Elo" };
-            writeln!(
-                f,
-                "SPRT of {} against {} {unit}, bounds {lower_bound:.2} and {upper_bound:.2}: {verdict}",
-                test.elo1, test.elo0
-            )?;
+            let unit = if model == EloModel::Normalized { "nElo" } else { "Elo" };
+            let bounds = format!("bounds {lower_bound:.2} and {upper_bound:.2}");
+            writeln!(f, "SPRT of {elo1} against {elo0} {unit}, {bounds}: {verdict}")?;
         }
         let endings: Vec<_> =
             self.endings.iter().map(|(cause, count)| format!("{} {count}", cause.words())).collect();
         writeln!(f, "endings: {}\n\n{}", endings.join(", "), self.sides_table())?;
-        for (name, side) in [("first", &self.first), ("second", &self.second)] {
+        for (name, side) in [("first", first), ("second", second)] {
             if let Some(fault) = &side.conduct.first_fault {
                 writeln!(f, "the {name} side reported {fault}")?;
             }
         }
-        self.forfeits.iter().take(FORFEITS_SHOWN).try_for_each(|forfeited| writeln!(f, "{forfeited}"))
-    }
-}
-
-impl fmt::Display for Forfeited {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "game {}: the {} side forfeits ({}): it {}",
-            self.game,
-            self.side,
-            self.cause.words(),
-            self.reason
-        )
+        for Forfeited { game, side, cause, reason } in self.forfeits.iter().take(FORFEITS_SHOWN) {
+            writeln!(f, "game {game}: the {side} side forfeits ({}): it {reason}", cause.words())?;
+        }
+        Ok(())
     }
 }

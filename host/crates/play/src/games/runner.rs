@@ -72,11 +72,8 @@ fn warn_of_repeats(plan: &Match) {
     if let Openings::Listed(games) = &plan.openings
         && games.len() < plan.games.div_ceil(2) as usize
     {
-        output::note(format!(
-            "warning: {} openings are too few for {} games; where games repeat, the error bar is too small",
-            games.len(),
-            plan.games
-        ));
+        let shortage = format!("{} openings are too few for {} games", games.len(), plan.games);
+        output::note(format!("warning: {shortage}; where games repeat, the error bar is too small"));
     }
 }
 

@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use search::{Game, Line, Machine};
+use shakmaty::Position;
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, Position};
 
 use super::claims::{ReportedScore, SideCounts};
-use super::contestant::{Contestant, Forfeit, Reply};
+use super::contestant::{Clocks, Contestant, Reply};
 use super::control::Control;
 use super::plan::{Clock, Match};
-use super::referee::Cause;
-use crate::player::{Decision, GameClock, Player, Release, Request, SearchReport, Signals};
+use super::referee::{Cause, Forfeit};
+use crate::player::{Player, SearchReport, Signals};
 use plywire_io::formats::fen;
 use plywire_io::machine;
 
@@ -33,37 +33,19 @@ impl Simulated {
     }
 }
 
-/// Searches with a player that has no book. `hear` sees each iteration.
-pub fn search(
-    player: &mut Player,
-    game: &Game,
-    request: &Request,
-    hear: &mut dyn FnMut(&SearchReport),
-) -> Result<SearchReport> {
-    match player.think(game, request, &Signals::new(Release::AtLimit, Instant::now()), hear)? {
-        Decision::Search(thought) => Ok(*thought),
-        Decision::Book(_) => bail!("a move came from a book that was never opened"),
-    }
-}
-
 impl Contestant for Simulated {
     fn new_game(&mut self, _opening: &Game) -> Result<()> {
         self.player.new_game();
         self.player.load_chips()
     }
 
-    fn think(
-        &mut self,
-        game: &Game,
-        clocks: ByColor<Option<GameClock>>,
-        conduct: &mut SideCounts,
-    ) -> Result<Reply> {
+    fn think(&mut self, game: &Game, clocks: Clocks, conduct: &mut SideCounts) -> Result<Reply> {
         let root = game.position();
         let request = self.control.request(clocks[root.turn()]);
         let mut lines: Vec<Line> = Vec::new();
         let mut hear = |thought: &SearchReport| lines.push(thought.outcome.best().clone());
         let started = Instant::now();
-        let thought = search(&mut self.player, game, &request, &mut hear)?;
+        let thought = self.player.search(game, &request, &Signals::default(), &mut hear)?;
         let wall_time = started.elapsed();
 
         let (best, statistics) = (thought.outcome.best(), &thought.outcome.statistics);

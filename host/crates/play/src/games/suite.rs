@@ -16,8 +16,7 @@ use shakmaty::san::SanPlus;
 use super::claims::ReportedScore;
 use super::control::Control;
 use super::plan::Clock;
-use super::simulated;
-use crate::player::{Player, Request, SearchReport};
+use crate::player::{Player, Request, SearchReport, Signals};
 use plywire_io::formats::detect::{self, Kind};
 use plywire_io::formats::{Entry, Skipped, Skipping, epd, fen, moves, positions, text};
 use plywire_io::{machine, output, workers};
@@ -178,19 +177,13 @@ impl Problem {
     fn is_solved_by(&self, line: &Line) -> bool {
         let mates_within =
             |most: u32| line.mate_in().is_some_and(|moves| moves > 0 && moves.unsigned_abs() <= most);
-        let Some(chosen) = line.moves.first().filter(|chosen| !self.record.avoid_moves.contains(chosen))
-        else {
-            return false;
-        };
-        let best = &self.record.best_moves;
-        match self.request.mate {
+        let epd::Record { best_moves, avoid_moves, .. } = &self.record;
+        let is_best = |chosen| best_moves.is_empty() || best_moves.contains(chosen);
+        line.moves.first().is_some_and(|chosen| match self.request.mate {
+            _ if avoid_moves.contains(chosen) => false,
             Some(most) => mates_within(most),
-            None => {
-                best.is_empty()
-                    || best.contains(chosen)
-                    || self.record.scored_mate().is_some_and(mates_within)
-            }
-        }
+            None => is_best(chosen) || self.record.scored_mate().is_some_and(mates_within),
+        })
     }
 
     fn attempt(&self, player: &mut Player) -> Result<Attempt> {
@@ -226,7 +219,7 @@ impl Problem {
             solution = self.is_solved_by(thought.outcome.best()).then(|| solution.unwrap_or(now));
         };
         player.new_game();
-        let thought = simulated::search(player, game, &self.request, &mut hear)?;
+        let thought = player.search(game, &self.request, &Signals::default(), &mut hear)?;
         hear(&thought);
         Ok((thought, solution))
     }
@@ -259,18 +252,11 @@ impl fmt::Display for Marks {
         let header = ["id", "expected", "found", "solved at depth", "positions", &seconds];
         writeln!(f, "{}\n", output::table(header, self.results.iter().map(row), 3))?;
         if !self.failures.is_empty() {
-            writeln!(
-                f,
-                "failed: {}",
-                self.failures.iter().map(|id| text::excerpt(id)).collect::<Vec<_>>().join(", ")
-            )?;
+            let ids: Vec<_> = self.failures.iter().map(|id| text::excerpt(id)).collect();
+            writeln!(f, "failed: {}", ids.join(", "))?;
         }
         let skipped = if self.skipped > 0 { format!(", {} skipped", self.skipped) } else { String::new() };
-        let share = output::percent(self.chip_share);
-        write!(
-            f,
-            "solved {} of {}{skipped}; the chips searched {share} of the positions",
-            self.solved, self.total
-        )
+        let (solved, total, share) = (self.solved, self.total, output::percent(self.chip_share));
+        write!(f, "solved {solved} of {total}{skipped}; the chips searched {share} of the positions")
     }
 }

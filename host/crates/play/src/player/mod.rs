@@ -159,7 +159,8 @@ impl Player {
         (after.occurrences() == 1).then_some(found)
     }
 
-    fn search(
+    /// As [`Player::think`], without the book and without a new seed for the dice.
+    pub(crate) fn search(
         &mut self,
         game: &Game,
         request: &Request,
@@ -189,13 +190,7 @@ impl Player {
         {
             rating.weaken(position, &mut limits, &mut self.dice.roll(game));
         }
-        let mut timer = Timer::start(
-            allotments,
-            limits.root_moves.len() == 1,
-            &self.searcher.machine().search,
-            &mut limits,
-            signals,
-        );
+        let mut timer = Timer::start(allotments, &self.searcher.machine().search, &mut limits, signals);
         // The searcher is busy while it reports, so a twin reads how full their table is.
         let gauge = self.searcher.twin();
         let to_thought = |mut outcome: Outcome, positions| {
@@ -206,12 +201,8 @@ impl Player {
                     ranking.correct(&mut outcome.lines);
                 }
             }
-            SearchReport {
-                outcome,
-                positions,
-                hash_permille: gauge.hash_permille(),
-                wall_time: started.elapsed(),
-            }
+            let (hash_permille, wall_time) = (gauge.hash_permille(), started.elapsed());
+            SearchReport { outcome, positions, hash_permille, wall_time }
         };
 
         self.prepare_copies(has_distances);
@@ -284,11 +275,7 @@ mod tests {
         let machine = plywire_io::machine::load("chiptest", &[]).unwrap();
         let searcher = plywire_io::machine::searcher(&machine, chipsim::Simulator::default()).unwrap();
         let mut player = Player { overhead: Duration::ZERO, ..Player::new(searcher, Timekeeping::Shadowed) };
-        let clock = Some(GameClock {
-            remaining: Duration::from_millis(410),
-            moves_to_go: Some(10),
-            ..GameClock::default()
-        });
+        let clock = Some(GameClock::from_millis(410, 0, Some(10)));
         let budgets = player.allot(&Chess::new(), &Request { clock, ..Request::default() });
         assert_eq!(budgets.map(|budget| budget.unwrap().target.unwrap().as_millis()), [26, 41]);
     }

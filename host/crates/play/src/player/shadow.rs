@@ -56,8 +56,7 @@ mod tests {
     }
 
     fn seconds_left(shadow: &mut ShadowClock, position: &Chess, shown: u64) -> u64 {
-        let shown = GameClock { remaining: Duration::from_secs(shown), ..GameClock::default() };
-        shadow.read(position, shown).remaining.as_secs()
+        shadow.read(position, GameClock::from_millis(1_000 * shown, 0, None)).remaining.as_secs()
     }
 
     fn after_a_move_of(thought: u64, charged: u64) -> ShadowClock {

@@ -37,6 +37,13 @@ struct State {
     satisfied_at: Option<Instant>,
 }
 
+/// For a search that starts now, and answers at its limit.
+impl Default for Signals {
+    fn default() -> Signals {
+        Signals::new(Release::AtLimit, Instant::now())
+    }
+}
+
 impl Signals {
     /// Signals for a search whose clock has run since `clock_start`.
     pub fn new(release: Release, clock_start: Instant) -> Signals {

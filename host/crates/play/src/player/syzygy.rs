@@ -86,9 +86,7 @@ impl Syzygy {
             if path.extension().is_some_and(|extension| extension == "rtbw" || extension == "rtbz") {
                 match self.tables.add_file(&path) {
                     Ok(()) => self.files += 1,
-                    Err(error) => {
-                        self.note(format!("cannot use the Syzygy table {}: {error}", path.display()))
-                    }
+                    Err(why) => self.note(format!("cannot use the Syzygy table {}: {why}", path.display())),
                 }
             }
         }

@@ -33,6 +33,14 @@ pub struct GameClock {
     pub moves_to_go: Option<u32>,
 }
 
+#[cfg(test)]
+impl GameClock {
+    pub(crate) fn from_millis(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> GameClock {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        GameClock { remaining, increment, moves_to_go }
+    }
+}
+
 /// The time given to one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeBudget {
@@ -85,67 +93,40 @@ mod tests {
 
     const OVERHEAD: Duration = Duration::from_millis(10);
 
-    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> GameClock {
-        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
-        GameClock { remaining, increment, moves_to_go }
+    fn budget(clock: GameClock) -> TimeBudget {
+        TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE)
     }
 
     #[test]
-    fn spreads_clock_and_increments_over_the_horizon() {
-        let budget = TimeBudget::from_clock(clock(27_150, 1_000, None), Duration::ZERO, WALL_RESERVE);
-        assert_eq!(
-            budget,
-            TimeBudget { target: Some(Duration::from_secs(2)), limit: Duration::from_secs(8) }
-        );
-    }
-
-    #[test]
-    fn the_last_move_before_a_control_gets_most_of_the_clock() {
-        assert_eq!(
-            TimeBudget::from_clock(clock(210, 0, Some(1)), OVERHEAD, WALL_RESERVE).limit.as_millis(),
-            160
-        );
-    }
-
-    #[test]
-    fn an_increment_is_not_spent_before_it_is_earned() {
-        assert_eq!(
-            TimeBudget::from_clock(clock(0, 5_000, None), OVERHEAD, WALL_RESERVE).limit,
-            Duration::ZERO
-        );
-    }
-
-    #[test]
-    fn a_fixed_time_is_used_in_full_unless_the_clock_is_shorter() {
-        let second = Some(Duration::from_secs(1));
-        let alone = TimeBudget::new(None, second, OVERHEAD, WALL_RESERVE).unwrap();
-        assert_eq!(alone, TimeBudget { target: None, limit: Duration::from_millis(990) });
-        assert!(
-            TimeBudget::new(Some(clock(300, 0, None)), second, OVERHEAD, WALL_RESERVE)
-                .unwrap()
-                .limit
-                .as_millis()
-                < 300
-        );
+    fn each_kind_of_limit_gives_its_target_and_its_cut_off() {
+        let clock = |remaining, increment, moves| Some(GameClock::from_millis(remaining, increment, moves));
+        // The clock, the fixed time and the overhead, and the target and the limit that they give.
+        for (clock, fixed, overhead, expected) in [
+            // Clock and increments are spread over the horizon.
+            (clock(27_150, 1_000, None), None, 0, (Some(2_000), 8_000)),
+            // The last move before a control gets most of the clock.
+            (clock(210, 0, Some(1)), None, 10, (Some(160), 160)),
+            // An increment is not spent before it is earned.
+            (clock(0, 5_000, None), None, 10, (Some(0), 0)),
+            // A fixed time is used in full, unless the clock is shorter.
+            (None, Some(1_000), 10, (None, 990)),
+            (clock(300, 0, None), Some(1_000), 10, (Some(2), 11)),
+            // An overhead longer than the time still leaves a search.
+            (None, Some(1_000), 2_000, (None, 500)),
+            (clock(1_000, 0, Some(1)), None, 2_000, (Some(16), 16)),
+        ] {
+            let (fixed, overhead) = (fixed.map(Duration::from_millis), Duration::from_millis(overhead));
+            let TimeBudget { target, limit } = TimeBudget::new(clock, fixed, overhead, WALL_RESERVE).unwrap();
+            assert_eq!((target.map(|time| time.as_millis()), limit.as_millis()), expected, "{clock:?}");
+        }
         assert_eq!(TimeBudget::new(None, None, OVERHEAD, WALL_RESERVE), None);
     }
 
     #[test]
-    fn an_overhead_longer_than_the_time_still_leaves_a_search() {
-        let (time, overhead) = (Duration::from_secs(1), Duration::from_secs(2));
-        assert_eq!(TimeBudget::new(None, Some(time), overhead, WALL_RESERVE).unwrap().limit.as_millis(), 500);
-        assert_eq!(
-            TimeBudget::from_clock(clock(1_000, 0, Some(1)), overhead, WALL_RESERVE).limit.as_millis(),
-            16
-        );
-    }
-
-    #[test]
     fn a_long_bullet_game_never_eats_into_the_reserve() {
-        let mut clock = clock(1_000, 10, None);
+        let mut clock = GameClock::from_millis(1_000, 10, None);
         for _ in 0..500 {
-            let spent =
-                TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE).target.unwrap() * 2 + OVERHEAD / 2;
+            let spent = budget(clock).target.unwrap() * 2 + OVERHEAD / 2;
             clock.remaining = clock.remaining - spent + clock.increment;
             assert!(clock.remaining >= WALL_RESERVE);
         }
@@ -153,9 +134,9 @@ mod tests {
 
     #[test]
     fn a_bullet_clock_survives_every_move_running_to_its_limit() {
-        let mut clock = clock(1_000, 10, None);
+        let mut clock = GameClock::from_millis(1_000, 10, None);
         for _ in 0..500 {
-            let spent = TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE).limit + OVERHEAD * 9 / 10;
+            let spent = budget(clock).limit + OVERHEAD * 9 / 10;
             clock.remaining = clock.remaining.checked_sub(spent).expect("time is left") + clock.increment;
         }
         assert!(clock.remaining >= OVERHEAD);
@@ -167,8 +148,9 @@ mod tests {
             (remaining, increment, moves_to_go) in any::<(u64, u64, Option<u32>)>(),
             shifts in (0..64u32, 0..64u32, 0..32u32),
         ) {
-            let clock = clock(remaining >> shifts.0, increment >> shifts.1, moves_to_go.map(|n| n >> shifts.2));
-            let budget = TimeBudget::from_clock(clock, OVERHEAD, WALL_RESERVE);
+            let moves_to_go = moves_to_go.map(|moves| moves >> shifts.2);
+            let clock = GameClock::from_millis(remaining >> shifts.0, increment >> shifts.1, moves_to_go);
+            let budget = budget(clock);
             prop_assert!(budget.limit <= clock.remaining.saturating_sub(OVERHEAD).max(clock.remaining / 50));
             prop_assert!(budget.target.unwrap() <= budget.limit);
         }

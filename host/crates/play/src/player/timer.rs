@@ -18,6 +18,7 @@ const PLIES_BEYOND_MATE: usize = 6;
 pub struct Timer<'a> {
     wall: Option<TimeBudget>,
     simulated: Option<TimeBudget>,
+    /// There is only one move to choose from.
     is_forced: bool,
     signals: &'a Signals,
     /// Time spent pondering counts towards the target, so the soft limit runs from here.
@@ -27,10 +28,9 @@ pub struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    /// Sets the hard limits. `is_forced` says that there is only one move to choose from.
+    /// Sets the hard limits.
     pub fn start(
         [wall, simulated]: [Option<TimeBudget>; 2],
-        is_forced: bool,
         keys: &SearchKeys,
         limits: &mut Limits,
         signals: &'a Signals,
@@ -43,7 +43,7 @@ impl<'a> Timer<'a> {
         Timer {
             wall,
             simulated,
-            is_forced,
+            is_forced: limits.root_moves.len() == 1,
             signals,
             started: signals.clock_start(),
             pace: Pace::default(),

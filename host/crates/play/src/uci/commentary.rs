@@ -134,11 +134,8 @@ impl Watcher for Commentary {
     fn bound(&self, rank: usize, line: &Line) {
         if self.started.elapsed() >= DETAIL_AFTER {
             let (depth, score, moves) = (line.depth.0, self.score(line), self.written(&line.moves).join(" "));
-            self.console.say(format_args!(
-                "info depth {depth} multipv {} score {score} {} pv {moves}",
-                rank + 1,
-                self.work()
-            ));
+            let (rank, work) = (rank + 1, self.work());
+            self.console.say(format!("info depth {depth} multipv {rank} score {score} {work} pv {moves}"));
         }
     }
 

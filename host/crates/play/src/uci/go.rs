@@ -8,21 +8,10 @@ use crate::player::{GameClock, Release, Request};
 use plywire_io::formats::moves;
 use plywire_io::formats::text::excerpt;
 
-const KEYWORDS: [&str; 13] = [
-    "searchmoves",
-    "ponder",
-    "infinite",
-    "wtime",
-    "btime",
-    "winc",
-    "binc",
-    "movestogo",
-    "depth",
-    "nodes",
-    "mate",
-    "movetime",
-    "perft",
-];
+/// The keywords that take a number, and the others.
+const LIMITS: [&str; 10] =
+    ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"];
+const MODES: [&str; 3] = ["searchmoves", "ponder", "infinite"];
 
 /// A `go` line. No fault in it keeps the engine from answering.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,13 +37,13 @@ impl Go {
         let text = text.to_ascii_lowercase();
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
-            let mut argument = || words.next_if(|next| !KEYWORDS.contains(next));
+            let mut argument = || words.next_if(|next| !LIMITS.contains(next) && !MODES.contains(next));
             match word {
                 "searchmoves" => go.search_moves.extend(std::iter::from_fn(argument).map(str::to_owned)),
                 "infinite" => go.release = Release::AfterStop,
                 "ponder" if go.release == Release::AfterStop => {}
                 "ponder" => go.release = Release::AfterPonderHit,
-                _ if KEYWORDS.contains(&word) => go.set_limit(word, argument()),
+                _ if LIMITS.contains(&word) => go.set_limit(word, argument()),
                 _ => go.faults.push(format!("go: `{}` is unknown and ignored", excerpt(word))),
             }
         }
@@ -120,24 +109,17 @@ impl Go {
 mod tests {
     use super::*;
 
-    fn request(text: &str) -> Request {
-        Go::parse(text).request(&Chess::new()).0
-    }
-
-    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> Option<GameClock> {
-        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
-        Some(GameClock { remaining, increment, moves_to_go })
-    }
-
     #[test]
     fn the_clock_is_the_movers() {
-        assert_eq!(
-            request("btime -70 wtime 900.5 binc 1 winc 20 movestogo 7").clock,
-            clock(900, 20, Some(7))
-        );
-        assert_eq!(request("wtime -3 btime 500").clock, clock(0, 0, None));
-        assert_eq!(request("btime 500").clock, clock(500, 0, None));
-        assert_eq!(request("infinite wtime 500").clock, None);
+        let clock = |remaining, increment, moves| Some(GameClock::from_millis(remaining, increment, moves));
+        for (text, clock) in [
+            ("btime -70 wtime 900.5 binc 1 winc 20 movestogo 7", clock(900, 20, Some(7))),
+            ("wtime -3 btime 500", clock(0, 0, None)),
+            ("btime 500", clock(500, 0, None)),
+            ("infinite wtime 500", None),
+        ] {
+            assert_eq!(Go::parse(text).request(&Chess::new()).0.clock, clock, "{text}");
+        }
     }
 
     #[test]

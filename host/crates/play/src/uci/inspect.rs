@@ -1,15 +1,12 @@
 //! The customary commands for people at a terminal: `d`, `eval`, `bench` and `go perft`.
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
-use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Chess, EnPassantMode, File, Move, Position, Rank, Square};
+use shakmaty::{Chess, File, Move, Position, Rank, Square};
 
 use super::Bench;
 use super::engine::Engine;
 use super::input::{Input, Work};
-use crate::player::{Release, Signals};
+use crate::player::{Signals, book};
 use plywire_io::formats::fen;
 use plywire_io::weights;
 
@@ -25,7 +22,7 @@ pub fn display(engine: &Engine) -> Result<()> {
         let row = File::ALL.map(|file| piece(file).map_or('.', |piece| piece.char()).to_string());
         engine.console.say(format_args!("{rank}  {}", row.join(" ")));
     }
-    let key = position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0;
+    let key = book::key(position);
     let checkers: String = position.checkers().into_iter().map(|square| format!(" {square}")).collect();
     let fen = fen::write(position);
     engine.console.say(format_args!("   a b c d e f g h\nFen: {fen}\nKey: {key:016X}\nCheckers:{checkers}"));
@@ -47,7 +44,7 @@ pub fn evaluate(engine: &Engine) -> Result<()> {
 /// Runs the benchmark on a new copy of the machine, so that the player keeps what it has learnt.
 pub fn bench(engine: &Engine, input: &mut Input, bench: Bench) -> Result<()> {
     let (machine, simulator) = (engine.player.searcher().machine(), engine.simulator);
-    let signals = Signals::new(Release::AtLimit, Instant::now());
+    let signals = Signals::default();
     let report =
         input.attend(Work::Count, &signals, || (), || bench(machine, simulator, signals.interrupt()))??;
     ensure!(!signals.is_stopped(), "bench was stopped before its end");
@@ -60,19 +57,14 @@ pub fn perft(engine: &Engine, input: &mut Input, depth: u32) -> Result<()> {
     ensure!((1..=DEEPEST_PERFT).contains(&depth), "go perft takes a depth from 1 to {DEEPEST_PERFT}");
     let (position, console) = (engine.game()?.position(), &engine.console);
     let notation = engine.notation(position);
-    let signals = Signals::new(Release::AtLimit, Instant::now());
+    let signals = Signals::default();
     let divide = |first: Move| {
         let lines = count_after(position, first, depth - 1, &signals)?;
         console.say(format_args!("{}: {lines}", first.to_uci(notation)));
         (!console.is_closed()).then_some(lines)
     };
-    let total: Option<u64> = input.attend(
-        Work::Count,
-        &signals,
-        || (),
-        || position.legal_moves().into_iter().map(divide).sum(),
-    )?;
-    match total {
+    let count = || position.legal_moves().into_iter().map(divide).sum::<Option<u64>>();
+    match input.attend(Work::Count, &signals, || (), count)? {
         Some(total) => console.say(format_args!("\nNodes searched: {total}")),
         None => console.tell("perft was stopped before its end"),
     }

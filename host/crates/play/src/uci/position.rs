@@ -21,9 +21,8 @@ pub fn read_game(start: &[String], played: &[String], castling: CastlingMode) ->
         if word == NULL_MOVE {
             // Nothing repeats across a pass, so the game starts anew from it.
             let passed = position.clone().swap_turn().ok();
-            game = Game::new(
-                passed.with_context(|| format!("move {number}: a side that is in check cannot pass"))?,
-            );
+            let refusal = || format!("move {number}: a side that is in check cannot pass");
+            game = Game::new(passed.with_context(refusal)?);
             continue;
         }
         let played = moves::parse_uci(position, word).map_or_else(|| moves::parse(position, word), Ok);

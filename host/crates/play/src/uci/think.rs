@@ -31,10 +31,8 @@ pub fn answer(engine: &mut Engine, input: &mut Input, go: &Go, asked: Instant) {
 fn search(engine: &mut Engine, input: &mut Input, go: &Go, asked: Instant) -> Result<Vec<String>> {
     let game = engine.game()?.clone();
     let (request, illegal) = go.request(game.position());
-    for word in illegal {
-        engine
-            .console
-            .tell(format_args!("searchmoves: `{}` is no legal move, and is ignored", excerpt(word)));
+    for word in illegal.into_iter().map(excerpt) {
+        engine.console.tell(format_args!("searchmoves: `{word}` is no legal move, and is ignored"));
     }
     let request = Request { lines: engine.lines, ..request };
     let work = if request.has_limit() { Work::Limited } else { Work::Endless };

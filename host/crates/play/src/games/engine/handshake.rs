@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::Question;
 use super::options::Declared;
 use super::process::Process;
 
@@ -40,8 +39,9 @@ pub fn start(command: &str, options: &[(String, String)], patience: Duration) ->
             name = words.join(" ").chars().take(LONGEST_NAME).collect::<String>().trim_end().to_owned();
         }
     };
-    let greeting = Question { line: "uci", answer: "uciok", patience };
-    greeting.ask(&mut process, hear).map_err(|forfeit| anyhow!("does not speak UCI: it {forfeit}"))?;
+    process
+        .ask("uci", "uciok", patience, hear)
+        .map_err(|forfeit| anyhow!("does not speak UCI: it {forfeit}"))?;
 
     let find = |name: &str| offered.iter().find(|option| option.name.eq_ignore_ascii_case(name));
     let mut engine = ReadyEngine { process, name, plays_chess960: find("UCI_Chess960").is_some() };

@@ -6,24 +6,22 @@ mod info;
 mod options;
 mod process;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use search::Game;
-use shakmaty::{ByColor, Chess, Position};
+use shakmaty::{Chess, Position};
 
 use super::claims::SideCounts;
-use super::contestant::{Contestant, Forfeit, Reply};
+use super::contestant::{Clocks, Contestant, Reply};
 use super::control::Control;
 use super::plan::Match;
-use super::referee::Cause;
-use crate::player::GameClock;
+use super::referee::{Cause, Forfeit};
 use handshake::ReadyEngine;
 pub use handshake::start;
 use info::Info;
 use plywire_io::formats::text::excerpt;
 use plywire_io::formats::{fen, moves};
-use process::{NoAnswer, Process};
 
 /// An engine that is this far past its time has not merely lost on time: it hangs.
 const HANG_AFTER: Duration = Duration::from_secs(1);
@@ -43,7 +41,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The `go` command, and how long its answer may take.
-    fn go(&self, game: &Game, clocks: ByColor<Option<GameClock>>) -> (String, Duration) {
+    fn go(&self, game: &Game, clocks: Clocks) -> (String, Duration) {
         let mut go = String::from("go");
         let own = clocks[game.position().turn()];
         if let Some(own) = own {
@@ -77,19 +75,13 @@ impl Contestant for Engine<'_> {
             engine.process.send(&format!("setoption name UCI_Chess960 value {is_chess960}"));
         }
         engine.process.send("ucinewgame");
-        let readiness = Question { line: "isready", answer: "readyok", patience: self.plan.timeout };
         let show = if answers_options { complaints::show } else { complaints::show_if_alarming };
-        readiness.ask(&mut engine.process, |line| show(self.command, line))?;
+        engine.process.ask("isready", "readyok", self.plan.timeout, |line| show(self.command, line))?;
         self.running = Some(engine);
         Ok(())
     }
 
-    fn think(
-        &mut self,
-        game: &Game,
-        clocks: ByColor<Option<GameClock>>,
-        conduct: &mut SideCounts,
-    ) -> Result<Reply> {
+    fn think(&mut self, game: &Game, clocks: Clocks, conduct: &mut SideCounts) -> Result<Reply> {
         let mut engine = self.running.take().context("the engine is not running")?;
         conduct.engine = Some(engine.name.clone());
         let root = game.position();
@@ -109,8 +101,7 @@ impl Contestant for Engine<'_> {
             }
         };
         engine.process.send(&position_command(game));
-        let (answer, spent) =
-            Question { line: &go, answer: "bestmove", patience }.ask(&mut engine.process, hear)?;
+        let (answer, spent) = engine.process.ask(&go, "bestmove", patience, hear)?;
         conduct.positions = conduct.positions.saturating_add(nodes);
         let word = answer.split_whitespace().nth(1).unwrap_or_default();
         let played = moves::parse_uci(root, word).ok_or_else(|| Forfeit {
@@ -131,38 +122,4 @@ fn position_command(game: &Game) -> String {
         command.extend([if ply == 0 { " moves " } else { " " }, &moves::uci(game.start(), played)]);
     }
     command
-}
-
-/// A line to send, and the first word of the line that answers it.
-struct Question<'a> {
-    line: &'a str,
-    answer: &'a str,
-    patience: Duration,
-}
-
-impl Question<'_> {
-    /// The answer and the time that it took. `hear` gets the lines before it.
-    fn ask(&self, process: &mut Process, mut hear: impl FnMut(&str)) -> Result<(String, Duration), Forfeit> {
-        let asked = Instant::now();
-        process.send(self.line);
-        loop {
-            let (arrival, line) =
-                process.receive(asked + self.patience).map_err(|silence| self.forfeit(silence))?;
-            if line.split_whitespace().next() == Some(self.answer) {
-                return Ok((line, arrival.saturating_duration_since(asked)));
-            }
-            hear(line.trim());
-        }
-    }
-
-    fn forfeit(&self, silence: NoAnswer) -> Forfeit {
-        let (question, answer, seconds) = (self.line, self.answer, self.patience.as_secs_f64());
-        let (cause, reason) = match silence {
-            NoAnswer::TimedOut => {
-                (Cause::Hang, format!("sent no `{answer}` within {seconds:.1} s of `{question}`"))
-            }
-            NoAnswer::Ended(how) => (Cause::Crash, format!("ended before `{answer}` ({how})")),
-        };
-        Forfeit { cause, reason }
-    }
 }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 
 use super::complaints;
+use crate::games::referee::{Cause, Forfeit};
 use plywire_io::formats::text::Lines;
 
 /// How many lines may wait unread before the program is held up.
@@ -18,13 +19,6 @@ const BACKLOG: usize = 256;
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 /// A longer line of standard error counts as several.
 const LONGEST_COMPLAINT: u64 = 4096;
-
-/// Why no line came.
-pub enum NoAnswer {
-    TimedOut,
-    /// The program's output ended; this says how.
-    Ended(String),
-}
 
 pub struct Process {
     child: Child,
@@ -66,7 +60,7 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends a line. A program that has died shows it at the next `receive`.
+    /// Sends a line. A program that has died shows it at the next `ask`.
     pub fn send(&mut self, line: &str) {
         tracing::trace!(engine = self.child.id(), "> {line}");
         if let Some(input) = &mut self.input {
@@ -74,15 +68,36 @@ impl Process {
         }
     }
 
-    /// The next line and when it came, if that was before `deadline`.
-    pub fn receive(&mut self, deadline: Instant) -> Result<(Instant, String), NoAnswer> {
-        match self.output.recv_deadline(deadline) {
-            Ok((arrival, line)) if arrival <= deadline => {
-                tracing::trace!(engine = self.child.id(), "< {line}");
-                Ok((arrival, line))
+    /// Sends `question`, and gives the line that starts with `answer` and the time that it took. `hear` gets the
+    /// lines before it.
+    pub fn ask(
+        &mut self,
+        question: &str,
+        answer: &str,
+        patience: Duration,
+        mut hear: impl FnMut(&str),
+    ) -> Result<(String, Duration), Forfeit> {
+        let asked = Instant::now();
+        self.send(question);
+        loop {
+            match self.output.recv_deadline(asked + patience) {
+                Ok((arrival, line)) if arrival <= asked + patience => {
+                    tracing::trace!(engine = self.child.id(), "< {line}");
+                    if line.split_whitespace().next() == Some(answer) {
+                        return Ok((line, arrival.saturating_duration_since(asked)));
+                    }
+                    hear(line.trim());
+                }
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {
+                    let seconds = patience.as_secs_f64();
+                    let reason = format!("sent no `{answer}` within {seconds:.1} s of `{question}`");
+                    return Err(Forfeit { cause: Cause::Hang, reason });
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    let reason = format!("ended before `{answer}` ({})", self.end());
+                    return Err(Forfeit { cause: Cause::Crash, reason });
+                }
             }
-            Ok(_) | Err(RecvTimeoutError::Timeout) => Err(NoAnswer::TimedOut),
-            Err(RecvTimeoutError::Disconnected) => Err(NoAnswer::Ended(self.end())),
         }
     }
 

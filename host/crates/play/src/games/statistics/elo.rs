@@ -37,10 +37,8 @@ impl Pentanomial {
     /// Normalised Elo and its error, once the pairs show a spread.
     pub fn normalised_elo(self) -> Option<(f64, f64)> {
         let ((mean, deviation), unit) = (self.spread()?, NORMALISED_ELO_PER_DEVIATION);
-        Some((
-            (mean - 0.5) / deviation * unit,
-            DEVIATIONS * (deviation / self.count().sqrt()) / deviation * unit,
-        ))
+        let margin = DEVIATIONS * (deviation / self.count().sqrt());
+        Some(((mean - 0.5) / deviation * unit, margin / deviation * unit))
     }
 
     fn count(self) -> f64 {

@@ -157,12 +157,10 @@ mod tests {
         let test = "-200,200".parse::<Sprt>().unwrap().in_model(EloModel::Normalized).unwrap();
         for digits in 0..3_u32.pow(5) {
             let pairs = [0, 1, 2, 3, 4].map(|result| [0, 1, 500][(digits / 3_u32.pow(result) % 3) as usize]);
-            let (llr, lead) =
-                (test.state(Pentanomial(pairs)).llr, mean_and_deviation(pairs.map(f64::from)).0 - 0.5);
-            assert!(
-                llr.is_finite() && (llr * lead > 0.0 || digits == 0 || lead.abs() < 0.2),
-                "{pairs:?}: {llr}"
-            );
+            let llr = test.state(Pentanomial(pairs)).llr;
+            let lead = mean_and_deviation(pairs.map(f64::from)).0 - 0.5;
+            let follows = llr * lead > 0.0 || digits == 0 || lead.abs() < 0.2;
+            assert!(llr.is_finite() && follows, "{pairs:?}: {llr}");
         }
         assert!("0,201".parse::<Sprt>().unwrap().in_model(EloModel::Normalized).is_err());
     }

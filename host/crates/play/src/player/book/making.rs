@@ -60,11 +60,8 @@ pub fn make(files: &[PathBuf], scope: Scope, out: &Path) -> Result<Tally> {
         for fault in enter(&game, scope, &mut records) {
             faults += 1;
             if faults <= WARNINGS {
-                output::note(format_args!(
-                    "warning: {}, game at line {}: {fault:#}",
-                    path.display(),
-                    game.line
-                ));
+                let (file, line) = (path.display(), game.line);
+                output::note(format_args!("warning: {file}, game at line {line}: {fault:#}"));
             }
         }
         Ok(())
@@ -108,16 +105,14 @@ fn entries(records: Records, scope: Scope) -> Vec<Entry> {
     let kept = records.into_iter().filter(|(_, record)| record.games >= scope.min_games);
     let mut moves: Vec<_> = kept.map(|((key, code), record)| (key, Reverse(record.points), code)).collect();
     moves.sort_unstable();
-    let scaled = |position: &[(u64, Reverse<u64>, u16)]| -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for position in moves.chunk_by(|one, other| one.0 == other.0) {
         let divisor = position[0].1.0.div_ceil(u16::MAX.into());
-        let entry = |&(key, Reverse(points), code): &(u64, Reverse<u64>, u16)| Entry {
-            key,
-            code,
-            weight: points.div_ceil(divisor) as u16,
-        };
-        position.iter().map(entry).collect()
-    };
-    moves.chunk_by(|one, other| one.0 == other.0).flat_map(scaled).collect()
+        for &(key, Reverse(points), code) in position {
+            entries.push(Entry { key, code, weight: points.div_ceil(divisor) as u16 });
+        }
+    }
+    entries
 }
 
 #[cfg(test)]

@@ -77,12 +77,8 @@ impl<R: Read + Seek> Book<R> {
         let mut book = Book { source, entries: bytes / ENTRY_BYTES };
         let mut previous = 0;
         for index in (0..book.entries).step_by(book.entries.div_ceil(SAMPLED_KEYS) as usize) {
-            let key = book.entry(index)?.key;
-            ensure!(
-                key >= previous,
-                "entry {} is out of order: it is damaged or not a Polyglot book",
-                index + 1
-            );
+            let (key, number) = (book.entry(index)?.key, index + 1);
+            ensure!(key >= previous, "entry {number} is out of order: it is damaged or not a Polyglot book");
             previous = key;
         }
         Ok(book)
@@ -158,8 +154,6 @@ mod tests {
     use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
     use rand::SeedableRng;
     use rand_chacha::ChaCha8Rng;
-    use shakmaty::CastlingMode;
-    use shakmaty::fen::Fen;
 
     use super::*;
 
@@ -174,7 +168,7 @@ mod tests {
     }
 
     fn position(fen: &str) -> Chess {
-        fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap()
+        plywire_io::formats::fen::parse(fen).unwrap()
     }
 
     fn listed(entries: &[(u64, u16, u16)], position: &Chess) -> Vec<String> {
