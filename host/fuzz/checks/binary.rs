@@ -78,7 +78,7 @@ pub fn book(bytes: &[u8]) {
         entry[..8].copy_from_slice(&moved.to_be_bytes());
     }
     for file in [bytes, &near] {
-        let Ok(mut book) = Book::from_source(Cursor::new(file)) else { continue };
+        let Ok(mut book) = Book::from_source(Cursor::new(file.to_vec())) else { continue };
         let listed = book.moves(&POSITION).expect("memory can be read");
         assert!(listed.iter().all(|&(listed, _)| POSITION.is_legal(listed)));
         let chosen = book.choose(&POSITION, &mut random_stream(1, 0)).expect("memory can be read");

@@ -2,10 +2,9 @@
 
 use anyhow::{Result, bail};
 
-use super::options::{BenchOptions, PositionOptions};
+use super::options::{BenchOptions, MachineChoice, PositionOptions};
 use super::sweep::ResourceOptions;
 use plywire_io::formats::positions::{self, Named, Plies};
-use plywire_io::machine;
 use plywire_io::output::Output;
 use study::audit::{Request, audit};
 
@@ -15,12 +14,8 @@ use study::audit::{Request, audit};
     after_help = "Example:\n  plywire audit --machine chiptest --depth 5 --positions games.pgn --every 9"
 )]
 pub struct Args {
-    /// A preset or a machine file
-    #[arg(long, value_name = "NAME|FILE", default_value = machine::DEFAULT)]
-    machine: String,
-    /// Change one key of the machine; may be repeated
-    #[arg(long = "set", value_name = "KEY=VALUE")]
-    settings: Vec<String>,
+    #[command(flatten)]
+    machine: MachineChoice,
     #[command(flatten)]
     bench: BenchOptions,
     #[command(flatten)]
@@ -42,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<()> {
-    let machine = machine::load(&args.machine, &args.settings)?;
+    let machine = args.machine.load()?;
     let positions = match (&args.bench.positions, &args.position) {
         (Some(_), Some(_)) => bail!("give either --positions, or --fen and --moves"),
         (Some(path), None) => positions::open(path, Plies::Every)?,

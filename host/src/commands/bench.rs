@@ -36,11 +36,8 @@ pub fn run(args: Args, output: Output) -> Result<()> {
     let mut runs = Vec::new();
     for (machine, name) in machines.iter().zip(&args.machines) {
         let games = games.iter().progress_with(output::progress(games.len() as u64, name));
-        runs.push(Run::measure(
-            &mut machine::searcher(machine, simulator)?,
-            games,
-            &args.bench.limits(machine),
-        )?);
+        let mut searcher = machine::searcher(machine, simulator)?;
+        runs.push(Run::measure(&mut searcher, games, &args.bench.limits(machine))?);
     }
     let fields = if let [run] = &runs[..] { json!(run) } else { json!({ "runs": runs }) };
     output.print(&fields, || text(&args.machines, &runs))
@@ -48,13 +45,9 @@ pub fn run(args: Args, output: Output) -> Result<()> {
 
 /// The last line of a machine's benchmark, for `bench` over UCI.
 pub fn signature(machine: &Machine, simulator: Simulator, interrupt: Interrupt) -> Result<String> {
-    let mut limits = Limits::depth(run::bench_depth(machine));
-    limits.interrupt = interrupt;
-    Ok(nodes_and_speed(&[Run::measure(
-        &mut machine::searcher(machine, simulator)?,
-        &run::built_in()?,
-        &limits,
-    )?]))
+    let limits = Limits { interrupt, ..Limits::depth(run::bench_depth(machine)) };
+    let run = Run::measure(&mut machine::searcher(machine, simulator)?, &run::built_in()?, &limits)?;
+    Ok(nodes_and_speed(&[run]))
 }
 
 fn text(names: &[String], runs: &[Run]) -> String {

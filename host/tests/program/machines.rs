@@ -46,10 +46,8 @@ fn weights_are_found_beside_the_file_that_names_them() {
     let top = folder.write("top.toml", "base = 'bases/low.toml'");
     let weights = machine(&[&top])["evaluation"]["weights"].take();
     assert_eq!(Path::new(weights.as_str().unwrap()), Path::new(&folder.path("bases/mine.toml")));
-    assert_eq!(
-        machine(&[&folder.write("built-in.toml", "evaluation.weights = 'material'")])["evaluation"]["weights"],
-        "material"
-    );
+    let built_in = folder.write("built-in.toml", "evaluation.weights = 'material'");
+    assert_eq!(machine(&[&built_in])["evaluation"]["weights"], "material");
 }
 
 #[test]
@@ -84,10 +82,8 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         assert_refused(&["machines", &file], &["bad.toml, line 2", cause]);
     }
     assert_refused(&["machines", &folder.write("empty.toml", "\n")], &["empty.toml holds no key"]);
-    assert_refused(
-        &["machines", &folder.write("new.toml", "format = 2\nfuture = [1]")],
-        &["line 1", "format 1, not 2"],
-    );
+    folder.write("new.toml", "format = 2\nfuture = [1]");
+    folder.assert_refused("machines new.toml", &["line 1", "format 1, not 2"]);
 }
 
 #[test]
@@ -95,10 +91,8 @@ fn a_bad_chain_is_refused() {
     let folder = Folder::new();
     folder.write("b.toml", "base = './a.toml'");
     assert_refused(&["machines", &folder.write("a.toml", "base = 'b.toml'")], &["a.toml is its own base"]);
-    assert_refused(
-        &["machines", &folder.write("c.toml", "\nbase = 'gone.toml'")],
-        &["c.toml, line 2", "gone.toml"],
-    );
+    folder.write("c.toml", "\nbase = 'gone.toml'");
+    folder.assert_refused("machines c.toml", &["c.toml, line 2", "gone.toml"]);
     folder.write("0.toml", "format = 1");
     let chain: Vec<String> =
         (1..=16).map(|n| folder.write(&format!("{n}.toml"), format!("base = '{}.toml'", n - 1))).collect();

@@ -71,16 +71,10 @@ impl Openings {
         let mut games = named.map(|named| Ok(named?.game)).collect::<Result<Vec<_>>>()?;
         let all = games.len();
         games.retain(|game| referee::by_the_rules(game).is_none());
-        ensure!(
-            !games.is_empty(),
-            "every game in {} is over already; --opening-plies cuts them",
-            path.display()
-        );
-        if games.len() < all {
-            output::note(format!(
-                "warning: left out {} openings whose game is over already",
-                all - games.len()
-            ));
+        let over = all - games.len();
+        ensure!(over < all, "every game in {} is over already; --opening-plies cuts them", path.display());
+        if over > 0 {
+            output::note(format!("warning: left out {over} openings whose game is over already"));
         }
         games.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         Ok(Openings::Listed(games))

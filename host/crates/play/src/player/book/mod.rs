@@ -27,12 +27,12 @@ const PROMOTIONS: [Option<Role>; 5] =
     [None, Some(Role::Knight), Some(Role::Bishop), Some(Role::Rook), Some(Role::Queen)];
 
 /// Where a player's book is kept: in a file, or in the program.
-pub trait Store: Read + Seek + Send {}
+trait Store: Read + Seek + Send {}
 impl<R: Read + Seek + Send> Store for R {}
 
 /// An opened book.
-pub struct Book<R = Box<dyn Store>> {
-    source: R,
+pub struct Book {
+    source: Box<dyn Store>,
     entries: u64,
 }
 
@@ -52,7 +52,7 @@ impl Entry {
 impl Book {
     /// The book that needs no file.
     pub fn built_in() -> Result<Book> {
-        Book::from_source(Box::new(Cursor::new(BUILT_IN)) as Box<dyn Store>)
+        Book::from_source(Cursor::new(BUILT_IN))
     }
 
     /// Opens the book at `path`, and refuses a file that cannot be one.
@@ -62,19 +62,17 @@ impl Book {
             if let Some(format) = compression::open(path)?.format {
                 bail!("it is compressed with {format}, so unpack it first");
             }
-            Book::from_source(Box::new(File::open(path)?) as Box<dyn Store>)
+            Book::from_source(File::open(path)?)
         };
         open().with_context(|| format!("cannot use the book {}", path.display()))
     }
-}
 
-impl<R: Read + Seek> Book<R> {
     /// A book in any store of bytes.
-    pub fn from_source(mut source: R) -> Result<Book<R>> {
+    pub fn from_source(mut source: impl Read + Seek + Send + 'static) -> Result<Book> {
         let bytes = source.seek(SeekFrom::End(0))?;
         ensure!(bytes > 0, "it is empty");
         ensure!(bytes % ENTRY_BYTES == 0, "its {bytes} bytes are not whole Polyglot entries of 16 bytes");
-        let mut book = Book { source, entries: bytes / ENTRY_BYTES };
+        let mut book = Book { source: Box::new(source), entries: bytes / ENTRY_BYTES };
         let mut previous = 0;
         for index in (0..book.entries).step_by(book.entries.div_ceil(SAMPLED_KEYS) as usize) {
             let (key, number) = (book.entry(index)?.key, index + 1);
@@ -162,9 +160,9 @@ mod tests {
     const D2D4: u16 = 0o1333;
     const G1F3: u16 = 0o0625;
 
-    fn book(entries: &[(u64, u16, u16)]) -> Result<Book<Cursor<Vec<u8>>>> {
+    fn book(entries: &[(u64, u16, u16)]) -> Result<Book> {
         let pack = |&(key, code, weight): &(u64, u16, u16)| Entry { key, code, weight }.to_bytes();
-        Book::from_source(Cursor::new(entries.iter().flat_map(pack).collect()))
+        Book::from_source(Cursor::new(entries.iter().flat_map(pack).collect::<Vec<u8>>()))
     }
 
     fn position(fen: &str) -> Chess {
@@ -214,7 +212,7 @@ mod tests {
 
     #[test]
     fn refuses_files_that_are_no_books() {
-        let refusal = |bytes: &[u8]| Book::from_source(Cursor::new(bytes)).err().unwrap().to_string();
+        let refusal = |bytes: &'static [u8]| Book::from_source(Cursor::new(bytes)).err().unwrap().to_string();
         assert!(refusal(b"").contains("empty"));
         assert!(refusal(&[0; 20]).contains("20 bytes"));
         assert!(refusal(b"[Event \"Casual\"]1. e4 e5 2. Nf3\n").contains("entry 2 is out of order"));
