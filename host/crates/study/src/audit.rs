@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use anyhow::Result;
-use chipsim::{Bound, Score};
+use chipsim::Bound;
 use search::{Audit, Cause, Finding, KeepFromChip, Limits, Machine, Outcome, Searcher};
 use serde::Serialize;
 use serde_json::Value;
-use shakmaty::{Chess, Move, Position};
 
-use super::Resources;
+use crate::Resources;
+use crate::run::{ShownScore, uci_line};
+use plywire_io::formats::fen;
 use plywire_io::formats::positions::Named;
-use plywire_io::formats::{fen, moves};
 use plywire_io::machine;
 use plywire_io::output::{self, grouped, ratio};
 use plywire_io::plot::figure;
@@ -48,19 +48,13 @@ pub struct Totals {
     changed_scores: u64,
     examples: Vec<Example>,
     changes: Vec<Change>,
-    #[serde(flatten)]
-    work: Work,
-    /// With `search.keep_from_chip`, the same audit of the machine that keeps nothing.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    keeping_nothing: Option<Box<Totals>>,
-}
-
-/// What the searches took as the machine makes them, without the audit's own.
-#[derive(Default, Serialize)]
-struct Work {
+    /// This and the next two are of the searches as the machine makes them, without the audit's own.
     simulated_seconds: f64,
     host_positions: u64,
     chip_positions: u64,
+    /// With `search.keep_from_chip`, the same audit of the machine that keeps nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keeping_nothing: Option<Box<Totals>>,
 }
 
 #[derive(Default, Serialize)]
@@ -99,10 +93,8 @@ struct Change {
 /// A score for the side to move, and the line behind it if that is known.
 #[derive(Serialize)]
 struct Verdict {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score_cp: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score_mate: Option<i32>,
+    #[serde(flatten)]
+    score: ShownScore,
     /// `exact`, `lower` or `upper`: most jobs only ask on which side of a window the score lies.
     bound: &'static str,
     line: Vec<String>,
@@ -148,9 +140,9 @@ pub fn audit(
 impl Totals {
     fn add(&mut self, named: &Named, audit: &Audit, most: usize) {
         let statistics = &audit.outcome.statistics;
-        self.work.simulated_seconds += statistics.elapsed.seconds();
-        self.work.host_positions += statistics.host_positions();
-        self.work.chip_positions += statistics.chips.positions();
+        self.simulated_seconds += statistics.elapsed.seconds();
+        self.host_positions += statistics.host_positions();
+        self.chip_positions += statistics.chips.positions();
         self.searches += 1;
         self.jobs += audit.jobs;
         self.wrong_jobs.castling += audit.wrong_by_cause[Cause::Castling as usize];
@@ -164,8 +156,11 @@ impl Totals {
         if audit.outcome.best_move() != audit.corrected.best_move() {
             self.changed_moves += 1;
             let root = named.game.position();
-            let verdict =
-                |outcome: &Outcome| Verdict::new(outcome.best().score, 0, root, &outcome.best().moves);
+            let verdict = |outcome: &Outcome| Verdict {
+                score: ShownScore::new(outcome.best().score, 0),
+                bound: "exact",
+                line: uci_line(root, &outcome.best().moves),
+            };
             if self.changes.len() < most {
                 let (blind, sighted) = (verdict(&audit.outcome), verdict(&audit.corrected));
                 self.changes.push(Change { id: named.id.clone(), fen: fen::write(root), blind, sighted });
@@ -183,9 +178,9 @@ impl Totals {
             row("  repetition", |totals| grouped(totals.wrong_jobs.repetition as f64)),
             row("changed root scores", |totals| grouped(totals.changed_scores as f64)),
             row("changed root moves", |totals| grouped(totals.changed_moves as f64)),
-            row("simulated seconds", |totals| figure(totals.work.simulated_seconds)),
-            row("positions on the host", |totals| grouped(totals.work.host_positions as f64)),
-            row("positions on chips", |totals| grouped(totals.work.chip_positions as f64)),
+            row("simulated seconds", |totals| figure(totals.simulated_seconds)),
+            row("positions on the host", |totals| grouped(totals.host_positions as f64)),
+            row("positions on chips", |totals| grouped(totals.chip_positions as f64)),
         ];
         let kept = self.machine["search"]["keep_from_chip"].as_str().unwrap_or_default();
         output::table(["search.keep_from_chip", "nothing", kept], rows, 1)
@@ -208,12 +203,13 @@ impl Example {
     fn new(named: &Named, finding: &Finding) -> Example {
         let causes = CAUSES.iter().filter(|(cause, _)| finding.causes.contains(cause));
         let verdict = |score, line| Verdict {
+            score: ShownScore::new(score, finding.path.len()),
             bound: match finding.window.bound(score) {
                 Bound::Exact => "exact",
                 Bound::Lower => "lower",
                 Bound::Upper => "upper",
             },
-            ..Verdict::new(score, finding.path.len(), &finding.position, line)
+            line: uci_line(&finding.position, line),
         };
         Example {
             id: named.id.clone(),
@@ -229,47 +225,15 @@ impl Example {
     }
 }
 
-impl Verdict {
-    /// Mates are counted from the position, which lies `ply` below the root.
-    fn new(score: Score, ply: usize, position: &Chess, line: &[Move]) -> Verdict {
-        let score_mate =
-            score.mate_ply().map(|mate| score.0.signum() * mate.saturating_sub(ply).div_ceil(2) as i32);
-        Verdict {
-            score_cp: score_mate.is_none().then_some(score.0),
-            score_mate,
-            bound: "exact",
-            line: uci_line(position, line),
-        }
-    }
-}
-
-/// Moves in UCI's notation.
-pub(super) fn uci_line(start: &Chess, line: &[Move]) -> Vec<String> {
-    let mut position = start.clone();
-    let play = |&played: &Move| {
-        let text = moves::uci(&position, played);
-        position.play_unchecked(played);
-        text
-    };
-    line.iter().map(play).collect()
-}
-
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.score_mate {
-            Some(moves @ 1..) => write!(f, "mate in {moves}")?,
-            Some(moves) => write!(f, "mated in {}", -moves)?,
-            None => write!(f, "{:+.2}", f64::from(self.score_cp.unwrap_or(0)) / 100.0)?,
-        }
-        match self.bound {
-            "lower" => write!(f, " or better")?,
-            "upper" => write!(f, " or worse")?,
-            _ => {}
-        }
-        if !self.line.is_empty() {
-            write!(f, ":")?;
-        }
-        self.line.iter().try_for_each(|played| write!(f, " {played}"))
+        let bound = match self.bound {
+            "lower" => " or better",
+            "upper" => " or worse",
+            _ => "",
+        };
+        let colon = if self.line.is_empty() { "" } else { ": " };
+        write!(f, "{}{bound}{colon}{}", self.score, self.line.join(" "))
     }
 }
 
@@ -296,10 +260,8 @@ impl fmt::Display for Totals {
             writeln!(f, "  job        {fen}, depth {depth}\n  chip       {blind}\n  all rules  {sighted}")?;
         }
         for Change { id, fen, blind, sighted } in &self.changes {
-            writeln!(
-                f,
-                "\nchanged move: {id}\n  root       {fen}\n  machine    {blind}\n  all rules  {sighted}"
-            )?;
+            writeln!(f, "\nchanged move: {id}")?;
+            writeln!(f, "  root       {fen}\n  machine    {blind}\n  all rules  {sighted}")?;
         }
         Ok(())
     }

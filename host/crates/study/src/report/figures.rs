@@ -5,7 +5,6 @@ use search::Machine;
 use serde::Serialize;
 
 use super::findings::{Findings, thin};
-use super::strength_figures::by_time;
 use crate::run::RunRecord;
 use crate::sweep::{Measured, Summary};
 use plywire_io::output::{grouped, ratio};
@@ -46,15 +45,14 @@ impl Findings<'_> {
 
     fn time_to_depth(&self, key: Option<usize>) -> Result<Figure> {
         let mut series = self.series(key, by_time);
-        series.push(
-            self.line("host alone", self.best, |x, point| Mark::new(x, point.typical_seconds_alone)).dashed(),
-        );
-        let title = format!("Time to depth {}{}", self.specification.depth, self.held(self.best, key));
+        let alone = self.line("host alone", self.best, |x, point| Mark::new(x, point.typical_seconds_alone));
+        series.push(alone.dashed());
+        let held = self.held(self.best, key);
+        let title = format!("Time to depth {}{held}", self.specification.depth);
         let plot = LinePlot::new(title, self.split_axis(), Axis::log("typical simulated seconds"), series);
         let caption = format!(
-            "Typical time to depth{}. Bars are the intervals of each point's ratio to the best, which so has none. \
-             The dashed line is the best line's host alone.",
-            self.held(self.best, key)
+            "Typical time to depth{held}. Bars are the intervals of each point's ratio to the best, which so has none. \
+             The dashed line is the best line's host alone."
         );
         let name = key.map_or("time".to_owned(), |key| format!("time-by-{}", self.file_word(key)));
         Figure::new(name, plot.svg(), caption)
@@ -74,8 +72,8 @@ impl Findings<'_> {
             title: format!("Time to depth {}, in typical simulated seconds", self.specification.depth),
             unit: "s".to_owned(),
             column_label: self.label(self.split),
-            columns: columns.iter().map(|&point| self.value(point, self.split).to_owned()).collect(),
-            row_label: self.grid.keys()[key].key.clone(),
+            columns: self.splits(&columns),
+            row_label: self.key(key).to_owned(),
             rows: self.along(self.best, key, MOST_ROWS).into_iter().map(row).collect(),
         };
         let caption = format!(
@@ -98,14 +96,9 @@ impl Findings<'_> {
         let extra = plot("Extra work", Axis::linear("% more positions than the host alone"), |x, point| {
             Mark::new(x, 100.0 * point.extra_positions)
         });
-        Ok(vec![
-            Figure::new("speed", rate, format!("Positions of host and chips together{held}."))?,
-            Figure::new(
-                "extra-work",
-                extra,
-                format!("Positions beyond those of the same search in software{held}."),
-            )?,
-        ])
+        let about_rate = format!("Positions of host and chips together{held}.");
+        let about_extra = format!("Positions beyond those of the same search in software{held}.");
+        Ok(vec![Figure::new("speed", rate, about_rate)?, Figure::new("extra-work", extra, about_extra)?])
     }
 
     /// How busy each part is along the split, and what the best point's chips do.
@@ -139,7 +132,7 @@ impl Findings<'_> {
         let plot = BarPlot {
             title: title.to_owned(),
             measure: "% of the search's simulated time".to_owned(),
-            row_label: self.grid.keys()[self.split].key.clone(),
+            row_label: self.key(self.split).to_owned(),
             parts: parts.map(str::to_owned).to_vec(),
             rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
         };
@@ -147,11 +140,8 @@ impl Findings<'_> {
     }
 
     fn along(&self, start: usize, key: usize, most: usize) -> Vec<usize> {
-        thin(
-            self.grid.line(start, key).collect(),
-            most,
-            self.grid.moved(start, key, self.grid.value(self.best, key)),
-        )
+        let as_the_best = self.grid.moved(start, key, self.grid.value(self.best, key));
+        thin(self.grid.line(start, key).collect(), most, as_the_best)
     }
 
     pub(super) fn series(&self, key: Option<usize>, mark: fn(f64, &Summary) -> Mark) -> Vec<Series> {
@@ -166,17 +156,17 @@ impl Findings<'_> {
     }
 
     pub(super) fn split_axis(&self) -> Axis {
-        let points = self.along(self.best, self.split, MOST_MARKS).into_iter();
-        Axis::named(
-            self.label(self.split),
-            points.map(|point| self.value(point, self.split).to_owned()).collect(),
-        )
+        Axis::named(self.label(self.split), self.splits(&self.along(self.best, self.split, MOST_MARKS)))
+    }
+
+    fn splits(&self, points: &[usize]) -> Vec<String> {
+        points.iter().map(|&point| self.value(point, self.split).to_owned()).collect()
     }
 
     fn label(&self, key: usize) -> String {
-        let name = &self.grid.keys()[key].key;
+        let name = self.key(key);
         match Machine::key(name).map_or("", |key| key.unit) {
-            "" => name.clone(),
+            "" => name.to_owned(),
             "plies" if name == "chip.plies" => format!("{name} (plies searched on the chip)"),
             unit => format!("{name} ({unit})"),
         }
@@ -184,8 +174,12 @@ impl Findings<'_> {
 
     /// A key as part of a file's name. It may come from a shard, so it is not trusted to be one.
     fn file_word(&self, key: usize) -> String {
-        self.grid.keys()[key].key.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+        self.key(key).replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
     }
+}
+
+pub(super) fn by_time(x: f64, point: &Summary) -> Mark {
+    Mark { x, y: point.typical_seconds }
 }
 
 fn single_bars(title: &str, measure: &str, row_label: &str, counts: Vec<(String, u64)>) -> BarPlot {
@@ -206,17 +200,12 @@ fn cycles(run: &RunRecord) -> BarPlot {
 }
 
 fn job_sizes(run: &Measured) -> BarPlot {
+    let least = |bucket: usize| (bucket as f64 - 1.0).exp2();
     let name = |bucket: usize| match bucket {
         0 | 1 => bucket.to_string(),
-        _ => {
-            format!("{} to {}", grouped((bucket as f64 - 1.0).exp2()), grouped((bucket as f64).exp2() - 1.0))
-        }
+        _ => format!("{} to {}", grouped(least(bucket)), grouped(least(bucket + 1) - 1.0)),
     };
     let buckets = run.job_sizes.iter().enumerate().skip_while(|&(_, &jobs)| jobs == 0);
-    single_bars(
-        "Job sizes",
-        "jobs",
-        "positions in a job",
-        buckets.map(|(bucket, &jobs)| (name(bucket), jobs)).collect(),
-    )
+    let counts = buckets.map(|(bucket, &jobs)| (name(bucket), jobs)).collect();
+    single_bars("Job sizes", "jobs", "positions in a job", counts)
 }

@@ -73,10 +73,8 @@ impl<'a> Findings<'a> {
         let (evidence, rules) = (&self.results.evidence, self.results.folder.plan.rules());
         let Some(best) = evidence.best_of(fitting.iter().copied()) else { return fitting };
         let comparisons = fitting.len() * (fitting.len() - 1) / 2;
-        fitting
-            .into_iter()
-            .filter(|&point| !rules.is_beaten(evidence.gap(point, best, comparisons)))
-            .collect()
+        let holds_on = |&point: &usize| !rules.is_beaten(evidence.gap(point, best, comparisons));
+        fitting.into_iter().filter(holds_on).collect()
     }
 
     /// The share that a point takes of the device's fullest resource.
@@ -99,13 +97,17 @@ impl<'a> Findings<'a> {
         by_area.into_iter().map(|(.., point)| point).collect()
     }
 
+    pub fn key(&self, key: usize) -> &'a str {
+        &self.grid.keys()[key].key
+    }
+
     pub fn value(&self, point: usize, key: usize) -> &'a str {
         &self.grid.keys()[key].values[self.grid.value(point, key)]
     }
 
     /// `key = value` at a point.
     pub fn setting(&self, point: usize, key: usize) -> String {
-        format!("{} = {}", self.grid.keys()[key].key, self.value(point, key))
+        format!("{} = {}", self.key(key), self.value(point, key))
     }
 
     /// ` (at key = value, ...)` for the keys that a comparison holds still, or nothing if there are none.

@@ -6,49 +6,38 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::findings::Findings;
-use crate::sweep::{Basis, Causes, Plan, RunId};
+use crate::sweep::{Basis, Causes, RunId};
 use plywire_io::interval::Interval;
 
 /// The fields of `results.json`.
 #[derive(Serialize)]
 pub struct Fields<'a> {
-    answer: String,
-    warnings: Vec<String>,
-    best: usize,
-    tied: &'a [usize],
-    cheapest: usize,
-    front: Vec<usize>,
-    ranked_by: Basis,
-    reached_precision: bool,
-    idle_keys: Vec<&'a str>,
-    limited_by: Option<&'static str>,
-    /// By part, the best point's speed-up with that part twice as fast.
-    gains: Option<Map<String, Value>>,
-    study: &'a Plan,
+    #[serde(flatten)]
+    conclusions: Value,
     points: Points<'a>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(findings: &'a Findings) -> Fields<'a> {
         let (results, causes) = (findings.results, findings.results.causes.as_ref());
-        let gains = |causes: &Causes| {
-            causes.by_gain().into_iter().flat_map(|(part, gain)| with_ends(part.name(), gain)).collect()
+        let gains = |causes: &Causes| -> Map<_, _> {
+            causes.gains.iter().flat_map(|&(part, gain)| with_ends(part.name(), gain)).collect()
         };
-        Fields {
-            answer: findings.answer(),
-            warnings: findings.warnings(),
-            best: findings.best,
-            tied: &results.standings.tied,
-            cheapest: findings.cheapest[0],
-            front: findings.front(),
-            ranked_by: findings.basis(),
-            reached_precision: results.standings.is_precise,
-            idle_keys: findings.idle_keys.iter().map(|&key| findings.grid.keys()[key].key.as_str()).collect(),
-            limited_by: causes.map(Causes::limited_by),
-            gains: causes.map(gains),
-            study: &results.folder.plan,
-            points: Points(findings),
-        }
+        let conclusions = json!({
+            "answer": findings.answer(),
+            "warnings": findings.warnings(),
+            "best": findings.best,
+            "tied": results.standings.tied,
+            "cheapest": findings.cheapest[0],
+            "front": findings.front(),
+            "ranked_by": findings.basis(),
+            "reached_precision": results.standings.is_precise,
+            "idle_keys": findings.idle_keys.iter().map(|&key| findings.key(key)).collect::<Vec<_>>(),
+            "limited_by": causes.map(Causes::limited_by),
+            "gains": causes.map(gains),
+            "study": results.folder.plan,
+        });
+        Fields { conclusions, points: Points(findings) }
     }
 }
 

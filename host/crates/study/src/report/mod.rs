@@ -46,8 +46,8 @@ impl ReportFiles {
     pub fn write(&self, results: &Results) -> Result<()> {
         let findings = Findings::new(results)?;
         self.json.write_json(&Fields::new(&findings))?;
-        self.points.write_with(|file| sheets::write_points(&findings, file))?;
-        self.positions.write_with(|file| sheets::write_positions(results, file))?;
+        self.points.write_with(|file| sheets::write(&findings, file, sheets::totals))?;
+        self.positions.write_with(|file| sheets::write(&findings, file, sheets::searches))?;
         self.machine.write(results.folder.plan.portable_machine_file())?;
         page::write(&findings, &self.page)
     }

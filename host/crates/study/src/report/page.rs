@@ -8,7 +8,7 @@ use serde_json::json;
 use super::figures::Figure;
 use super::findings::Findings;
 use crate::run::RunRecord;
-use crate::sweep::{Plan, RunId, folder};
+use crate::sweep::{Plan, folder};
 use plywire_io::files::{self, OutputFile};
 use plywire_io::output::grouped;
 use plywire_io::plot::figure;
@@ -19,8 +19,7 @@ const MOST_ROWS: usize = 40;
 /// Writes the page and the plots into the study's folder.
 pub fn write(findings: &Findings, file: &OutputFile) -> Result<()> {
     let (folder, specification) = (&findings.results.folder, findings.specification);
-    let best = folder.measured(RunId::Point(findings.best))?;
-    let reference = folder.measured(specification.reference(findings.best))?;
+    let (best, reference) = folder.with_reference(findings.best)?;
     let table = |points: Vec<usize>| sheet(points.len(), findings.table(points.into_iter().take(MOST_ROWS)));
     let chapters = [
         ("Strength", findings.strength_figures()?, None),

@@ -13,15 +13,12 @@ const MOST_VALUES: usize = 10;
 impl Findings<'_> {
     /// The best points, the cheapest of them, and what limits the best.
     pub fn answer(&self) -> String {
-        let idle = self.idle_keys.iter().map(|&key| {
-            format!("{} changed nothing: its values all gave the same searches.", self.grid.keys()[key].key)
-        });
-        let sentences = [self.verdict()].into_iter().chain(idle);
-        let limit = self.results.causes.as_ref().map(limit);
-        let mut sentences: Vec<_> = sentences.chain(limit).collect();
-        if self.idle_keys.contains(&self.split) {
-            sentences[..=self.idle_keys.len()].rotate_left(1);
-        }
+        let idle =
+            |&key| format!("{} changed nothing: its values all gave the same searches.", self.key(key));
+        let mut sentences: Vec<_> = self.idle_keys.iter().map(idle).collect();
+        sentences
+            .insert(if self.idle_keys.contains(&self.split) { sentences.len() } else { 0 }, self.verdict());
+        sentences.extend(self.results.causes.as_ref().map(limit));
         sentences.join(" ")
     }
 
@@ -37,25 +34,21 @@ impl Findings<'_> {
             return format!("Each point {merit}.{price}");
         }
         if tied.len() <= 1 {
-            let key = self.grid.keys()[self.split].key.as_str();
-            let noun = if SPLITS.contains(&key) { "split" } else { "setting" };
+            let noun = if SPLITS.contains(&self.key(self.split)) { "split" } else { "setting" };
             let price =
                 if costs_differ { format!(" It is cheapest with {settings}.") } else { String::new() };
             return format!("The best {noun} is {}: it {merit}.{price}", self.name(self.best));
         }
+        let count = grouped(all.len() as f64);
         let who = match tied.len() {
             _ if all.len() == self.points.len() => {
-                format!("All {} points are tied", grouped(all.len() as f64))
+                format!("All {count} points are tied")
             }
             ..=MOST_NAMED => {
                 let names: Vec<_> = tied.iter().map(|&point| self.name(point)).collect();
                 format!("These are tied for best: {}", names.join("; "))
             }
-            _ => format!(
-                "{} points are tied for best, with {}",
-                grouped(all.len() as f64),
-                self.values_of(&tied)
-            ),
+            _ => format!("{count} points are tied for best, with {}", self.values_of(&tied)),
         };
         let price =
             if costs_differ { format!("The cheapest is {settings}") } else { "They cost the same".into() };
@@ -128,12 +121,8 @@ impl Findings<'_> {
             true => format!("stays {}", bests[0]),
             false => format!("goes {}", bests.join(", ")),
         };
-        let [name, split] = [key, self.split].map(|key| &self.grid.keys()[key].key);
-        format!(
-            "As {name} goes {}, the best {split} {course}{}.",
-            values.join(", "),
-            self.held(self.best, Some(key))
-        )
+        let (name, split, held) = (self.key(key), self.key(self.split), self.held(self.best, Some(key)));
+        format!("As {name} goes {}, the best {split} {course}{held}.", values.join(", "))
     }
 
     /// Where the figures could mislead.
@@ -173,7 +162,7 @@ impl Findings<'_> {
     }
 
     fn judge_warning(&self) -> Option<String> {
-        self.points[self.best].prediction?.outgrows_judge.then(|| {
+        self.points[self.best].prediction?.outgrows_judge().then(|| {
             "The best point's moves are about as good as the judge's, so its Elo is understated. Give more \
              --judge-positions or fewer --seconds."
                 .to_owned()
@@ -212,7 +201,7 @@ impl Findings<'_> {
     /// The root's moves are always the host's, so the chip never has more than the depth less one.
     fn edge_warning(&self) -> Option<String> {
         let plies: i32 = self.value(self.best, self.split).parse().ok()?;
-        let is_split = self.basis() == Basis::Time && self.grid.keys()[self.split].key == SPLITS[0];
+        let is_split = self.basis() == Basis::Time && self.key(self.split) == SPLITS[0];
         (is_split && plies >= self.specification.depth - 1).then(|| {
             "At the best split the host keeps only the root. A deeper search may have another best split."
                 .to_owned()
@@ -221,15 +210,13 @@ impl Findings<'_> {
 }
 
 fn limit(causes: &Causes) -> String {
-    let gains = causes.by_gain().map(|(part, gain)| format!("the {} {}", part.name(), change(gain)));
+    let gains = causes.gains.iter().map(|&(part, gain)| format!("the {} {}", part.name(), change(gain)));
+    let gains = gains.collect::<Vec<_>>().join(", ");
     let cause = match causes.lack_of_work {
         Some(share) => format!("parallelism: its chips lack work for {} of the search", percent(share)),
         None => format!("the {}", causes.limited_by()),
     };
-    format!(
-        "It is limited by {cause}. Its speed gains, from making one part twice as fast, are: {}.",
-        gains.join(", ")
-    )
+    format!("It is limited by {cause}. Its speed gains, from making one part twice as fast, are: {gains}.")
 }
 
 /// A ratio as a change in percent, or a large one as a factor, with its interval.

@@ -1,5 +1,6 @@
-//! A study's results as CSV.
+//! A study's results as CSV. Scripts are written against the names and places of the columns.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use anyhow::Result;
@@ -7,123 +8,125 @@ use anyhow::Result;
 use super::findings::Findings;
 use super::json::comparisons;
 use crate::run::ShownScore;
-use crate::sweep::{Results, RunId, Summary};
 use plywire_io::formats::escape;
+use plywire_io::output::ratio;
 
-type Cell = fn(&Summary) -> String;
+/// Each cell, with the name of its column.
+type Row = Vec<(String, String)>;
 
-/// Scripts are written against these names and places.
-const COLUMNS: [(&str, Cell); 35] = [
-    ("simulated_seconds_to_depth", |point| point.seconds.to_string()),
-    ("simulated_seconds_p10", |point| point.spread.0.to_string()),
-    ("simulated_seconds_p90", |point| point.spread.1.to_string()),
-    ("reference_seconds_to_depth", |point| point.reference_seconds.to_string()),
-    ("simulated_positions_per_second", |point| point.positions_per_second.to_string()),
-    ("positions", |point| point.positions.to_string()),
-    ("chip_share", |point| point.chip_share.to_string()),
-    ("extra_positions", |point| point.extra_positions.to_string()),
-    ("move_agreement", |point| point.move_agreement.to_string()),
-    ("jobs", |point| point.jobs.to_string()),
-    ("positions_per_job", |point| point.positions_per_job.to_string()),
-    ("frames", |point| point.frames.to_string()),
-    ("bytes", |point| point.bytes.to_string()),
-    ("host_utilisation", |point| point.utilisation.host.to_string()),
-    ("link_utilisation", |point| point.utilisation.link.to_string()),
-    ("chip_utilisation", |point| point.utilisation.chip.to_string()),
-    ("bottleneck", |point| point.bottleneck.clone()),
-    ("games", |point| point.games.to_string()),
-    ("elo", |point| cell(point.elo.map(|elo| elo.value))),
-    ("elo_error", |point| cell(point.elo.map(|elo| elo.error))),
-    ("elo_low", |point| cell(point.elo.map(|elo| elo.interval().low))),
-    ("elo_high", |point| cell(point.elo.map(|elo| elo.interval().high))),
-    ("mean_loading_seconds", |point| point.loading_seconds.to_string()),
-    ("mean_search_seconds", |point| (point.seconds - point.loading_seconds).to_string()),
-    ("total_busy_cycles", |point| point.busy_cycles.to_string()),
-    ("share_waiting_for_work", |point| point.chip_waiting.work.to_string()),
-    ("share_waiting_for_link", |point| point.chip_waiting.link.to_string()),
-    ("share_waiting_for_host", |point| point.chip_waiting.host.to_string()),
-    ("clock_mhz", |point| point.clock_mhz.to_string()),
-    ("total_luts", |point| cell(point.cost.map(|cost| cost.luts))),
-    ("total_flip_flops", |point| cell(point.cost.map(|cost| cost.flip_flops))),
-    ("total_brams", |point| cell(point.cost.map(|cost| cost.brams))),
-    ("total_dsps", |point| cell(point.cost.map(|cost| cost.dsps))),
-    ("estimated_mhz", |point| cell(point.cost.map(|cost| cost.mhz))),
-    ("fits", |point| cell(point.cost.map(|cost| cost.fits))),
-];
-
-fn cell(figure: Option<impl ToString>) -> String {
-    figure.map(|figure| figure.to_string()).unwrap_or_default()
-}
-
-pub fn write_points(findings: &Findings, file: &mut dyn Write) -> Result<()> {
-    let raced = comparisons(findings, 0);
-    let names = COLUMNS.iter().map(|&(name, _)| name).chain(raced.iter().map(|(name, _)| name.as_str()));
-    let mut sheet = Sheet::new(findings.results, file, names)?;
-    for (point, summary) in findings.points.iter().enumerate() {
-        let raced = comparisons(findings, point).into_iter();
-        let raced = raced.map(|(_, value)| cell(Some(value).filter(|value| !value.is_null())));
-        sheet.row(point, COLUMNS.iter().map(|(_, cell)| cell(summary)).chain(raced))?;
-    }
-    Ok(sheet.writer.flush()?)
-}
-
-pub fn write_positions(results: &Results, file: &mut dyn Write) -> Result<()> {
-    let specification = &results.folder.plan.specification;
-    let columns = [
-        "id",
-        "fen",
-        "best_move",
-        "reference_move",
-        "score_cp",
-        "score_mate",
-        "positions",
-        "simulated_seconds",
-        "loading_seconds",
-    ];
-    let mut sheet = Sheet::new(results, file, columns)?;
-    for point in 0..results.points.len() {
-        let ours = results.folder.measured(RunId::Point(point))?.run.results;
-        let theirs = results.folder.measured(specification.reference(point))?.run.results;
-        for ((subject, found), reference) in specification.positions.iter().zip(ours).zip(theirs) {
-            let moves = [found.best_move, reference.best_move].map(Option::unwrap_or_default);
-            let scores = match found.score {
-                ShownScore::Centipawns(score) => [score.to_string(), String::new()],
-                ShownScore::Mate(moves) => [String::new(), moves.to_string()],
-            };
-            let work = [found.positions.to_string(), found.simulated_seconds.to_string()];
-            let loading = [cell(found.loading_seconds)];
-            sheet.row(
-                point,
-                [[subject.id.clone(), found.fen], moves, scores, work].concat().into_iter().chain(loading),
-            )?;
+/// Writes the rows of each point, after the machine, the depth and the point's values.
+pub fn write(
+    findings: &Findings,
+    file: &mut dyn Write,
+    rows: fn(&Findings, usize) -> Result<Vec<Row>>,
+) -> Result<()> {
+    let (plan, mut sheet) = (&findings.results.folder.plan, csv::Writer::from_writer(file));
+    for point in 0..findings.points.len() {
+        let mut start = row(&[("machine", &plan.name), ("depth", &plan.specification.depth)]);
+        let keys = findings.grid.keys().iter().map(|varied| varied.key.clone());
+        start.extend(keys.zip(findings.grid.values(point).map(str::to_owned)));
+        for (place, rest) in rows(findings, point)?.iter().enumerate() {
+            if (point, place) == (0, 0) {
+                sheet.write_record(start.iter().chain(rest).map(|(name, _)| name))?;
+            }
+            sheet.write_record(start.iter().chain(rest).map(|(_, cell)| escape::csv(cell).into_owned()))?;
         }
     }
-    Ok(sheet.writer.flush()?)
+    Ok(sheet.flush()?)
 }
 
-/// A CSV file whose rows begin with the machine, the depth and a point's values.
-struct Sheet<'a> {
-    results: &'a Results,
-    writer: csv::Writer<&'a mut dyn Write>,
-}
-
-impl<'a> Sheet<'a> {
-    fn new(
-        results: &'a Results,
-        file: &'a mut dyn Write,
-        columns: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Self> {
-        let keys = results.folder.plan.specification.vary.keys().iter().map(|varied| varied.key.as_str());
-        let mut writer = csv::Writer::from_writer(file);
-        writer.write_record(["machine", "depth"].into_iter().chain(keys).chain(columns))?;
-        Ok(Sheet { results, writer })
+/// A point's one row of `results.csv`.
+pub fn totals(findings: &Findings, number: usize) -> Result<Vec<Row>> {
+    let (measured, alone) = findings.results.folder.with_reference(number)?;
+    let (point, run) = (&findings.points[number], &measured.run);
+    let mut times: Vec<f64> = run.results.iter().map(|found| found.simulated_seconds).collect();
+    times.sort_by(f64::total_cmp);
+    let mut cells = row(&[
+        ("simulated_seconds_to_depth", &point.seconds),
+        ("simulated_seconds_p10", &percentile(&times, 0.1)),
+        ("simulated_seconds_p90", &percentile(&times, 0.9)),
+        ("reference_seconds_to_depth", &ratio(alone.run.simulated_seconds, times.len() as f64)),
+        ("simulated_positions_per_second", &point.positions_per_second),
+        ("positions", &run.positions.total),
+        ("chip_share", &ratio(run.positions.chip as f64, run.positions.total as f64)),
+        ("extra_positions", &point.extra_positions),
+        ("move_agreement", &point.move_agreement),
+        ("jobs", &run.jobs),
+        ("positions_per_job", &point.positions_per_job),
+        ("frames", &run.frames),
+        ("bytes", &run.bytes),
+        ("host_utilisation", &run.utilisation.host),
+        ("link_utilisation", &run.utilisation.link),
+        ("chip_utilisation", &run.utilisation.chip),
+        ("bottleneck", &run.bottleneck),
+        ("games", &measured.games.as_ref().and_then(|report| report["games"].as_u64()).unwrap_or(0)),
+        ("elo", &or_empty(point.elo.map(|elo| elo.value))),
+        ("elo_error", &or_empty(point.elo.map(|elo| elo.error))),
+        ("elo_low", &or_empty(point.elo.map(|elo| elo.interval().low))),
+        ("elo_high", &or_empty(point.elo.map(|elo| elo.interval().high))),
+        ("mean_loading_seconds", &point.loading_seconds),
+        ("mean_search_seconds", &(point.seconds - point.loading_seconds)),
+        ("total_busy_cycles", &run.busy_cycles),
+        ("share_waiting_for_work", &run.chip_waiting.work),
+        ("share_waiting_for_link", &run.chip_waiting.link),
+        ("share_waiting_for_host", &run.chip_waiting.host),
+        ("clock_mhz", &point.clock_mhz),
+        ("total_luts", &or_empty(point.cost.map(|cost| cost.luts))),
+        ("total_flip_flops", &or_empty(point.cost.map(|cost| cost.flip_flops))),
+        ("total_brams", &or_empty(point.cost.map(|cost| cost.brams))),
+        ("total_dsps", &or_empty(point.cost.map(|cost| cost.dsps))),
+        ("estimated_mhz", &or_empty(point.cost.map(|cost| cost.mhz))),
+        ("fits", &or_empty(point.cost.map(|cost| cost.fits))),
+    ]);
+    for (name, value) in comparisons(findings, number) {
+        cells.push((name, or_empty((!value.is_null()).then_some(value))));
     }
+    Ok(vec![cells])
+}
 
-    fn row(&mut self, point: usize, cells: impl IntoIterator<Item = String>) -> Result<()> {
-        let plan = &self.results.folder.plan;
-        let values = plan.specification.vary.values(point).map(str::to_owned);
-        let row =
-            [plan.name.clone(), plan.specification.depth.to_string()].into_iter().chain(values).chain(cells);
-        Ok(self.writer.write_record(row.map(|cell| escape::csv(&cell).into_owned()))?)
+/// A point's rows of `positions.csv`.
+pub fn searches(findings: &Findings, point: usize) -> Result<Vec<Row>> {
+    let (ours, alone) = findings.results.folder.with_reference(point)?;
+    let searches = findings.specification.positions.iter().zip(ours.run.results).zip(alone.run.results);
+    let rows = searches.map(|((subject, found), reference)| {
+        let (centipawns, mate) = match found.score {
+            ShownScore::Centipawns(score) => (Some(score), None),
+            ShownScore::Mate(moves) => (None, Some(moves)),
+        };
+        row(&[
+            ("id", &subject.id),
+            ("fen", &found.fen),
+            ("best_move", &or_empty(found.best_move)),
+            ("reference_move", &or_empty(reference.best_move)),
+            ("score_cp", &or_empty(centipawns)),
+            ("score_mate", &or_empty(mate)),
+            ("positions", &found.positions),
+            ("simulated_seconds", &found.simulated_seconds),
+            ("loading_seconds", &or_empty(found.loading_seconds)),
+        ])
+    });
+    Ok(rows.collect())
+}
+
+fn row(cells: &[(&str, &dyn Display)]) -> Row {
+    cells.iter().map(|&(name, cell)| (name.to_owned(), cell.to_string())).collect()
+}
+
+fn or_empty(cell: Option<impl ToString>) -> String {
+    cell.map(|cell| cell.to_string()).unwrap_or_default()
+}
+
+fn percentile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * sorted.len().saturating_sub(1) as f64;
+    let at = |index: f64| sorted.get(index as usize).copied().unwrap_or(0.0);
+    at(place.floor()) + place.fract() * (at(place.ceil()) - at(place.floor()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_percentile_lies_between_its_neighbours() {
+        assert_eq!(super::percentile(&[1.0, 3.0, 11.0], 0.25), 2.0);
+        assert_eq!(super::percentile(&[4.0], 0.9), 4.0);
     }
 }

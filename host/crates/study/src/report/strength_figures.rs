@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::figures::Figure;
+use super::figures::{Figure, by_time};
 use super::findings::Findings;
 use crate::sweep::{Basis, Summary};
 use plywire_io::plot::{Axis, LinePlot, Mark, Series};
@@ -20,14 +20,8 @@ impl Findings<'_> {
         };
         let games =
             best.elo.map(|_| plot("elo", "Strength in games", "Games on the simulated clock", by_games));
-        let moves = best.prediction.map(|_| {
-            plot(
-                "predicted-elo",
-                "Predicted strength",
-                "Predicted from moves in equal simulated time",
-                by_moves,
-            )
-        });
+        let about = "Predicted from moves in equal simulated time";
+        let moves = best.prediction.map(|_| plot("predicted-elo", "Predicted strength", about, by_moves));
         games.into_iter().chain(moves).collect()
     }
 
@@ -54,10 +48,6 @@ impl Findings<'_> {
         let caption = "Each point of the front measured better than every smaller one. The table lists them.";
         Ok(vec![Figure::new("front", LinePlot::new(title, x, y, series).svg(), caption)?])
     }
-}
-
-pub(super) fn by_time(x: f64, point: &Summary) -> Mark {
-    Mark { x, y: point.typical_seconds }
 }
 
 fn by_moves(x: f64, point: &Summary) -> Mark {

@@ -15,7 +15,7 @@ use published::Experiment;
 pub use published::{PUBLISHED, Published};
 use report::Role;
 pub use report::{Figure, Report};
-use search::Handoff;
+use search::{Handoff, Machine};
 
 use crate::synthesis::survey;
 
@@ -30,20 +30,15 @@ pub fn reproduce(
     for &published in wanted {
         let mut figure = Figure::new(published, role(laboratory, published)?);
         let preset = published.preset;
+        let rate = |change: fn(&mut Machine)| rates::bench(laboratory, preset, change);
         figure.model = match published.experiment {
             Experiment::Generator => rates::generator(&laboratory.machine(preset)?),
             Experiment::Transistors => survey::generator_transistors()? as f64,
-            Experiment::Rate | Experiment::RateAndSensitivity | Experiment::StandIn => {
-                rates::bench(laboratory, preset)?
-            }
-            Experiment::Software => {
-                rates::bench_with(laboratory, preset, |machine| machine.search.handoff = Handoff::None)?
-            }
+            Experiment::Rate | Experiment::RateAndSensitivity | Experiment::StandIn => rate(|_| {})?,
+            Experiment::Software => rate(|machine| machine.search.handoff = Handoff::None)?,
             Experiment::RateBothWays => {
-                let rate =
-                    rates::bench_with(laboratory, preset, |machine| machine.chip.check_evasion = false)?;
-                figure.without_check_evasion = Some(rate);
-                rates::bench(laboratory, preset)?
+                figure.without_check_evasion = Some(rate(|machine| machine.chip.check_evasion = false)?);
+                rate(|_| {})?
             }
             Experiment::DeepRate => {
                 let point = rates::deep_search(laboratory, preset)?;

@@ -20,13 +20,8 @@ pub fn generator(machine: &Machine) -> f64 {
     ratio(machine.chip.clock_mhz * 1e6, (cycles[State::FindVictim] + cycles[State::FindAggressor]).0 as f64)
 }
 
-/// The simulated positions a second that `bench` shows.
-pub fn bench(laboratory: &Laboratory, preset: &str) -> Result<f64> {
-    bench_with(laboratory, preset, |_| {})
-}
-
-/// The same, after a change to the preset.
-pub fn bench_with(laboratory: &Laboratory, preset: &str, change: fn(&mut Machine)) -> Result<f64> {
+/// The simulated positions a second that `bench` shows, after a change to the preset.
+pub fn bench(laboratory: &Laboratory, preset: &str, change: fn(&mut Machine)) -> Result<f64> {
     let mut machine = laboratory.machine(preset)?;
     change(&mut machine);
     let depth = laboratory.depth.unwrap_or(run::bench_depth(&machine));

@@ -58,10 +58,10 @@ impl Figure {
 
     /// The line above the figures.
     pub fn header() -> String {
-        line(["figure", "unit", "role", "published", "model", "miss"].map(String::from))
+        line(["figure", "unit", "role", "published", "model", "miss"])
     }
 
-    fn row(&self) -> [String; 6] {
+    fn row(&self) -> String {
         let published = match (self.published_low, self.published_high) {
             (Some(low), Some(high)) if low < high => format!("{} to {}", grouped(low), grouped(high)),
             (Some(low), None) => format!("over {}", grouped(low)),
@@ -75,15 +75,8 @@ impl Figure {
         };
         let nearest =
             self.model.clamp(self.published_low.unwrap_or(f64::MIN), self.published_high.unwrap_or(f64::MAX));
-        let miss = change(self.model, nearest);
-        [
-            self.id.to_owned(),
-            self.unit.to_owned(),
-            format!("{:?}", self.role).to_lowercase(),
-            published,
-            model,
-            miss,
-        ]
+        let role = format!("{:?}", self.role).to_lowercase();
+        line([self.id, self.unit, &role, &published, &model, &change(self.model, nearest)])
     }
 }
 
@@ -93,24 +86,20 @@ fn change(figure: f64, from: f64) -> String {
 }
 
 /// The columns are fixed, since each line is shown before the next is known.
-fn line([id, unit, role, published, model, miss]: [String; 6]) -> String {
+fn line([id, unit, role, published, model, miss]: [&str; 6]) -> String {
     format!("{id:23}  {unit:12}  {role:9}  {published:>18}  {model:>13}  {miss:>7}")
 }
 
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", line(self.row()))?;
+        writeln!(f, "{}", self.row())?;
         if let Some(model) = self.without_check_evasion {
             let without = Figure { id: "  without check evasion", model, role: Role::Predicted, ..*self };
-            writeln!(f, "{}", line(without.row()))?;
+            writeln!(f, "{}", without.row())?;
         }
         if let Some(useful) = self.useful {
-            writeln!(
-                f,
-                "{}",
-                line(["  of which useful", self.unit, "", "", &grouped(useful), ""].map(String::from))
-                    .trim_end()
-            )?;
+            let row = line(["  of which useful", self.unit, "", "", &grouped(useful), ""]);
+            writeln!(f, "{}", row.trim_end())?;
         }
         Ok(())
     }
@@ -121,18 +110,11 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.sensitivity.is_empty() {
             let rows = self.sensitivity.iter().map(|row| {
-                [
-                    row.id.into(),
-                    row.cost.into(),
-                    if row.can_halve { change(row.halved, row.unchanged) } else { "-".into() },
-                    change(row.doubled, row.unchanged),
-                ]
+                let halved = if row.can_halve { change(row.halved, row.unchanged) } else { "-".into() };
+                [row.id.into(), row.cost.into(), halved, change(row.doubled, row.unchanged)]
             });
-            writeln!(
-                f,
-                "\n{}",
-                output::table(["rate of", "with this assumption", "halved", "doubled"], rows, 2)
-            )?;
+            let header = ["rate of", "with this assumption", "halved", "doubled"];
+            writeln!(f, "\n{}", output::table(header, rows, 2))?;
         }
         if !self.self_play.is_empty() {
             let rows = self.self_play.iter().map(|rung| {

@@ -82,10 +82,8 @@ pub fn measure(
     }
     let runs = laboratory.runs("scaling", &machines, games, depth)?;
     let asked_for = runs.iter().filter(|run| counts.contains(&run.machine.chip.count));
-    Ok(Scaling {
-        depth: depth.0,
-        points: asked_for.map(|run| Point::new(run, &runs[0])).collect::<Result<_>>()?,
-    })
+    let points = asked_for.map(|run| Point::new(run, &runs[0])).collect::<Result<_>>()?;
+    Ok(Scaling { depth: depth.0, points })
 }
 
 impl Point {
@@ -99,9 +97,7 @@ impl Point {
         let (chips, seconds) = (run.machine.chip.count, run.statistics.searching().seconds());
         let available = seconds * Part::Chip.usable_units(&run.machine) as f64;
         let useful = ratio(one_chip.statistics.busy(Part::Chip).seconds(), available);
-        let extra_positions = run.statistics.utilisation(&run.machine, Part::Chip) - useful;
-        let [waiting_for_work, waiting_for_link, waiting_for_host] =
-            run.statistics.chip_waiting(&run.machine);
+        let [work, link, host] = run.statistics.chip_waiting(&run.machine);
         let logarithms: Vec<f64> = speed_ups.iter().map(|speed_up| speed_up.ln()).collect();
         let speed_up = Interval::of_mean(&logarithms, 1).map(f64::exp);
         Ok(Point {
@@ -116,37 +112,35 @@ impl Point {
             useful_positions_per_second: ratio(one_chip.statistics.positions() as f64, seconds),
             chip_time: ChipTime {
                 useful,
-                extra_positions,
-                waiting_for_work,
-                waiting_for_link,
-                waiting_for_host,
+                extra_positions: run.statistics.utilisation(&run.machine, Part::Chip) - useful,
+                waiting_for_work: work,
+                waiting_for_link: link,
+                waiting_for_host: host,
             },
             run: run.clone(),
         })
     }
-
-    fn row(&self) -> Vec<String> {
-        let time = &self.chip_time;
-        let shares = [
-            time.useful,
-            time.extra_positions,
-            time.waiting_for_work,
-            time.waiting_for_link,
-            time.waiting_for_host,
-        ];
-        let figures = [
-            self.scheme.clone(),
-            self.chips.to_string(),
-            format!("{:.2}", self.speed_up),
-            self.speed_up_interval.map_or("-".into(), |[low, high]| format!("{low:.1} to {high:.1}")),
-            format!("{:.1} to {:.1}", self.speed_up_low, self.speed_up_high),
-            format!("{} of {}", self.same_moves, self.run.results.len()),
-            grouped(self.simulated_positions_per_second),
-            grouped(self.useful_positions_per_second),
-        ];
-        figures.into_iter().chain(shares.map(percent)).collect()
-    }
 }
+
+type Column = (&'static str, fn(&Point) -> String);
+
+const COLUMNS: [Column; 13] = [
+    ("scheme", |point| point.scheme.clone()),
+    ("chips", |point| point.chips.to_string()),
+    ("speed-up", |point| format!("{:.2}", point.speed_up)),
+    ("95%", |point| {
+        point.speed_up_interval.map_or("-".into(), |[low, high]| format!("{low:.1} to {high:.1}"))
+    }),
+    ("range", |point| format!("{:.1} to {:.1}", point.speed_up_low, point.speed_up_high)),
+    ("same move", |point| format!("{} of {}", point.same_moves, point.run.results.len())),
+    ("positions/s", |point| grouped(point.simulated_positions_per_second)),
+    ("useful/s", |point| grouped(point.useful_positions_per_second)),
+    ("useful", |point| percent(point.chip_time.useful)),
+    ("extra", |point| percent(point.chip_time.extra_positions)),
+    ("no work", |point| percent(point.chip_time.waiting_for_work)),
+    ("link", |point| percent(point.chip_time.waiting_for_link)),
+    ("host", |point| percent(point.chip_time.waiting_for_host)),
+];
 
 impl Scaling {
     /// A curve for each scheme as SVG, with the intervals as bars.
@@ -167,26 +161,9 @@ impl Scaling {
 
 impl fmt::Display for Scaling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = [
-            "scheme",
-            "chips",
-            "speed-up",
-            "95%",
-            "range",
-            "same move",
-            "positions/s",
-            "useful/s",
-            "useful",
-            "extra",
-            "no work",
-            "link",
-            "host",
-        ];
-        writeln!(f, "{}", output::table(header, self.points.iter().map(Point::row), 1))?;
-        write!(
-            f,
-            "\nTo depth {}, in simulated time. The last five columns divide the chips' time.",
-            self.depth
-        )
+        let rows = self.points.iter().map(|point| COLUMNS.map(|(_, cell)| cell(point)));
+        writeln!(f, "{}\n", output::table(COLUMNS.map(|(name, _)| name), rows, 1))?;
+        let depth = self.depth;
+        write!(f, "To depth {depth}, in simulated time. The last five columns divide the chips' time.")
     }
 }

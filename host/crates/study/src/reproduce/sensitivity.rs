@@ -44,14 +44,9 @@ pub struct Sensitivity {
 /// Varies every cost that the preset marks neither as published nor as fitted.
 pub fn measure(laboratory: &Laboratory, preset: &'static str) -> Result<Vec<Sensitivity>> {
     let description = laboratory.describe(preset)?;
-    let is_assumed = |key: &str| {
-        description
-            .remarks
-            .get(key)
-            .is_none_or(|remark| !remark.starts_with("published") && !remark.starts_with("fitted"))
-    };
-    let costs: Vec<_> =
-        COSTS.into_iter().filter(|(_, keys)| keys.iter().all(|key| is_assumed(key))).collect();
+    let is_settled = |remark: &String| remark.starts_with("published") || remark.starts_with("fitted");
+    let is_assumed = |key: &&str| !description.remarks.get(*key).is_some_and(is_settled);
+    let costs: Vec<_> = COSTS.into_iter().filter(|(_, keys)| keys.iter().all(is_assumed)).collect();
     let mut machines = vec![description.machine.clone()];
     let mut places = Vec::new();
     for (_, keys) in &costs {
@@ -62,24 +57,14 @@ pub fn measure(laboratory: &Laboratory, preset: &'static str) -> Result<Vec<Sens
         }
     }
     let depth = laboratory.depth.unwrap_or((run::bench_depth(&description.machine) - 1).max(Depth(1)));
-    let runs = laboratory.runs(
-        &format!("{preset}, other costs"),
-        &machines,
-        &run::built_in()?[..POSITIONS],
-        depth,
-    )?;
-    let rates: Vec<f64> = runs.iter().map(|run| run.statistics.positions_per_second()).collect();
-    let pairs = costs.iter().zip(places.chunks(2));
-    Ok(pairs
-        .map(|(&(cost, _), pair)| Sensitivity {
-            id: preset,
-            cost,
-            halved: rates[pair[0]],
-            unchanged: rates[0],
-            doubled: rates[pair[1]],
-            can_halve: pair[0] != 0,
-        })
-        .collect())
+    let games = &run::built_in()?[..POSITIONS];
+    let runs = laboratory.runs(&format!("{preset}, other costs"), &machines, games, depth)?;
+    let rows = costs.iter().zip(places.chunks(2)).map(|(&(cost, _), pair)| {
+        let [halved, unchanged, doubled] =
+            [pair[0], 0, pair[1]].map(|run| runs[run].statistics.positions_per_second());
+        Sensitivity { id: preset, cost, halved, unchanged, doubled, can_halve: pair[0] != 0 }
+    });
+    Ok(rows.collect())
 }
 
 /// Cycles are whole, and are rounded up.

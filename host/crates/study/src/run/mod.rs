@@ -8,12 +8,12 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use chipsim::Depth;
+use chipsim::{Depth, Score};
 pub use json::{RunRecord, Utilisation, Waiting};
 pub use positions::{built_in, middlegames, named};
 use search::{Game, Limits, Machine, Outcome, Searcher, Statistics};
 use serde::{Deserialize, Serialize};
-use shakmaty::Position;
+use shakmaty::{Chess, Move};
 pub use table::side_by_side;
 
 use plywire_io::formats::{fen, moves};
@@ -55,6 +55,16 @@ pub enum ShownScore {
     /// Moves to mate; negative or zero for the side that is mated.
     #[serde(rename = "score_mate")]
     Mate(i32),
+}
+
+impl ShownScore {
+    /// Mates are counted from a position that lies `ply` below the root.
+    pub(crate) fn new(score: Score, ply: usize) -> ShownScore {
+        match score.mate_ply() {
+            Some(mate) => ShownScore::Mate(score.0.signum() * mate.saturating_sub(ply).div_ceil(2) as i32),
+            None => ShownScore::Centipawns(score.0),
+        }
+    }
 }
 
 impl Run {
@@ -102,17 +112,12 @@ impl Run {
 impl SearchResult {
     fn new(game: &Game, outcome: &Outcome) -> SearchResult {
         let best = outcome.best();
-        let mut position = game.position().clone();
-        let mut line = Vec::new();
-        for &played in &best.moves {
-            line.push(moves::uci(&position, played));
-            position.play_unchecked(played);
-        }
+        let line = uci_line(game.position(), &best.moves);
         SearchResult {
             fen: fen::write(game.position()),
             best_move: line.first().cloned(),
             line,
-            score: best.mate_in().map_or(ShownScore::Centipawns(best.score.0), ShownScore::Mate),
+            score: ShownScore::new(best.score, 0),
             depth: best.depth.0,
             positions: outcome.statistics.positions(),
             simulated_seconds: outcome.statistics.elapsed.seconds(),
@@ -129,4 +134,9 @@ impl SearchResult {
 /// The depth to which a machine is measured where none is given.
 pub fn bench_depth(machine: &Machine) -> Depth {
     Depth(machine.search.bench_depth as i32)
+}
+
+/// Moves in UCI's notation.
+pub(crate) fn uci_line(start: &Chess, line: &[Move]) -> Vec<String> {
+    line.iter().map(|&played| moves::uci(start, played)).collect()
 }

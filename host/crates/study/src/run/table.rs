@@ -76,11 +76,16 @@ fn seconds(seconds: f64) -> String {
 impl fmt::Display for SearchResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "best move  {}", self.best_move.as_deref().unwrap_or("none"))?;
-        match self.score {
-            ShownScore::Centipawns(score) => writeln!(f, "score      {:+.2}", f64::from(score) / 100.0)?,
-            ShownScore::Mate(moves @ 1..) => writeln!(f, "score      mate in {moves}")?,
-            ShownScore::Mate(moves) => writeln!(f, "score      mated in {}", -moves)?,
+        write!(f, "score      {}\nline       {}", self.score, self.line.join(" "))
+    }
+}
+
+impl fmt::Display for ShownScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            ShownScore::Centipawns(score) => write!(f, "{:+.2}", f64::from(score) / 100.0),
+            ShownScore::Mate(moves @ 1..) => write!(f, "mate in {moves}"),
+            ShownScore::Mate(moves) => write!(f, "mated in {}", -moves),
         }
-        write!(f, "line       {}", self.line.join(" "))
     }
 }

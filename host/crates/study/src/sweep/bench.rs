@@ -8,6 +8,7 @@ use chipsim::{Depth, Simulator};
 use search::{Game, Limits, Machine, SimTime};
 use serde_json::Value;
 
+use super::causes::hasten;
 use super::draw::Draw;
 use super::judge::Judge;
 use super::plan::{Games, RunId, Specification};
@@ -76,7 +77,7 @@ impl Bench {
             }
             SampleId::Experiment { point, faster } => {
                 let mut machine = self.machine(RunId::Point(point))?;
-                faster.into_iter().for_each(|part| part.hasten(&mut machine));
+                faster.into_iter().for_each(|part| hasten(part, &mut machine));
                 let games = self.games(0..EXPERIMENT_POSITIONS)?;
                 self.times(&machine, &games[..games.len().min(EXPERIMENT_POSITIONS)])?
             }

@@ -76,6 +76,11 @@ impl Folder {
         Ok(measured)
     }
 
+    /// A point's run, and that of its host alone.
+    pub fn with_reference(&self, point: usize) -> Result<(Measured, Measured)> {
+        Ok((self.measured(RunId::Point(point))?, self.measured(self.plan.specification.reference(point))?))
+    }
+
     pub fn keep_sample(&self, id: SampleId, sample: &Sample) -> Result<()> {
         OutputFile::unlocked(&self.sample_file(id))?.write_json(sample)
     }

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use search::{Game, Limits, Machine, Searcher};
 use shakmaty::Move;
 
-use crate::audit::uci_line;
+use crate::run::uci_line;
 use plywire_io::formats::{fen, moves};
 use plywire_io::{VERSION, machine, weights};
 

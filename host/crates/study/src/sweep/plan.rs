@@ -12,7 +12,7 @@ use super::bench::{MOVES_BATCH, TIMES_BATCH};
 use super::evidence::Basis;
 use super::grid::Grid;
 use super::race::Rules;
-use crate::audit::uci_line;
+use crate::run::uci_line;
 use crate::synthesis::{self, Cost, Device};
 use plywire_io::files::Stamp;
 use plywire_io::formats::{digest, fen, moves};

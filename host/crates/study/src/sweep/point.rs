@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::judge;
 use super::sample::log_time;
 use crate::run::{RunRecord, SearchResult, Utilisation, Waiting};
 use crate::synthesis::Cost;
@@ -33,7 +34,12 @@ pub struct Prediction {
     /// The mean share of a point that a move gives away.
     pub loss: f64,
     pub positions: usize,
-    pub outgrows_judge: bool,
+}
+
+impl Prediction {
+    pub fn outgrows_judge(self) -> bool {
+        judge::is_outgrown(self.loss)
+    }
 }
 
 /// A point in a few figures, small enough to hold for every point of a grid.
@@ -41,32 +47,18 @@ pub struct Prediction {
 pub struct Summary {
     /// The mean simulated time to depth.
     pub seconds: f64,
-    /// The 10th and 90th percentiles of that time, over the positions.
-    pub spread: (f64, f64),
-    /// The mean time of the host alone.
-    pub reference_seconds: f64,
     pub positions_per_second: f64,
-    pub positions: u64,
-    pub chip_share: f64,
     /// Positions beyond those of the host alone, as a share of those.
     pub extra_positions: f64,
     /// The share of the positions in which the host alone finds the same move.
     pub move_agreement: f64,
-    pub jobs: u64,
     pub positions_per_job: f64,
-    pub frames: u64,
-    pub bytes: u64,
     pub utilisation: Utilisation,
     pub chip_waiting: Waiting,
-    /// The share of the search, after the loading, in which the chips lack work.
-    pub lack_of_work: f64,
-    pub bottleneck: String,
-    /// Those of its match against the base machine, and their result.
-    pub games: u64,
+    /// The result of its match against the base machine.
     pub elo: Option<Elo>,
     pub cost: Option<Cost>,
     pub clock_mhz: f64,
-    pub busy_cycles: u64,
     /// The mean part of `seconds` that loads the chips' tables.
     pub loading_seconds: f64,
     /// Equal for two points whose searches were the same.
@@ -89,8 +81,6 @@ impl Summary {
     pub fn new(measured: &Measured, reference: &RunRecord) -> Summary {
         let point = &measured.run;
         let count = point.results.len() as f64;
-        let mut times: Vec<f64> = point.results.iter().map(|found| found.simulated_seconds).collect();
-        times.sort_by(f64::total_cmp);
         let pairs = point.results.iter().zip(&reference.results);
         let agreeing = pairs.filter(|(ours, theirs)| ours.best_move == theirs.best_move).count();
         let (total, alone) = (point.positions.total as f64, reference.positions.total as f64);
@@ -101,29 +91,15 @@ impl Summary {
             point.results.iter().flat_map(|found| [found.simulated_seconds.to_bits(), found.positions]);
         Summary {
             seconds: ratio(point.simulated_seconds, count),
-            spread: (percentile(&times, 0.1), percentile(&times, 0.9)),
-            reference_seconds: ratio(reference.simulated_seconds, count),
             positions_per_second: ratio(total, point.search_seconds()),
-            positions: point.positions.total,
-            chip_share: ratio(point.positions.chip as f64, total),
             extra_positions: ratio(total - alone, alone),
             move_agreement: ratio(agreeing as f64, count),
-            jobs: point.jobs,
             positions_per_job: ratio(point.positions.chip as f64, point.jobs as f64),
-            frames: point.frames,
-            bytes: point.bytes,
             utilisation: point.utilisation,
             chip_waiting: point.chip_waiting,
-            lack_of_work: match point.loading_cycles {
-                Some(_) => point.chip_waiting.work,
-                None => point.chip_waiting.work * ratio(point.simulated_seconds, point.search_seconds()),
-            },
-            bottleneck: point.bottleneck.clone(),
-            games: measured.games.as_ref().and_then(|report| report["games"].as_u64()).unwrap_or(0),
             elo: measured.games.as_ref().and_then(|report| Elo::deserialize(report).ok()),
             cost: measured.cost,
             clock_mhz: point.machine["chip"]["clock_mhz"].as_f64().unwrap_or_default(),
-            busy_cycles: point.busy_cycles,
             loading_seconds: ratio(point.loading_seconds.unwrap_or(0.0), count),
             digest: digest(marks.flat_map(u64::to_le_bytes)),
             log_times: log_times(point),
@@ -138,20 +114,5 @@ impl Summary {
 
     pub fn loading_share(&self) -> f64 {
         ratio(self.loading_seconds, self.seconds)
-    }
-}
-
-fn percentile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * sorted.len().saturating_sub(1) as f64;
-    let at = |index: f64| sorted.get(index as usize).copied().unwrap_or(0.0);
-    at(place.floor()) + place.fract() * (at(place.ceil()) - at(place.floor()))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_percentile_lies_between_its_neighbours() {
-        assert_eq!(super::percentile(&[1.0, 3.0, 11.0], 0.25), 2.0);
-        assert_eq!(super::percentile(&[4.0], 0.9), 4.0);
     }
 }

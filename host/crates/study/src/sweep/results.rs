@@ -1,12 +1,12 @@
 //! A finished study: its race, its experiment, and each point in a few figures.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use search::Part;
 
 use super::Sweep;
-use super::causes::{Causes, Part};
+use super::causes::Causes;
 use super::evidence::{self, Basis, Evidence};
 use super::folder::Folder;
-use super::judge;
 use super::plan::RunId;
 use super::point::{Prediction, Summary};
 use super::race::{self, Field, Standings};
@@ -27,18 +27,15 @@ pub struct Results {
 impl Sweep {
     /// Goes on from the runs in the folder to the answer.
     pub fn conclude(self) -> Result<Results> {
-        let specification = &self.folder.plan.specification;
-        let summary = |point| {
-            let reference = self.folder.measured(specification.reference(point))?.run;
-            Ok(Summary::new(&self.folder.measured(RunId::Point(point))?, &reference))
-        };
-        let mut points: Vec<_> = (0..specification.vary.points()).map(summary).collect::<Result<_>>()?;
-        let everyone: Vec<_> = (0..points.len()).collect();
+        let everyone: Vec<_> = (0..self.folder.plan.specification.vary.points()).collect();
+        let summary =
+            |&point| self.folder.with_reference(point).map(|(ours, alone)| Summary::new(&ours, &alone.run));
+        let mut points: Vec<_> = everyone.iter().map(summary).collect::<Result<_>>()?;
         let (evidence, standings) = self.race(&points, &everyone, false)?;
-        let standings = standings.ok_or_else(|| anyhow::anyhow!("no point fits the device"))?;
+        let standings = standings.context("no point fits the device")?;
         self.compare_times(&mut points, &evidence, &standings);
         self.predict(&mut points, &evidence)?;
-        let causes = self.experiment(standings.best, &points[standings.best])?;
+        let causes = self.experiment(standings.best)?;
         Ok(Results { folder: self.folder, points, evidence, standings, causes })
     }
 
@@ -79,8 +76,7 @@ impl Sweep {
         let field = Field { points: points.len(), entrants, has_rivals_elsewhere };
         let standings =
             (!field.entrants.is_empty()).then(|| race::run(&mut evidence, &field, &plan.rules(), extend));
-        let standings = standings.transpose()?;
-        Ok((evidence, standings))
+        Ok((evidence, standings.transpose()?))
     }
 
     /// Points have searched different numbers of positions, so each is measured through its ratio to the best.
@@ -120,17 +116,12 @@ impl Sweep {
         for (number, point) in points.iter_mut().enumerate() {
             let losses = self.values(moves(Some(number), batches(number)))?;
             let (elo, loss) = (evidence::elo_gap(&base, &losses, 1), mean(&losses));
-            point.prediction = Some(Prediction {
-                elo,
-                loss,
-                positions: losses.len(),
-                outgrows_judge: judge::is_outgrown(loss),
-            });
+            point.prediction = Some(Prediction { elo, loss, positions: losses.len() });
         }
         Ok(())
     }
 
-    fn experiment(&self, point: usize, summary: &Summary) -> Result<Option<Causes>> {
+    fn experiment(&self, point: usize) -> Result<Option<Causes>> {
         let id = |faster| SampleId::Experiment { point, faster };
         let ids = Part::ALL.map(Some).into_iter().chain([None]).map(id);
         if let Some(obstacle) = &self.obstacle
@@ -140,13 +131,11 @@ impl Sweep {
             return Ok(None);
         }
         self.make_samples(ids)?;
-        let (unchanged, mut gains) = (self.values([id(None)])?, [Interval::default(); 3]);
-        for (gain, part) in gains.iter_mut().zip(Part::ALL) {
-            *gain = evidence::paired(&unchanged, &self.values([id(Some(part))])?, 1).map(f64::exp);
-        }
-        let machine =
-            plywire_io::machine::from_json(&self.folder.measured(RunId::Point(point))?.run.machine)?;
-        Ok(Some(Causes::new(gains, &machine, summary)))
+        let unchanged = self.values([id(None)])?;
+        let gain =
+            |part| Ok((part, evidence::paired(&unchanged, &self.values([id(Some(part))])?, 1).map(f64::exp)));
+        let gains = Part::ALL.into_iter().map(gain).collect::<Result<_>>()?;
+        Causes::new(gains, &self.folder.measured(RunId::Point(point))?.run).map(Some)
     }
 
     fn values(&self, ids: impl IntoIterator<Item = SampleId>) -> Result<Vec<f64>> {

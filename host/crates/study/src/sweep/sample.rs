@@ -1,19 +1,20 @@
 //! The searches of a study beyond each point's run. Only the little that is compared is kept of them.
 
+use search::Part;
 use serde::{Deserialize, Serialize};
 
-use super::causes::Part;
 use super::judge::{self, Verdict};
 
 /// Batches of positions are numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SampleId {
     /// A point's times to depth. Its run is batch 0.
     Times { point: usize, batch: usize },
     /// The moves of a point, or of the base machine, in equal time.
     Moves { point: Option<usize>, batch: usize },
-    /// A point's times to depth with one part twice as fast, or none.
+    /// A point's times to depth with one part twice as fast, or none. No shard holds one.
+    #[serde(skip)]
     Experiment { point: usize, faster: Option<Part> },
 }
 

@@ -47,18 +47,10 @@ impl Device {
 
     /// A built-in device, or a TOML file.
     pub fn load(name_or_file: &str) -> Result<Device> {
-        if let Some(&(name, [luts, brams, dsps])) = ECP5.iter().find(|(name, _)| *name == name_or_file) {
-            let (name, part) = (name.to_owned(), Some(name.to_owned()));
-            return Ok(Device {
-                format: FORMAT,
-                name,
-                luts,
-                flip_flops: None,
-                brams,
-                dsps,
-                speed: 1.0,
-                part,
-            });
+        if let Some((name, [luts, brams, dsps])) = ECP5.iter().find(|(name, _)| *name == name_or_file) {
+            let file =
+                format!("name = '{name}'\npart = '{name}'\nluts = {luts}\nbrams = {brams}\ndsps = {dsps}");
+            return Device::parse(&file);
         }
         let path = Path::new(name_or_file);
         ensure!(
