@@ -1,6 +1,7 @@
 //! Runs the program as a user does.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
@@ -41,10 +42,15 @@ pub fn assert_refused(args: &[&str], phrases: &[&str]) {
 }
 
 #[track_caller]
-fn printed(command: &mut Command) -> String {
+fn succeeded(command: &mut Command) -> Output {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    output
+}
+
+#[track_caller]
+fn printed(command: &mut Command) -> String {
+    String::from_utf8(succeeded(command).stdout).unwrap()
 }
 
 #[track_caller]
@@ -86,6 +92,19 @@ impl Folder {
         Folder(TempDir::new().unwrap())
     }
 
+    /// One with a copy of every file under `source`.
+    pub fn copy_of(source: &str) -> Folder {
+        let (folder, mut paths) = (Folder::new(), vec![PathBuf::from(source)]);
+        while let Some(path) = paths.pop() {
+            if path.is_dir() {
+                paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            } else {
+                folder.write(path.strip_prefix(source).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+            }
+        }
+        folder
+    }
+
     /// The path of a file in the folder, as an argument.
     pub fn path(&self, name: &str) -> String {
         self.0.path().join(name).to_str().unwrap().to_owned()
@@ -101,6 +120,16 @@ impl Folder {
     /// The text of a file in the folder.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        fs::exists(self.path(name)).unwrap()
+    }
+
+    /// The names in one of its folders.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
     }
 
     pub fn plywire(&self, line: impl AsRef<str>) -> Command {
@@ -122,5 +151,21 @@ impl Folder {
     #[track_caller]
     pub fn assert_refused(&self, line: impl AsRef<str>, phrases: &[&str]) {
         refused(&mut self.plywire(line), phrases);
+    }
+
+    /// Runs a command that must succeed.
+    #[track_caller]
+    pub fn run(&self, line: impl AsRef<str>) -> Output {
+        succeeded(&mut self.plywire(line))
+    }
+
+    /// Asserts that a command fails for this cause, and leaves the file as it was.
+    #[track_caller]
+    pub fn assert_spared(&self, line: impl AsRef<str>, file: &str, cause: &str) {
+        let (line, before) = (line.as_ref(), fs::read(self.path(file)).ok());
+        let output = self.plywire(line).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && message.contains(cause), "{line}: {message}");
+        assert!(fs::read(self.path(file)).ok() == before, "{line}");
     }
 }

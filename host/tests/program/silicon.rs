@@ -1,12 +1,10 @@
 //! `rtl`, `synth`, and what `--model rtl` refuses. Nothing here needs Verilator, Yosys or nextpnr.
 
-use std::path::Path;
-
-use crate::common::{Folder, assert_refused, json, plywire, text};
+use crate::common::Folder;
 use serde_json::Value;
 
-fn estimate(flags: &[&str]) -> Value {
-    json(&[&["synth", "--estimate", "--machine"], flags].concat())
+fn estimate(machine: &str) -> Value {
+    Folder::new().json(format!("synth --estimate --machine {machine}"))
 }
 
 fn number(value: &Value) -> f64 {
@@ -15,9 +13,11 @@ fn number(value: &Value) -> f64 {
 
 /// Runs a command that finds only the programs in `folder`, and keeps its cache there.
 fn with_tools(folder: &Folder, line: &str) -> Result<String, String> {
-    let mut command = plywire(&line.split(' ').collect::<Vec<_>>());
-    let output =
-        command.env("PATH", folder.path("")).env("PLYWIRE_CACHE", folder.path("cache")).output().unwrap();
+    let output = folder
+        .plywire(line)
+        .envs([("PATH", folder.path("")), ("PLYWIRE_CACHE", folder.path("cache"))])
+        .output()
+        .unwrap();
     match output.status.code() {
         Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
         Some(1) => Err(String::from_utf8(output.stderr).unwrap()),
@@ -28,44 +28,40 @@ fn with_tools(folder: &Folder, line: &str) -> Result<String, String> {
 #[test]
 fn the_sources_are_written_for_the_machine_and_spare_an_edit_or_a_stranger_s_file() {
     let folder = Folder::new();
-    let command =
-        ["rtl", "--machine", "chiptest", "--set", "chip.killers=true", "--out", &folder.path("chip")];
-    let written = json(&command);
-    let files: Vec<_> =
-        written["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap()).collect();
-    assert!(files.iter().all(|file| Path::new(file).is_file()));
-    assert_eq!(std::fs::read_dir(folder.path("chip")).unwrap().count(), files.len());
+    let command = "rtl --machine chiptest --set chip.killers=true --out chip";
+    let written = folder.json(command);
+    let files = written["files"].as_array().unwrap();
+    assert!(files.iter().all(|file| folder.has(file.as_str().unwrap())));
+    assert_eq!(folder.list("chip").len(), files.len());
     assert_eq!(written["top"], "plywire_chip");
     assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b1"));
 
-    assert_eq!(json(&command), written);
+    assert_eq!(folder.json(command), written);
     let board = folder.read("chip/board.sv");
     folder.write("chip/board.sv", board.replace('\n', "\r\n"));
-    json(&["rtl", "--machine", "deep-thought", "--out", &folder.path("chip")]);
+    folder.run("rtl --machine deep-thought --out chip");
     assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b0"));
 
     folder.write("chip/board.sv", format!("{board}// mine\n"));
-    assert_refused(&command, &["board.sv", "edited"]);
+    folder.assert_refused(command, &["board.sv", "edited"]);
     assert!(folder.read("chip/board.sv").ends_with("// mine\n"));
     assert!(folder.read("chip/plywire_machine.sv").contains("KILLERS = 1'b0"));
     folder.write("chip/board.sv", "my own");
-    assert_refused(&command, &["board.sv", "something else"]);
+    folder.assert_refused(command, &["board.sv", "something else"]);
     assert_eq!(folder.read("chip/board.sv"), "my own");
 }
 
 #[test]
 fn a_machine_that_the_logic_cannot_be_is_refused_by_its_key() {
     let folder = Folder::new();
-    let commands: [&[&str]; 3] =
-        [&["bench", "--model", "rtl"], &["synth", "--estimate"], &["rtl", "--out", &folder.path("chip")]];
-    for command in commands {
+    for command in ["bench --model rtl", "synth --estimate", "rtl --out chip"] {
         for setting in ["chip.cycles.make=2", "chip.cycles.placement=3", "evaluation.mobility=true"] {
             let key = setting.split('=').next().unwrap();
-            assert_refused(&[command, &["--machine", "chiptest", "--set", setting]].concat(), &[key]);
+            folder.assert_refused(format!("{command} --machine chiptest --set {setting}"), &[key]);
         }
     }
-    assert_refused(&["synth", "--machine", "hitech"], &["search.handoff"]);
-    assert_refused(&["bench", "--machine", "next-generation", "--model", "rtl"], &["chip.count"]);
+    folder.assert_refused("synth --machine hitech", &["search.handoff"]);
+    folder.assert_refused("bench --machine next-generation --model rtl", &["chip.count"]);
 }
 
 #[test]
@@ -85,8 +81,7 @@ fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
         survey.lines().filter(|row| row.starts_with("check,")).map(|row| row.split(',').collect()).collect();
     assert_eq!(checks.len(), 5);
     for row in checks {
-        let settings = row[2].split(' ').flat_map(|setting| ["--set", setting]);
-        let cost = estimate(&[row[1]].into_iter().chain(settings).collect::<Vec<_>>());
+        let cost = estimate(&format!("{} --set {}", row[1], row[2].replace(' ', " --set ")));
         let miss =
             |name: &str, column: usize| number(&cost[name]) / row[column].parse::<f64>().unwrap() - 1.0;
         assert!(miss("luts", 3).abs() < 0.15 && miss("mhz", 7).abs() < 0.2, "{row:?}: {cost}");
@@ -98,36 +93,32 @@ fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
 fn every_switch_counts_in_an_estimate() {
     let ideas = chipsim::pruning::Idea::ALL.iter().map(|idea| idea.declaration().chip_key);
     for key in ideas.chain(["hint", "killers", "history", "check_extension", "check_evasion", "recapture"]) {
-        let [off, on] = [false, true].map(|is_on| {
-            let setting = format!("chip.{key}={is_on}");
-            number(
-                &estimate(&["baseline", "--set", "search.recapture=same-square", "--set", &setting])["luts"],
-            )
-        });
+        let machine = format!("baseline --set search.recapture=same-square --set chip.{key}");
+        let [off, on] = [false, true].map(|is_on| number(&estimate(&format!("{machine}={is_on}"))["luts"]));
         assert!(on > off, "{key}");
     }
 }
 
 #[test]
 fn a_perft_on_the_chip_says_when_it_leaves_castling_out() {
-    assert!(text(&["perft", "--depth", "1", "--on", "chip"]).contains("never castles"));
-    assert_eq!(json(&["perft", "--depth", "1", "--on", "chip"])["castling_left_out"], true);
-    assert_eq!(json(&["perft", "--depth", "1"])["castling_left_out"], false);
+    let folder = Folder::new();
+    assert!(folder.text("perft --depth 1 --on chip").contains("never castles"));
+    assert_eq!(folder.json("perft --depth 1 --on chip")["castling_left_out"], true);
+    assert_eq!(folder.json("perft --depth 1")["castling_left_out"], false);
 }
 
 #[test]
 fn the_device_decides_what_fits_and_how_fast_it_runs() {
-    assert_eq!([estimate(&["fpga"])["fits"].take(), estimate(&["modern"])["fits"].take()], [true, false]);
-    assert_eq!(estimate(&["fpga", "--device", "ecp5-25"])["fits"], false);
+    assert_eq!([estimate("fpga")["fits"].take(), estimate("modern")["fits"].take()], [true, false]);
+    assert_eq!(estimate("fpga --device ecp5-25")["fits"], false);
 
     let folder = Folder::new();
-    let large = folder
-        .write("large.toml", "\u{feff}luts = 1_000_000\r\nbrams = 4000\r\ndsps = 6000\r\nspeed = 3\r\n");
-    let cost = estimate(&["modern", "--device", &large]);
+    folder.write("large.toml", "\u{feff}luts = 1_000_000\r\nbrams = 4000\r\ndsps = 6000\r\nspeed = 3\r\n");
+    let cost = folder.json("synth --estimate --machine modern --device large.toml");
     assert_eq!((&cost["fits"], &cost["device"]), (&true.into(), &"large".into()));
-    assert!((number(&cost["mhz"]) / number(&estimate(&["modern"])["mhz"]) - 3.0).abs() < 0.01);
-    assert!(text(&["synth", "--estimate", "--device", &large]).contains("has room for"));
-    assert_refused(&["synth", "--device", &large], &["part", "--estimate"]);
+    assert!((number(&cost["mhz"]) / number(&estimate("modern")["mhz"]) - 3.0).abs() < 0.01);
+    assert!(folder.text("synth --estimate --device large.toml").contains("has room for"));
+    folder.assert_refused("synth --device large.toml", &["part", "--estimate"]);
 
     let faults = [
         ("lut = 5", "lut"),
@@ -136,12 +127,10 @@ fn the_device_decides_what_fits_and_how_fast_it_runs() {
         ("luts = -1", "line 1"),
     ];
     for (contents, cause) in faults {
-        assert_refused(
-            &["synth", "--estimate", "--device", &folder.write("bad.toml", contents)],
-            &["bad.toml", cause],
-        );
+        folder.write("bad.toml", contents);
+        folder.assert_refused("synth --estimate --device bad.toml", &["bad.toml", cause]);
     }
-    assert_refused(&["synth", "--device", "ice40"], &["ice40", "ecp5-85"]);
+    folder.assert_refused("synth --device ice40", &["ice40", "ecp5-85"]);
 }
 
 #[cfg(unix)]
@@ -159,14 +148,8 @@ mod with_mocks {
     fn a_chip_whose_process_dies_ends_the_search_with_its_last_words() {
         let folder = Folder::new();
         install(&folder, "chip", "echo out of memory >&2; exit 3");
-        install(
-            &folder,
-            "verilator",
-            &format!(
-                "[ $1 = --version ] && exit; mkdir objects; cp '{}' objects/Vharness",
-                folder.path("chip")
-            ),
-        );
+        let build = format!("mkdir objects; cp '{}' objects/Vharness", folder.path("chip"));
+        install(&folder, "verilator", &format!("[ $1 = --version ] && exit; {build}"));
         for flags in ["chiptest", "deep-thought --threads 2", "tester-1986"] {
             let message = with_tools(&folder, &format!("bench --model rtl --machine {flags}")).unwrap_err();
             assert!(message.contains("process died (out of memory)"), "{message}");
@@ -186,11 +169,10 @@ mod with_mocks {
         let folder = Folder::new();
         install(&folder, "yosys", "[ $1 = -p ] || exit 0; echo \"ERROR: in $TMPDIR\"; seq 30; exit 1");
         std::fs::create_dir(folder.path("My Temp")).unwrap();
-        let mut command = plywire(&["synth", "--machine", "chiptest", "--no-route"]);
-        command.envs(
-            [("PATH", ""), ("PLYWIRE_CACHE", "cache"), ("TMPDIR", "My Temp")]
-                .map(|(name, path)| (name, folder.path(path))),
-        );
+        let mut command = folder.plywire("synth --machine chiptest --no-route");
+        command
+            .envs([("PATH", folder.path("")), ("PLYWIRE_CACHE", folder.path("cache"))])
+            .env("TMPDIR", folder.path("My Temp"));
         let message = String::from_utf8(command.output().unwrap().stderr).unwrap();
         assert!(message.contains("ERROR: in /") && !message.contains("My Temp"), "{message}");
     }
@@ -205,11 +187,8 @@ mod with_mocks {
         assert!(with_tools(&folder, "synth --machine chiptest --no-route").unwrap().contains("not routed"));
 
         let routed = r#"{"fmax": {"clk": {"achieved": 31.259}}}"#;
-        install(
-            &folder,
-            "nextpnr-ecp5",
-            &format!("echo 0.7; [ $1 = --version ] || echo '{routed}' > routed.json"),
-        );
+        let route = format!("[ $1 = --version ] || echo '{routed}' > routed.json");
+        install(&folder, "nextpnr-ecp5", &format!("echo 0.7; {route}"));
         let synth = |device: &str| -> Value {
             let line = format!("synth --machine chiptest --json --device {device}");
             serde_json::from_str(&with_tools(&folder, &line).unwrap()).unwrap()
@@ -218,8 +197,7 @@ mod with_mocks {
         assert_eq!(["luts", "mhz", "chips_that_fit"].map(|name| number(&fitting[name])), [126.0, 31.25, 3.0]);
         assert_eq!((&too_large["fits"], &too_large["mhz"]), (&false.into(), &Value::Null));
 
-        let upgrade =
-            format!("echo '(Version db7e850)'; [ $1 = --version ] || echo '{routed}' > routed.json");
+        let upgrade = format!("echo '(Version db7e850)'; {route}");
         install(&folder, "nextpnr-ecp5", &upgrade.replace("31.259", "33"));
         let upgraded = synth("ecp5-85");
         assert_eq!((number(&upgraded["mhz"]), &upgraded["tools"][1]), (33.0, &"nextpnr-ecp5 db7e850".into()));

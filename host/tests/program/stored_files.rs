@@ -4,7 +4,6 @@
 mod version_0_1_1;
 
 use std::fs::{self, File};
-use std::path::PathBuf;
 
 use crate::common::{Folder, MIDDLEGAME, plywire, repeatable};
 use serde_json::{Value, json};
@@ -17,47 +16,6 @@ const SELFPLAY: &str = "selfplay --machine machine.toml --move-positions 100";
 
 fn stored(name: &str) -> String {
     fs::read_to_string(format!("{STORED}/{name}")).unwrap()
-}
-
-/// A folder with a copy of every stored file, in which commands run.
-struct Desk(Folder);
-
-impl Desk {
-    fn new() -> Desk {
-        Desk::of(STORED)
-    }
-
-    fn of(version: &str) -> Desk {
-        let (folder, mut paths) = (Folder::new(), vec![PathBuf::from(version)]);
-        while let Some(path) = paths.pop() {
-            if path.is_dir() {
-                paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-            } else {
-                folder.write(path.strip_prefix(version).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
-            }
-        }
-        Desk(folder)
-    }
-
-    /// The JSON of a command, or its message if it fails.
-    fn attempt(&self, command: &str) -> Result<Value, String> {
-        let args: Vec<_> = command.split(' ').chain(["--json"]).collect();
-        let output = plywire(&args).current_dir(self.0.path("")).output().unwrap();
-        serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8(output.stderr).unwrap())
-    }
-
-    /// Asserts that a command is refused in these words, and leaves a file as it was.
-    #[track_caller]
-    fn assert_refused(&self, command: &str, file: &str, words: &str) {
-        let before = fs::read(self.0.path(file)).unwrap();
-        let message = self.attempt(command).unwrap_err();
-        assert!(message.contains(words), "{command}: {message}");
-        assert!(fs::read(self.0.path(file)).unwrap() == before, "{command}");
-    }
-
-    fn run(&self, command: &str) -> Value {
-        self.attempt(command).unwrap()
-    }
 }
 
 /// Asserts that `new` has each field of `old`, at any depth, and that `agree` holds for their values.
@@ -78,10 +36,10 @@ fn assert_covers(new: &Value, old: &Value, path: &str, agree: fn(&Value, &Value)
 
 #[test]
 fn a_machine_keeps_every_key() {
-    for desk in BOTH.map(Desk::of) {
-        let mut file: Value = toml::from_str(&desk.0.read("machine.toml")).unwrap();
+    for folder in BOTH.map(Folder::copy_of) {
+        let mut file: Value = toml::from_str(&folder.read("machine.toml")).unwrap();
         file.as_object_mut().unwrap().remove("format");
-        assert_covers(&desk.run("machines machine.toml")["machine"], &file, "machine", Value::eq);
+        assert_covers(&folder.json("machines machine.toml")["machine"], &file, "machine", Value::eq);
     }
 }
 
@@ -90,7 +48,12 @@ fn a_machine_with_a_base_keeps_its_own_keys() {
     let chip =
         json!({"count": 3, "clock_mhz": 8.0, "masking": "stack", "killers": true, "cycles": {"make": 2}});
     let keys = json!({"chip": chip, "link": {"latency_us": 2.5}});
-    assert_covers(&Desk::new().run("machines short-machine.toml")["machine"], &keys, "machine", Value::eq);
+    assert_covers(
+        &Folder::copy_of(STORED).json("machines short-machine.toml")["machine"],
+        &keys,
+        "machine",
+        Value::eq,
+    );
 }
 
 #[test]
@@ -101,45 +64,42 @@ fn weights_and_networks_give_the_scores_that_they_gave() {
         let mut engine = plywire(&["--set", &format!("evaluation.weights={STORED}/{name}")]);
         let shown =
             String::from_utf8(engine.stdin(File::open(&input).unwrap()).output().unwrap().stdout).unwrap();
-        assert_eq!(
-            shown.lines().find_map(|line| line.strip_prefix("total")).map(str::trim),
-            Some(score),
-            "{name}"
-        );
+        let total = shown.lines().find_map(|line| line.strip_prefix("total"));
+        assert_eq!(total.map(str::trim), Some(score), "{name}");
     }
 }
 
 #[test]
 fn every_position_reaches_the_tuner() {
     let lines = ["positions.epd", "scores.epd"].map(stored).concat();
-    let report =
-        Desk::new().run("tune net positions.epd scores.epd --width 16 --rounds 1 --hold-out 0.5 --out x.net");
+    let report = Folder::copy_of(STORED)
+        .json("tune net positions.epd scores.epd --width 16 --rounds 1 --hold-out 0.5 --out x.net");
     let read = ["training", "held_out"].map(|part| report["positions"][part].as_u64().unwrap() as usize);
     assert_eq!(read[0] + read[1], lines.lines().filter(|line| !line.starts_with('#')).count());
 }
 
 #[test]
 fn a_match_gives_its_report_again() {
-    for (desk, second) in BOTH.map(Desk::of).into_iter().zip(["short-machine", "machine"]) {
-        let (command, report) = (MATCH.replace("short-machine", second), desk.0.read("match.json"));
-        let again = desk.run(&format!("{command} --games 2 --pgn match.pgn"));
+    for (folder, second) in BOTH.map(Folder::copy_of).into_iter().zip(["short-machine", "machine"]) {
+        let (command, report) = (MATCH.replace("short-machine", second), folder.read("match.json"));
+        let again = folder.json(format!("{command} --games 2 --pgn match.pgn"));
         assert_covers(&again, &repeatable(report.parse().unwrap()), "match", Value::eq);
     }
-    let merged = Desk::new().run("merge match-shard.json");
+    let merged = Folder::copy_of(STORED).json("merge match-shard.json");
     assert_covers(&merged, &json!({"games": 2, "wins": 2, "endings": {"checkmate": 2}}), "shard", Value::eq);
 }
 
 #[test]
 fn a_study_gives_its_results_again() {
-    let (desk, results) = (Desk::new(), stored("study/results.json").parse::<Value>().unwrap());
+    let (folder, results) = (Folder::copy_of(STORED), stored("study/results.json").parse::<Value>().unwrap());
     for command in [&format!("{SWEEP} --out study"), "merge sweep-shard.json --out merged"] {
-        assert_covers(&desk.run(command)["points"], &results["points"], command, Value::eq);
+        assert_covers(&folder.json(command)["points"], &results["points"], command, Value::eq);
     }
 }
 
 #[test]
 fn games_are_reported_as_far_as_they_go_and_never_continued() {
-    let desk = Desk::new();
+    let folder = Folder::copy_of(STORED);
     for (command, file, games) in [
         (format!("{MATCH} --pgn"), "match.pgn", 2),
         (format!("{MATCH} --time-margin 0.25 --pgn"), "unfinished/match.pgn", 3),
@@ -147,64 +107,64 @@ fn games_are_reported_as_far_as_they_go_and_never_continued() {
         (format!("{SELFPLAY} --write scores --out"), "scores.epd", 2),
         (format!("{SELFPLAY} --out"), "unfinished/positions.epd", 2),
     ] {
-        assert_eq!(desk.run(&format!("{command} {file} --games {games}"))["games"], games);
-        desk.assert_refused(&format!("{command} {file} --games 4"), file, "Plywire 0.1.0 began");
-        assert_eq!(desk.0.read(file), stored(file));
+        assert_eq!(folder.json(format!("{command} {file} --games {games}"))["games"], games);
+        folder.assert_spared(format!("{command} {file} --games 4"), file, "Plywire 0.1.0 began");
+        assert_eq!(folder.read(file), stored(file));
     }
 }
 
 #[test]
 fn a_match_that_two_versions_played_is_reported() {
-    let (desk, games) = (Desk::new(), stored("match.pgn"));
+    let (folder, games) = (Folder::copy_of(STORED), stored("match.pgn"));
     let (first, second) = games.split_at(games.rfind("[Event ").unwrap());
     let second = second.replace("0.1.0", "0.1.1").replace("Plywire match ", "Plywire match 0");
-    desk.0.write("match.pgn", format!("{first}{second}"));
-    assert_eq!(desk.run(&format!("{MATCH} --games 2 --pgn match.pgn"))["games"], 2);
+    folder.write("match.pgn", format!("{first}{second}"));
+    assert_eq!(folder.json(format!("{MATCH} --games 2 --pgn match.pgn"))["games"], 2);
 }
 
 #[test]
 fn work_is_not_reported_for_a_command_that_asks_for_other_work() {
-    let desk = Desk::new();
+    let folder = Folder::copy_of(STORED);
     let deeper = format!("{MATCH} --games 2 --first-depth 2 --pgn match.pgn");
-    desk.assert_refused(&deeper, "match.pgn", "machine.toml at depth 1");
+    folder.assert_spared(&deeper, "match.pgn", "machine.toml at depth 1");
     let moves = format!("{SELFPLAY} --games 2 --write moves --out scores.epd");
-    desk.assert_refused(&moves, "scores.epd", "labelled positions");
+    folder.assert_spared(&moves, "scores.epd", "labelled positions");
     let larger = format!("{SWEEP} --set chip.count=2 --out study");
-    desk.assert_refused(&larger, "study/results.json", "--machine machine.toml --vary chip.plies=0,1");
+    folder.assert_spared(&larger, "study/results.json", "--machine machine.toml --vary chip.plies=0,1");
 }
 
 #[test]
 fn a_study_is_reported_though_its_machine_has_changed_and_is_never_continued() {
-    let (desk, sweep) = (Desk::new(), format!("{SWEEP} --out study"));
-    desk.0.write("machine.toml", "base = \"belle\"");
+    let (folder, sweep) = (Folder::copy_of(STORED), format!("{SWEEP} --out study"));
+    folder.write("machine.toml", "base = \"belle\"");
     let study: Value = stored("study/study.json").parse().unwrap();
-    assert_eq!(desk.run(&sweep)["study"]["machine"], study["machine"]);
-    fs::remove_file(desk.0.path("study/runs/point-1.json")).unwrap();
-    desk.assert_refused(&sweep, "study/results.json", "Plywire 0.1.0 began");
-    assert_eq!(desk.run("merge sweep-shard.json --out study")["study"]["version"], "0.1.0");
+    assert_eq!(folder.json(&sweep)["study"]["machine"], study["machine"]);
+    fs::remove_file(folder.path("study/runs/point-1.json")).unwrap();
+    folder.assert_spared(&sweep, "study/results.json", "Plywire 0.1.0 began");
+    assert_eq!(folder.json("merge sweep-shard.json --out study")["study"]["version"], "0.1.0");
 }
 
 #[test]
 fn a_shard_does_not_merge_with_one_of_today() {
-    let desk = Desk::new();
+    let folder = Folder::copy_of(STORED);
     let games = format!("{MATCH} --games 4 --openings suite.epd --no-adjudication");
     for (kind, command) in [("match", games.as_str()), ("sweep", SWEEP)] {
-        desk.0.write("today.json", desk.run(&format!("{command} --shard 2/2")).to_string());
+        folder.write("today.json", folder.json(format!("{command} --shard 2/2")).to_string());
         let shard = format!("unfinished/{kind}-shard-1.json");
-        desk.assert_refused(&format!("merge {shard} today.json --out {kind}"), &shard, "another version");
+        folder.assert_spared(format!("merge {shard} today.json --out {kind}"), &shard, "another version");
     }
 }
 
 #[test]
 fn a_checkpoint_gives_its_network() {
-    let (desk, file) = (Desk::new(), "unfinished/trained.net.checkpoint");
+    let (folder, file) = (Folder::copy_of(STORED), "unfinished/trained.net.checkpoint");
     let train = "tune net scores.epd positions.epd --rounds 3 --hold-out 0.5 --from";
-    desk.assert_refused(&format!("{train} network.net --out unfinished/trained.net"), file, "--from");
+    folder.assert_spared(format!("{train} network.net --out unfinished/trained.net"), file, "--from");
     let first_loss = |start| {
-        desk.run(&format!("{train} {start} --out new.net"))["rounds"][0]["training"].as_f64().unwrap()
+        folder.json(format!("{train} {start} --out new.net"))["rounds"][0]["training"].as_f64().unwrap()
     };
     // The file ends with its last round's two losses and a checksum.
-    let bytes = fs::read(desk.0.path(file)).unwrap();
+    let bytes = fs::read(folder.path(file)).unwrap();
     let reached = f64::from(f32::from_le_bytes(bytes[bytes.len() - 12..][..4].try_into().unwrap()));
     assert!((first_loss(file) - reached).abs() < (first_loss("network.net") - reached).abs() / 4.0);
 }
@@ -212,35 +172,34 @@ fn a_checkpoint_gives_its_network() {
 /// Users' files hold these. A new key or setting at its default must not move them.
 #[test]
 fn fingerprints_stay_as_they_are() {
-    let desk = Desk::new();
-    let shard = desk.run("match --first machine.toml --second machine.toml --depth 1 --games 1 --shard 1/1");
-    desk.run(&format!("{SELFPLAY} --out new.pgn --games 1"));
-    let games = desk.0.read("new.pgn");
+    let folder = Folder::copy_of(STORED);
+    let shard =
+        folder.json("match --first machine.toml --second machine.toml --depth 1 --games 1 --shard 1/1");
+    folder.json(format!("{SELFPLAY} --out new.pgn --games 1"));
+    let games = folder.read("new.pgn");
     let settings = &games.split_once("settings ").unwrap().1[..16];
-    assert_eq!(
-        [shard["match"]["fingerprint"].as_str().unwrap(), settings],
-        ["f518e1fce82df4c3", "a142d9d51bf743ca"]
-    );
+    assert_eq!(shard["match"]["fingerprint"], "f518e1fce82df4c3");
+    assert_eq!(settings, "a142d9d51bf743ca");
 }
 
 #[test]
 fn a_run_has_its_fields_in_their_order() {
-    let desk = Desk::new();
+    let folder = Folder::copy_of(STORED);
     let run = stored("study/runs/point-0.json");
-    fs::remove_dir_all(desk.0.path("study")).unwrap();
-    desk.run("merge sweep-shard.json --out study");
+    fs::remove_dir_all(folder.path("study")).unwrap();
+    folder.json("merge sweep-shard.json --out study");
     let shape =
         |text: &str| text.lines().map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>();
-    assert_eq!(shape(&desk.0.read("study/runs/point-0.json")), shape(&run));
+    assert_eq!(shape(&folder.read("study/runs/point-0.json")), shape(&run));
 }
 
 #[test]
 fn a_script_finds_every_field_that_it_found() {
-    let (desk, results) = (Desk::new(), stored("results.json").parse::<Value>().unwrap());
+    let (folder, results) = (Folder::copy_of(STORED), stored("results.json").parse::<Value>().unwrap());
     let same_type = |new: &Value, old: &Value| {
         new.is_null() || old.is_null() || std::mem::discriminant(new) == std::mem::discriminant(old)
     };
     for (command, result) in results.as_object().unwrap() {
-        assert_covers(&desk.run(command), result, command, same_type);
+        assert_covers(&folder.json(command), result, command, same_type);
     }
 }

@@ -1,16 +1,12 @@
 //! What a sweep concludes: ties, causes, silicon and strength.
 
-use crate::common::{Folder, assert_refused, plywire, repeatable};
+use crate::common::{Folder, repeatable};
 use serde_json::{Value, json};
 
 /// Runs a command in a folder that holds its cache too, and gives its JSON and what it remarked.
 fn run(folder: &Folder, line: &str) -> (Value, String) {
-    let args: Vec<_> = line.split_whitespace().chain(["--json"]).collect();
-    let output = plywire(&args)
-        .current_dir(folder.path(""))
-        .env("PLYWIRE_CACHE", folder.path("cache"))
-        .output()
-        .unwrap();
+    let mut command = folder.plywire(format!("{line} --json"));
+    let output = command.env("PLYWIRE_CACHE", folder.path("cache")).output().unwrap();
     let remarks = String::from_utf8(output.stderr).unwrap();
     (serde_json::from_slice(&output.stdout).expect(&remarks), remarks)
 }
@@ -47,24 +43,20 @@ fn a_larger_budget_goes_on_in_the_same_folder_and_another_seed_does_not() {
     let (folder, command) = (Folder::new(), format!("sweep {NOISY} --precision 0 --out out"));
     assert!(run(&folder, &format!("{command} --budget 16")).1.contains("the sweep will take about"));
     assert_eq!(column(&run(&folder, &format!("{command} --budget 32")).0, "timed_positions")[0], 32.0);
-    let out = folder.path("out");
-    let other: Vec<_> = NOISY.split(' ').chain(["--seed", "2", "--out", &out]).collect();
-    assert_refused(&[&["sweep"], &other[..]].concat(), &["different study", "positions"]);
+    folder.assert_refused(format!("sweep {NOISY} --seed 2 --out out"), &["different study", "positions"]);
 }
 
 #[test]
 fn the_best_split_is_followed_along_another_key() {
     let folder = Folder::new();
-    run(
-        &folder,
-        "sweep --depth 3 --vary chip.plies=0,2 --vary link.latency_us=1,1000000 --set chip.clock_mhz=0.05 --set host.job_us=0 --set host.generation_us=0 --set chip.cycles.load=0 --set chip.cycles.reply=0 --out out",
+    folder.run(
+        "sweep --depth 3 --vary chip.plies=0,2 --vary link.latency_us=1,1000000 --set chip.clock_mhz=0.05 \
+         --set host.job_us=0 --set host.generation_us=0 --set chip.cycles.load=0 --set chip.cycles.reply=0 \
+         --out out",
     );
     let page = folder.read("out/report.html");
-    assert!(
-        page.contains("As link.latency_us goes 1, 1000000, the best chip.plies goes 0, 2."),
-        "{}",
-        &page[..3000]
-    );
+    let remark = "As link.latency_us goes 1, 1000000, the best chip.plies goes 0, 2.";
+    assert!(page.contains(remark), "{}", &page[..3000]);
 }
 
 #[test]
@@ -126,11 +118,7 @@ fn a_device_sets_the_clock_and_bars_what_does_not_fit() {
     let set = sweep(&format!("{grid} --set chip.clock_mhz=500"));
     assert_eq!(set["points"][0]["machine"]["chip"]["clock_mhz"], 500.0);
     assert!(set["warnings"].to_string().contains("500 MHz that you set"));
-    let out = Folder::new().path("out");
-    assert_refused(
-        &["sweep", "--vary", "chip.count=64", "--device", "ecp5-25", "--out", &out],
-        &["no point fits"],
-    );
+    Folder::new().assert_refused("sweep --vary chip.count=64 --device ecp5-25 --out out", &["no point fits"]);
 }
 
 const MOVES: &str = "sweep --set host.hash_mb=1 --set chip.plies=1 --depth 2 --seconds 0.02 --judge-positions 2000 \
@@ -156,10 +144,8 @@ fn shards_that_race_apart_merge_into_the_same_answer() {
     for command in [&format!("sweep {NOISY} --precision 0.5 --budget 64"), MOVES] {
         let folder = Folder::new();
         for shard in 1..=3 {
-            folder.write(
-                &format!("{shard}.json"),
-                run(&folder, &format!("{command} --shard {shard}/3")).0.to_string(),
-            );
+            let printed = run(&folder, &format!("{command} --shard {shard}/3")).0;
+            folder.write(&format!("{shard}.json"), printed.to_string());
         }
         let merged = run(&folder, "merge 1.json 2.json 3.json --out merged").0;
         assert_eq!(repeatable(merged), repeatable(run(&folder, &format!("{command} --out whole")).0));
