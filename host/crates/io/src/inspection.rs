@@ -26,20 +26,16 @@ pub fn show(path: &Path, output: Output) -> Result<()> {
     let [read, skipped] = match kind {
         Kind::Epd => list(epd::read(lines), output, position_json, position_text)?,
         Kind::Pgn => list(pgn::Reader::new(lines), output, game_json, game_text)?,
-        Kind::ScoredGames => list(
-            scored_games::read(lines)?,
-            output,
-            |(game, _)| game_json(game),
-            |(game, _)| game_text(game),
-        )?,
+        Kind::ScoredGames => {
+            let games = scored_games::read(lines)?.map(|entry| Ok(entry?.map(|(game, _)| game)));
+            list(games, output, game_json, game_text)?
+        }
         Kind::Machine => return show_machine(path, &lines.into_string()?, output),
     };
     let (noun, absent) = if kind == Kind::Epd { ("positions", "games") } else { ("games", "positions") };
     let ends = if output.json {
-        output::print(format!(
-            r#"{{"format": {FORMAT}, "kind": {}, "{absent}": [], "{noun}": ["#,
-            json!(kind)
-        ))?;
+        let kind = json!(kind);
+        output::print(format!(r#"{{"format": {FORMAT}, "kind": {kind}, "{absent}": [], "{noun}": ["#))?;
         [r#"], "skipped": ["#.into(), "]}".into()]
     } else {
         [String::new(), format!("{noun} read: {}, skipped: {}", read.count, skipped.count)]
@@ -96,17 +92,13 @@ fn in_uci(position: &Chess, list: &[Move]) -> Vec<String> {
 }
 
 fn position_json(record: &epd::Record) -> Value {
-    let operations = record
-        .operations
-        .iter()
-        .map(|operation| json!({"opcode": operation.opcode, "operands": operation.operands}));
     json!({
         "fen": fen::write(&record.position),
         "id": record.id(),
         "best_moves": in_uci(&record.position, &record.best_moves),
         "avoid_moves": in_uci(&record.position, &record.avoid_moves),
         "mate": record.mate,
-        "operations": operations.collect::<Vec<_>>(),
+        "operations": record.operations,
     })
 }
 
@@ -142,9 +134,6 @@ fn game_json(game: &pgn::Game) -> Value {
 fn game_text(game: &pgn::Game) -> String {
     let [white, black] = ["White", "Black"].map(|tag| game.tag(tag).unwrap_or("?"));
     let (result, plies) = (Outcome::from_known(game.outcome), game.moves.len() + game.after_null_move.len());
-    format!(
-        "line {}: {white} - {black}, {result}, {plies} plies, ending in {}",
-        game.line,
-        fen::write(&game.end)
-    )
+    let end = fen::write(&game.end);
+    format!("line {}: {white} - {black}, {result}, {plies} plies, ending in {end}", game.line)
 }

@@ -20,18 +20,14 @@ impl Lock {
     pub fn take(output: &Path) -> Result<Lock> {
         let name = digest(output.file_name().unwrap_or_default().as_encoded_bytes().iter().copied());
         let path = output.with_file_name(format!(".plywire-{name:016x}.lock"));
-        let advice = || format!("cannot open its lock, {}", path.display());
-        let file = open(&path).with_context(advice)?;
+        let shown = path.display();
+        let file = open(&path).with_context(|| format!("cannot open its lock, {shown}"))?;
         // Any other failure is that of a file system without locks, on which the work must still run.
         let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
         let held = Handle::from_file(file)?;
         // A run that ended just now has removed the file that was opened, and a third may have made it anew.
         let is_current = Handle::from_path(&path).is_ok_and(|present| present == held);
-        ensure!(
-            !is_taken && is_current,
-            "another run of Plywire is writing it, and holds {}",
-            path.display()
-        );
+        ensure!(!is_taken && is_current, "another run of Plywire is writing it, and holds {shown}");
         Ok(Lock { path, _held: held })
     }
 }

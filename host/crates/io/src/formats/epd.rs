@@ -11,7 +11,7 @@ const MATE_SCORE: u32 = 32_767;
 const LARGEST_SCORE: u32 = 32_000;
 
 /// An opcode and its operands, without their quotes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Operation {
     pub opcode: String,
     pub operands: Vec<String>,
@@ -124,15 +124,17 @@ fn read_columns(position: &Chess, columns: &str) -> Result<Vec<Operation>> {
     match columns.trim_end().trim_end_matches(['|', ';']).split('|').map(str::trim).collect::<Vec<_>>()[..] {
         [result] => Ok(vec![label(result)]),
         [score, result] => {
-            let whites: i32 = score
-                .parse()
-                .ok()
-                .with_context(|| format!("`{}` is no score in centipawns", excerpt(score)))?;
+            let whites = centipawns(score)?;
             let movers = position.turn().fold_wb(whites, whites.saturating_neg());
             Ok(vec![label(result), Operation { opcode: "ce".into(), operands: vec![movers.to_string()] }])
         }
         _ => bail!("a line with bars is `FEN | score | result` or `FEN | result`"),
     }
+}
+
+/// A score as any column or operand gives it.
+pub fn centipawns(text: &str) -> Result<i32> {
+    text.parse().ok().with_context(|| format!("`{}` is no score in centipawns", excerpt(text)))
 }
 
 fn operands<'a>(operations: &'a [Operation], opcode: &str) -> Option<&'a [String]> {

@@ -17,24 +17,5 @@ pub mod sealed;
 mod skipping;
 pub mod text;
 
-use serde::Serialize;
-
 pub use digest::digest;
-pub use skipping::Skipping;
-
-/// A record that could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
-#[error("line {line}: {reason}")]
-pub struct Skipped {
-    pub line: usize,
-    pub reason: String,
-}
-
-impl Skipped {
-    fn new(line: usize, cause: &anyhow::Error) -> Self {
-        Self { line, reason: format!("{cause:#}") }
-    }
-}
-
-/// One record of a file, or why it was passed over.
-pub type Entry<T> = Result<T, Skipped>;
+pub use skipping::{Entry, Skipped, Skipping};

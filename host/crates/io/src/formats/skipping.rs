@@ -1,10 +1,29 @@
 //! What every command does with records that cannot be read: it says so, counts them and carries on.
 
 use anyhow::{Result, bail};
+use serde::Serialize;
 
-use super::text::WARNINGS;
-use super::{Entry, Skipped};
 use crate::output;
+
+/// Only this many warnings of one kind are given for a file.
+pub const WARNINGS: usize = 5;
+
+/// A record that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("line {line}: {reason}")]
+pub struct Skipped {
+    pub line: usize,
+    pub reason: String,
+}
+
+impl Skipped {
+    pub(super) fn new(line: usize, cause: &anyhow::Error) -> Self {
+        Self { line, reason: format!("{cause:#}") }
+    }
+}
+
+/// One record of a file, or why it was passed over.
+pub type Entry<T> = Result<T, Skipped>;
 
 /// The readable records of a file. A file without any ends in an error.
 pub struct Skipping<I> {

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Entry, Skipped, compression};
+use super::compression;
+use super::skipping::{Entry, Skipped, WARNINGS};
 use crate::{in_use, output};
 
 /// The longest line, in bytes.
@@ -17,8 +18,6 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 /// The largest file that [`read`] holds in memory, in bytes.
 const MAX_WHOLE_FILE_BYTES: usize = 16 << 20;
 const EXCERPT_CHARACTERS: usize = 40;
-/// Only this many warnings of one kind are given for a file.
-pub const WARNINGS: usize = 5;
 /// The byte-order marks of joined files, the zeros that end C's strings, and DOS's end of file.
 const PADDING: [char; 3] = ['\u{feff}', '\0', '\u{1a}'];
 

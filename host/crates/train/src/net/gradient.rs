@@ -100,13 +100,20 @@ impl Passes {
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-    use rand_chacha::ChaCha8Rng;
-
     use super::super::sample::pack;
     use super::*;
     use crate::data::labelled::Labelled;
     use plywire_io::formats::fen;
+
+    fn model(width: usize) -> Model {
+        Model::new(width, None, &mut crate::data::random_stream(1, 0)).unwrap()
+    }
+
+    /// A position that White won, with the mover's score.
+    fn sample(score: Option<i32>) -> Packed {
+        let position = fen::parse("r3k3/1p6/8/8/3N4/8/6PP/6K1 b - -").unwrap();
+        pack(&Labelled { position, result: 1.0, score, game: 0 })
+    }
 
     fn score(model: &Model, sample: Packed) -> f32 {
         Passes::new(model, 1).unwrap().scores(model, &[sample])[0]
@@ -118,48 +125,38 @@ mod tests {
 
     #[test]
     fn misses_beyond_the_largest_pull_alike() {
-        let model = Model::new(16, None, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
-        let [small, large, huge] = [10, 300, 900].map(|lead| {
-            let mut labelled = Labelled { position: Default::default(), result: 1.0, score: None, game: 0 };
-            labelled.score = Some(score(&model, pack(&labelled)) as i32 + lead);
-            let target = Target { result_share: 0.0, largest_miss: 0.05 };
-            gradient(&model, &[pack(&labelled)], target).pop().unwrap()
-        });
+        let (model, target) = (model(16), Target { result_share: 0.0, largest_miss: 0.05 });
+        let own = score(&model, sample(None)) as i32;
+        let [small, large, huge] =
+            [10, 300, 900].map(|lead| gradient(&model, &[sample(Some(own + lead))], target).pop().unwrap());
         assert!(large < small && small < 0.0 && large == huge, "{small} {large} {huge}");
     }
 
     #[test]
     fn a_batch_that_is_taken_in_parts_has_the_mean_of_its_gradients() {
-        let model = Model::new(16, None, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
-        let position = fen::parse("4k3/8/8/8/8/8/8/4K2R w - -").unwrap();
-        let sample = pack(&Labelled { position, result: 1.0, score: None, game: 0 });
-        let target = Target { result_share: 0.0, largest_miss: 1.0 };
+        let (model, target) = (model(16), Target { result_share: 0.0, largest_miss: 1.0 });
         let [one, many] =
-            [1, AT_ONCE + AT_ONCE / 2].map(|size| gradient(&model, &vec![sample; size], target));
+            [1, AT_ONCE + AT_ONCE / 2].map(|size| gradient(&model, &vec![sample(None); size], target));
         assert!(one.iter().any(|&slope| slope != 0.0));
         assert!(one.iter().zip(many).all(|(one, many)| (one - many).abs() <= one.abs() / 500.0));
     }
 
     #[test]
     fn each_slope_is_that_of_the_loss() {
-        let position = fen::parse("r3k3/1p6/8/8/3N4/8/6PP/6K1 b - -").unwrap();
-        let samples = [pack(&Labelled { position, result: 1.0, score: Some(-300), game: 0 })];
-        let target = Target { result_share: 0.25, largest_miss: 1.0 };
+        let (sample, target) = (sample(Some(-300)), Target { result_share: 0.25, largest_miss: 1.0 });
         for width in [16, 48] {
-            let mut model = Model::new(width, None, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
-            let gradient = gradient(&model, &samples, target);
+            let mut model = model(width);
+            let gradient = gradient(&model, &[sample], target);
             let sloped: Vec<usize> = (0..gradient.len()).filter(|&index| gradient[index] != 0.0).collect();
             assert!(sloped.len() > 15 * width && sloped.len() <= 17 * width + 1);
             for index in sloped {
                 let value = model.values[index];
                 let [below, above, _] = [-0.01, 0.01, 0.0].map(|step| {
                     model.values[index] = value + step;
-                    target.loss(&Sample::unpack(&samples[0]), score(&model, samples[0])) as f32
+                    target.loss(&Sample::unpack(&sample), score(&model, sample)) as f32
                 });
-                assert!(
-                    ((above - below) / 0.02 - gradient[index]).abs() < 2e-4,
-                    "value {index} of width {width}"
-                );
+                let slope = (above - below) / 0.02;
+                assert!((slope - gradient[index]).abs() < 2e-4, "value {index} of width {width}");
             }
         }
     }
