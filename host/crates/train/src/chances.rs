@@ -77,9 +77,8 @@ pub fn fit(files: &[PathBuf], searcher: &mut Searcher, nodes: u64) -> Result<Fit
 
 fn samples(record: &pgn::Game, searcher: &mut Searcher, nodes: u64) -> Result<Vec<Sample>> {
     let Some(outcome) = record.earned_outcome() else { return Ok(Vec::new()) };
-    let (mut game, mut limits, mut samples) =
-        (Game::new(record.start.clone()), Limits::default(), Vec::new());
-    (limits.positions, limits.finishes_first_iteration) = (Some(nodes), true);
+    let (mut game, mut samples) = (Game::new(record.start.clone()), Vec::new());
+    let limits = Limits { positions: Some(nodes), finishes_first_iteration: true, ..Limits::default() };
     searcher.clear();
     for (ply, &played) in (1..).zip(&record.moves) {
         game.play(played);
@@ -143,24 +142,13 @@ fn held_out(halves: &[Vec<Sample>; 2]) -> Vec<Bin> {
 impl fmt::Display for Fit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shares = |shares: [f64; 3]| shares.map(output::percent).join(" ");
-        let rows = self.held_out.iter().map(|bin| {
-            [
-                bin.least_score.to_string(),
-                bin.positions.to_string(),
-                shares(bin.predicted),
-                shares(bin.observed),
-            ]
+        let Fit { games, positions, model, held_out } = self;
+        let rows = held_out.iter().map(|Bin { least_score, positions, predicted, observed }| {
+            [least_score.to_string(), positions.to_string(), shares(*predicted), shares(*observed)]
         });
-        writeln!(
-            f,
-            "{} positions of {} games give the model {:.2?}",
-            self.positions, self.games, self.model.0
-        )?;
-        write!(
-            f,
-            "{}",
-            output::table(["score from", "held out", "win, draw, loss: predicted", "observed"], rows, 0)
-        )
+        let table =
+            output::table(["score from", "held out", "win, draw, loss: predicted", "observed"], rows, 0);
+        write!(f, "{positions} positions of {games} games give the model {:.2?}\n{table}", model.0)
     }
 }
 
@@ -180,9 +168,7 @@ mod tests {
             }
         }
         let model = likeliest(&samples);
-        assert!(
-            model.0.iter().zip(truth.0).all(|(found, true_one)| (found - true_one).abs() < 0.15),
-            "{model:?}"
-        );
+        let is_near = |(found, true_one): (&f64, f64)| (found - true_one).abs() < 0.15;
+        assert!(model.0.iter().zip(truth.0).all(is_near), "{model:?}");
     }
 }

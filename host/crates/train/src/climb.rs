@@ -4,11 +4,10 @@ use anyhow::{Result, ensure};
 use chipsim::Depth;
 use chipsim::evaluation::Units;
 
-use super::Setup;
 use super::data::Split;
 use super::data::choices::Choice;
-use super::destination::Destination;
 use super::report::{Measure, Report};
+use super::{Destination, Setup};
 use search::weights::{LIMIT, Weights, features};
 
 /// How the hill is climbed.
@@ -32,7 +31,7 @@ pub fn tune(
         let is_on = setup.units().switches()[feature.unit];
         ensure!(is_on || !is_chosen, "`{name}` has no effect, since the machine has evaluation.{unit} off");
     }
-    let mut report = Report::new("climb", Measure::Agreement, data, destination);
+    let mut report = Report::new("climb", Measure::Agreement, data.counts, destination);
     let measure = |weights: &Weights, choices: &[Choice]| agreement(setup, method.depth, weights, choices);
     let mut summit = (setup.start.clone(), measure(&setup.start, &data.training)?);
     let (mut step, mut held_out) = (method.step, measure(&setup.start, &data.held_out)?);

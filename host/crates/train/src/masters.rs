@@ -9,13 +9,12 @@ use chipsim::evaluation::Units;
 use chipsim::{Score, Window};
 use shakmaty::Position;
 
-use super::Setup;
 use super::data::Split;
 use super::data::choices::Choice;
-use super::destination::Destination;
 use super::fit::{Freedom, Normal, Row, Vector};
 use super::probe::Probe;
 use super::report::{Measure, Report};
+use super::{Destination, Setup};
 use plywire_io::{output, workers};
 use search::weights::{Weights, features};
 
@@ -53,7 +52,7 @@ pub fn tune(
     data: &Split<Choice>,
     destination: Destination,
 ) -> Result<Report> {
-    let mut report = Report::new("masters", Measure::Agreement, data, destination);
+    let mut report = Report::new("masters", Measure::Agreement, data.counts, destination);
     let freedom = Freedom::named(setup.units(), &method.kept, DAMPING);
     let mut weights = setup.start.clone();
     for round in 0..=setup.rounds {

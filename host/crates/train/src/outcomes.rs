@@ -8,12 +8,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use shakmaty::Color;
 
-use super::Setup;
 use super::data::labelled::{self, Labelled};
 use super::data::{GameId, Split};
-use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
 use super::report::{Measure, Report};
+use super::{Destination, Setup};
 use plywire_io::output;
 use search::weights::Weights;
 
@@ -52,7 +51,7 @@ struct Sample {
 
 pub fn tune(setup: &Setup, method: &Method, destination: Destination) -> Result<Report> {
     let (data, scales) = read(setup, method)?;
-    let mut report = Report::new("outcomes", Measure::MeanSquaredError, &data, destination);
+    let mut report = Report::new("outcomes", Measure::MeanSquaredError, data.counts, destination);
     report.scales = scales;
     let mut freedom = Freedom::named(setup.units(), &method.kept, NOISE / method.spread.powi(2));
     if let Some(spread) = method.table_spread {
@@ -91,7 +90,7 @@ fn read(setup: &Setup, method: &Method) -> Result<(Split<Sample>, Vec<f64>)> {
     ensure!(shares == 0 || shares == files, "there are {files} files but {shares} shares");
     let (mut samples, mut ends, mut skipped) = (Vec::new(), vec![0], 0);
     for path in &method.files {
-        skipped += labelled::read(path, |Labelled { position, result, game, .. }| {
+        skipped += labelled::read(path, 0.0, |Labelled { position, result, game, .. }| {
             let vector = Vector::of(&position, Color::White, setup.units());
             samples.push((game, Sample { vector, result, importance: 1.0, scale: SCALES[0] }));
             Ok(())
@@ -139,11 +138,8 @@ fn linearise(samples: &[Sample], weights: &Weights) -> Normal {
     for sample in output::progress(samples.len() as u64, "fitting").wrap_iter(samples.iter()) {
         let expected = expectation(sample.vector.score(&entries), sample.scale);
         let slope = (expected * (1.0 - expected)).max(f64::EPSILON) * LN_10 / sample.scale;
-        normal.add(
-            &sample.vector.row(),
-            (sample.result - expected) / slope,
-            sample.importance * slope * slope,
-        );
+        let change = (sample.result - expected) / slope;
+        normal.add(&sample.vector.row(), change, sample.importance * slope * slope);
     }
     normal
 }

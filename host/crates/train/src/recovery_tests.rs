@@ -1,19 +1,16 @@
 //! Each tuner gets data made from known weights, and must find them again.
 
 use chipsim::{Depth, Window};
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 use search::Machine;
 use shakmaty::{Chess, Color, Position};
 
-use super::data::Split;
 use super::data::choices::Choice;
-use super::destination::Destination;
+use super::data::{Split, random_stream};
 use super::fit::Vector;
 use super::probe::Probe;
 use super::report::{Measure, Report};
-use super::{Setup, climb, masters, outcomes, values};
+use super::{Destination, Setup, climb, masters, outcomes, values};
 use plywire_io::formats::fen;
 use search::weights::{Weights, features, select};
 
@@ -30,7 +27,7 @@ fn known() -> Weights {
 
 /// Quiet positions of random games, from opening to endgame.
 fn positions(count: usize) -> Vec<Chess> {
-    let (mut random, mut position) = (ChaCha8Rng::seed_from_u64(6), Chess::default());
+    let (mut random, mut position) = (random_stream(6, 0), Chess::default());
     let mut probe = Probe::new(setup(0).units(), &known().tables());
     let mut next = || {
         for _ in 0..5 {
@@ -86,7 +83,7 @@ fn the_fit_of_values_recovers_the_weights_behind_them() {
         Some((position, value))
     };
     let data = split(positions(2000).into_iter().filter_map(target));
-    let report = |destination| Report::new("masters", Measure::ErrorCp, &data, destination);
+    let report = |destination| Report::new("masters", Measure::ErrorCp, data.counts, destination);
     assert_near_known(&tuned(|to| values::fit(&setup, &[], &data.training, &data.held_out, report(to))), 3.0);
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chipsim::evaluation::Network;
 use serde::Serialize;
 
-use super::data::Split;
+use super::data::DataCounts;
 use super::destination::{Destination, REMARK};
 use plywire_io::files::OutputFile;
 use plywire_io::output;
@@ -74,37 +74,6 @@ struct Round {
     held_out: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Counts {
-    training: usize,
-    held_out: usize,
-}
-
-impl Counts {
-    pub fn add(&mut self, is_held_out: bool) {
-        *if is_held_out { &mut self.held_out } else { &mut self.training } += 1;
-    }
-}
-
-/// How much data there was.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct DataCounts {
-    pub games: Counts,
-    pub positions: Counts,
-    /// Games or lines that could not be read.
-    pub skipped: usize,
-}
-
-impl<T> From<&Split<T>> for DataCounts {
-    fn from(data: &Split<T>) -> DataCounts {
-        DataCounts {
-            games: Counts { training: data.training_games, held_out: data.held_out_games },
-            positions: Counts { training: data.training.len(), held_out: data.held_out.len() },
-            skipped: data.skipped,
-        }
-    }
-}
-
 /// How the chip's integers differ from the trainer's floats, on positions that were held out.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Quantisation {
@@ -125,7 +94,7 @@ pub struct Report {
     after: f64,
     rounds: Vec<Round>,
     #[serde(flatten)]
-    census: DataCounts,
+    counts: DataCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quantisation: Option<Quantisation>,
     /// For each file of results, the lead in centipawns at which the odds are ten to one.
@@ -139,7 +108,7 @@ impl Report {
     pub fn new(
         tuner: &'static str,
         measure: Measure,
-        data: impl Into<DataCounts>,
+        counts: DataCounts,
         destination: Destination,
     ) -> Report {
         Report {
@@ -148,7 +117,7 @@ impl Report {
             before: 0.0,
             after: 0.0,
             rounds: Vec::new(),
-            census: data.into(),
+            counts,
             quantisation: None,
             scales: Vec::new(),
             destination,
@@ -190,7 +159,7 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let Report { census: DataCounts { games, positions, .. }, measure, .. } = self;
+        let Report { counts: DataCounts { games, positions, .. }, measure, .. } = self;
         let (rounds, name) = (self.rounds.len().saturating_sub(1), measure.name());
         let [before, after] = [self.before, self.after].map(|figure| measure.show(figure));
         format!(
@@ -203,17 +172,15 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.summary())?;
-        if let Some(Quantisation { mean_error_cp: mean, largest_error_cp: largest, held_out }) =
-            self.quantisation
-        {
-            let loss = self.measure.show(held_out);
+        if let Some(Quantisation { mean_error_cp, largest_error_cp, held_out }) = self.quantisation {
+            write!(f, "In integers: {}; ", self.measure.show(held_out))?;
             writeln!(
                 f,
-                "In integers: {loss}; a score moves by {mean:.1} centipawns on average, {largest:.0} at most."
+                "a score moves by {mean_error_cp:.1} centipawns on average, {largest_error_cp:.0} at most."
             )?;
         }
-        if self.census.skipped > 0 {
-            writeln!(f, "Skipped as unreadable: {}.", self.census.skipped)?;
+        if self.counts.skipped > 0 {
+            writeln!(f, "Skipped as unreadable: {}.", self.counts.skipped)?;
         }
         let Destination { weights, plot, .. } = &self.destination;
         let plot = plot.as_ref().map(|plot| format!(" and {}", plot.path().display())).unwrap_or_default();

@@ -7,13 +7,12 @@ use anyhow::{Result, ensure};
 use chipsim::Depth;
 use shakmaty::{Chess, Position};
 
-use super::Setup;
 use super::data::Split;
 use super::data::choices::Choice;
-use super::destination::Destination;
 use super::fit::{Freedom, Normal, Vector};
 use super::probe::Probe;
 use super::report::{Measure, Report};
+use super::{Destination, Setup};
 use plywire_io::weights;
 use search::weights::Weights;
 
@@ -35,7 +34,7 @@ pub fn tune(
 ) -> Result<Report> {
     let (training, held_out) =
         (targets(setup, depth, &data.training)?, targets(setup, depth, &data.held_out)?);
-    fit(setup, kept, &training, &held_out, Report::new("masters", Measure::ErrorCp, data, destination))
+    fit(setup, kept, &training, &held_out, Report::new("masters", Measure::ErrorCp, data.counts, destination))
 }
 
 pub(super) fn fit(

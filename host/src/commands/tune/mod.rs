@@ -16,7 +16,7 @@ use plywire_io::weights;
 use plywire_io::{in_use, machine};
 use search::Trial;
 use search::weights::{Weights, select};
-use train::data::choices::{self, Source};
+use train::data::choices;
 use train::report::{Product, Report};
 use train::{Destination, Setup, climb, masters, outcomes, values};
 
@@ -190,7 +190,7 @@ impl Masters {
     fn run(self) -> Result<Report> {
         let (setup, destination) = self.common.prepare(Some("material"), self.rounds, &self.files)?;
         let method = masters::Method { depth: self.depth - 1, push: self.push, kept: self.kept.select()? };
-        let data = choices::read(&self.opening.source(self.files, self.games), &setup)?;
+        let data = choices::read(&self.files, self.games as usize, self.opening.first_ply, &setup)?;
         match self.values_depth {
             Some(depth) => values::tune(&setup, depth, &method.kept, &data, destination),
             None => masters::tune(&setup, &method, &data, destination),
@@ -202,7 +202,7 @@ impl Climb {
     fn run(self) -> Result<Report> {
         let (setup, destination) = self.common.prepare(None, self.rounds, &self.files)?;
         let groups = self.weights.iter().map(|name| select(name)).collect::<Result<_, _>>()?;
-        let data = choices::read(&self.opening.source(self.files, self.games), &setup)?;
+        let data = choices::read(&self.files, self.games as usize, self.opening.first_ply, &setup)?;
         climb::tune(&setup, &climb::Method { groups, step: self.step, depth: self.depth }, &data, destination)
     }
 }
@@ -213,12 +213,6 @@ impl Outcomes {
         let (setup, destination) = common.prepare(Some("material"), rounds, &files)?;
         let method = outcomes::Method { files, shares, scale, spread, table_spread, kept: kept.select()? };
         outcomes::tune(&setup, &method, destination)
-    }
-}
-
-impl Opening {
-    fn source(self, files: Vec<PathBuf>, games: u32) -> Source {
-        Source { files, games: games as usize, first_ply: self.first_ply }
     }
 }
 

@@ -17,34 +17,26 @@ pub struct Choice {
     pub played: Move,
 }
 
-/// Where choices come from.
-pub struct Source {
-    pub files: Vec<PathBuf>,
-    /// The most games to use. They are drawn at random from all the files.
-    pub games: usize,
-    /// Moves before this ply come from memory and not from judgement.
-    pub first_ply: usize,
-}
-
-pub fn read(source: &Source, setup: &Setup) -> Result<Split<Choice>> {
+/// The choices of at most `games` games, drawn at random from all the files. Moves before `first_ply` come from
+/// memory and not from judgement.
+pub fn read(files: &[PathBuf], games: usize, first_ply: usize, setup: &Setup) -> Result<Split<Choice>> {
     let mut drawn = BTreeMap::new();
-    let counts = pgn::for_each(&source.files, |_, game| {
-        if choices(&game, source.first_ply).next().is_some() {
+    let counts = pgn::for_each(files, |_, game| {
+        if choices(&game, first_ply).next().is_some() {
             drawn.insert(random_stream(setup.seed, game_id(&game)).next_u64(), game);
         }
-        if drawn.len() > source.games {
+        if drawn.len() > games {
             drawn.pop_last();
         }
         Ok(())
     })?;
     ensure!(
         !drawn.is_empty(),
-        "the data set is empty: no game has a winner, other than by forfeit, and moves after ply {}",
-        source.first_ply
+        "the data set is empty: no game has a winner, other than by forfeit, and moves after ply {first_ply}"
     );
     let of_game = |game| {
         let id = game_id(game);
-        choices(game, source.first_ply).map(move |choice| (id, choice))
+        choices(game, first_ply).map(move |choice| (id, choice))
     };
     Split::new(drawn.values().flat_map(of_game).collect(), counts.skipped, setup)
 }

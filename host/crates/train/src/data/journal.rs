@@ -7,11 +7,11 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::{labelled, scored_games};
+use super::labelled;
 use plywire_io::VERSION;
 use plywire_io::files::journal::{Records, begins, begins_game};
 use plywire_io::files::{Stamp, Work};
-use plywire_io::formats::{epd, text};
+use plywire_io::formats::{epd, scored_games, text};
 
 /// The `Event` of every game.
 pub const EVENT: &str = "Plywire self-play";
@@ -32,16 +32,6 @@ pub enum Contents {
 }
 
 impl Contents {
-    /// As `--write` spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Contents::Pgn => "pgn",
-            Contents::Positions => "positions",
-            Contents::Scores => "scores",
-            Contents::Moves => "moves",
-        }
-    }
-
     pub fn has_scores(self) -> bool {
         matches!(self, Contents::Scores | Contents::Moves)
     }

@@ -44,16 +44,8 @@ pub fn key(line: &str) -> u64 {
 }
 
 /// Calls `each` with every position, and returns how many lines were skipped. The file may also hold scored games.
-pub fn read(path: &Path, each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
-    read_with_foresight(path, 0.0, each)
-}
-
-/// See [`super::scores::foresee`].
-pub fn read_with_foresight(
-    path: &Path,
-    foresight: f32,
-    mut each: impl FnMut(Labelled) -> Result<()>,
-) -> Result<usize> {
+/// Only these allow `foresight`, for which see [`scores::foresee`].
+pub fn read(path: &Path, foresight: f32, mut each: impl FnMut(Labelled) -> Result<()>) -> Result<usize> {
     let mut lines = text::open(path)?;
     let name = lines.name().to_owned();
     lines.check_format(HEADER)?;
@@ -108,14 +100,11 @@ fn labels(record: &epd::Record) -> Result<(f64, Option<i32>)> {
     let result = result.with_context(|| {
         format!("`{}` is no result: that is 1-0, 1/2-1/2, 0-1 or a number from 0 to 1", excerpt(label))
     })?;
-    let centipawns = |text: &str| {
-        text.parse::<i32>().ok().with_context(|| format!("`{}` is no score in centipawns", excerpt(text)))
-    };
     let mut bare = rest.iter().map(|word| word.trim_matches(['[', ']', '|'])).filter(|word| !word.is_empty());
     let score = match (after("ce").and_then(<[&str]>::first), bare.next()) {
-        (Some(movers), _) => centipawns(movers)?,
+        (Some(movers), _) => epd::centipawns(movers)?,
         (None, Some(whites)) if !whites.starts_with(char::is_alphabetic) => {
-            centipawns(whites)?.saturating_mul(record.position.turn().fold_wb(1, -1))
+            epd::centipawns(whites)?.saturating_mul(record.position.turn().fold_wb(1, -1))
         }
         _ => return Ok((result, None)),
     };
@@ -130,7 +119,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, text)?;
         let mut found = Vec::new();
-        let skipped = read(file.path(), |labelled| {
+        let skipped = read(file.path(), 0.0, |labelled| {
             found.push(labelled);
             Ok(())
         })?;

@@ -15,10 +15,11 @@ use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
 use shakmaty::Position;
 
 use super::Setup;
-use plywire_io::formats::{digest, pgn, scored_games};
+use plywire_io::formats::{digest, pgn};
 
 /// Tells games apart. Two copies of one game have the same.
 pub type GameId = u64;
@@ -27,10 +28,28 @@ pub type GameId = u64;
 pub struct Split<T> {
     pub training: Vec<T>,
     pub held_out: Vec<T>,
-    pub training_games: usize,
-    pub held_out_games: usize,
+    pub counts: DataCounts,
+}
+
+/// How much data there was.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct DataCounts {
+    pub games: Counts,
+    pub positions: Counts,
     /// Games or lines that could not be read.
     pub skipped: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Counts {
+    pub training: usize,
+    pub held_out: usize,
+}
+
+impl Counts {
+    pub fn add(&mut self, is_held_out: bool) {
+        *if is_held_out { &mut self.held_out } else { &mut self.training } += 1;
+    }
 }
 
 impl<T> Split<T> {
@@ -43,21 +62,16 @@ impl<T> Split<T> {
             games.len() > 1,
             "the data set is too small: it needs a game to learn from and one to hold out"
         );
-        games.shuffle(&mut ChaCha8Rng::seed_from_u64(setup.seed));
-        let held_out_games =
-            ((games.len() as f64 * setup.hold_out).round() as usize).clamp(1, games.len() - 1);
-        let held: HashSet<_> = games[..held_out_games].iter().collect();
+        games.shuffle(&mut random_stream(setup.seed, 0));
+        let wanted = (games.len() as f64 * setup.hold_out).round() as usize;
+        let held: HashSet<_> = games.iter().take(wanted.clamp(1, games.len() - 1)).collect();
         let (mut training, mut held_out) = (Vec::new(), Vec::new());
         for (game, example) in examples {
             if held.contains(&game) { &mut held_out } else { &mut training }.push(example);
         }
-        Ok(Split {
-            training,
-            held_out,
-            training_games: games.len() - held_out_games,
-            held_out_games,
-            skipped,
-        })
+        let games = Counts { training: games.len() - held.len(), held_out: held.len() };
+        let positions = Counts { training: training.len(), held_out: held_out.len() };
+        Ok(Split { training, held_out, counts: DataCounts { games, positions, skipped } })
     }
 }
 
@@ -89,7 +103,7 @@ mod tests {
         let setup = Setup { machine, simulator, start, rounds: 1, hold_out: 0.25, seed: 1, concurrency: 1 };
         let split =
             Split::new((0..200).map(|example| (example % 20, example % 20)).collect(), 0, &setup).unwrap();
-        assert_eq!((split.held_out_games, split.held_out.len(), split.training.len()), (5, 50, 150));
+        assert_eq!((split.counts.games.held_out, split.held_out.len(), split.training.len()), (5, 50, 150));
         assert!(split.held_out.iter().all(|game| !split.training.contains(game)));
     }
 }

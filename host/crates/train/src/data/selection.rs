@@ -7,6 +7,7 @@ use shakmaty::{Chess, Position};
 use super::labelled::{self, Labelled};
 use super::{game_id, plies_before, random_stream};
 use crate::probe::Probe;
+use plywire_io::files::Fingerprint;
 use plywire_io::formats::pgn;
 
 /// The filters. The defaults are Blunder's.
@@ -69,16 +70,14 @@ impl Selector {
 }
 
 impl Selection {
-    /// Each filter with its name, for fingerprints.
-    pub fn filters(self) -> [(&'static str, usize); 5] {
-        let Selection { per_game, short_game, first_ply, last_ply, end_plies } = self;
-        [
-            ("per_game", per_game.into()),
-            ("short_game", short_game),
-            ("first_ply", first_ply),
-            ("last_ply", last_ply),
-            ("end_plies", end_plies),
-        ]
+    /// Adds the filters to the other settings of some work.
+    pub fn add_to(self, settings: Fingerprint) -> Fingerprint {
+        settings
+            .with("per_game", self.per_game)
+            .with("short_game", self.short_game)
+            .with("first_ply", self.first_ply)
+            .with("last_ply", self.last_ply)
+            .with("end_plies", self.end_plies)
     }
 
     fn eligible(self, game: &pgn::Game) -> Vec<Chess> {

@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use chipsim::evaluation::Evaluation;
 use chipsim::{Score, Simulator};
+use clap::ValueEnum;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use search::{Game, Limits, Line, Machine, Searcher};
@@ -17,12 +18,12 @@ use shakmaty::Position;
 pub use super::journal::Contents;
 use super::journal::{Account, EVENT, Played};
 use super::selection::{Selection, Selector};
-use super::{labelled, random_stream, scored_games, scores};
+use super::{labelled, random_stream, scores};
 use play::games::claims::ReportedScore;
 use play::games::play_out;
 use play::games::referee::{Adjudication, Ending, by_the_rules};
 use plywire_io::files::{Fingerprint, Journal};
-use plywire_io::formats::{fen, pgn};
+use plywire_io::formats::{fen, pgn, scored_games};
 use plywire_io::{machine, output, workers};
 
 /// An opening is drawn again if the first search finds one side further ahead than this.
@@ -78,15 +79,15 @@ pub fn play(
     let mut account = Account::new(plan.contents, plan.fingerprint(), games);
     let mut journal = Journal::resume(out, &account.work(), &mut account)?;
     let (resumed_games, player) = (account.games, plan.player());
-    let boards = concurrency.min(games.saturating_sub(resumed_games));
-    workers::check_memory(boards, machine::footprint(&plan.machine))?;
+    let left = games.saturating_sub(resumed_games);
+    workers::check_memory(concurrency.min(left), machine::footprint(&plan.machine))?;
     let new_seat = || {
         let searcher = Searcher::new(plan.machine.clone(), plan.evaluation.clone(), simulator)?;
         Ok((searcher, Selector::new(plan.selection, plan.seed)))
     };
     let mut spare_seat = None;
     workers::share(
-        (&output::progress(games.saturating_sub(resumed_games) as u64, "playing"), concurrency),
+        (&output::progress(left as u64, "playing"), concurrency),
         resumed_games..games,
         new_seat,
         |seat, number| Ok((number, plan.play(seat, number, &HashSet::new())?)),
@@ -121,9 +122,8 @@ impl Plan {
             .with_each("opening", self.openings.iter().map(|opening| fen::write(opening.position())))
             .with("random_plies", self.random_plies)
             .with("seed", self.seed)
-            .with("write", self.contents.name());
-        let filters = self.selection.filters().into_iter();
-        filters.fold(fingerprint, |fingerprint, (name, value)| fingerprint.with(name, value)).to_string()
+            .with_each("write", self.contents.to_possible_value().iter().map(|value| value.get_name()));
+        self.selection.add_to(fingerprint).to_string()
     }
 
     /// Plays a game from an opening that is not `taken`.

@@ -65,9 +65,7 @@ impl Vector {
 #[cfg(test)]
 mod tests {
     use chipsim::evaluation::Evaluator;
-    use rand::SeedableRng;
     use rand::seq::IndexedRandom;
-    use rand_chacha::ChaCha8Rng;
 
     use super::*;
     use search::weights::{BUILT_IN, Weights};
@@ -79,7 +77,7 @@ mod tests {
 
     #[test]
     fn the_vector_times_the_weights_is_the_chips_score() {
-        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut random = crate::data::random_stream(1, 0);
         for (name, _) in BUILT_IN {
             let weights = Weights::built_in(name).unwrap();
             let (entries, mut evaluator) = (weights.expanded(), Evaluator::new(Units::ALL));

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Method;
+use super::method::{Method, Pair};
 use play::games::{MAX_GAMES, Pentanomial};
 use plywire_io::files::{OutputFile, Stamp, Stored, Work};
 use plywire_io::formats::text::Lines;
@@ -56,6 +56,17 @@ impl Progress {
             self.pairs = counts.as_chunks().0.iter().copied().map(Pentanomial).collect();
         }
         Ok(Stored { stamp: stamp(&version, &fingerprint), done, left: wanted.saturating_sub(done) })
+    }
+
+    /// Moves the keys towards the winner's, and counts the pair for each idea.
+    pub fn learn(&mut self, method: &Method, pair: &Pair) {
+        let mut half_points =
+            pair.first_had.iter().map(|&had| if had { pair.half_points } else { 4 - pair.half_points });
+        for ((value, knob), half_points) in self.values.iter_mut().zip(&method.knobs).zip(&mut half_points) {
+            let lead = half_points as f64 / 2.0 - 1.0;
+            *value = knob.within_range(*value + method.rate * lead * knob.step);
+        }
+        self.pairs.iter_mut().zip(half_points).for_each(|(pairs, half_points)| pairs.0[half_points] += 1);
     }
 
     pub fn save(&self, file: &OutputFile, method: &Method) -> Result<()> {

@@ -7,8 +7,7 @@ use chipsim::evaluation::Network;
 
 use super::descent::Descent;
 use super::model::Model;
-use super::{Method, Target};
-use plywire_io::files::{Fingerprint, OutputFile, Stamp, Stored, Work};
+use plywire_io::files::{OutputFile, Stamp, Stored, Work};
 use plywire_io::formats::sealed;
 use plywire_io::weights;
 use plywire_io::{VERSION, in_use};
@@ -44,11 +43,9 @@ impl Checkpoint {
     /// Brings a new descent to where the file's had come, if there is a file.
     pub fn resume(&self, descent: &mut Descent, rounds: usize) -> Result<Losses> {
         // No search takes part, so the file names no version, and any may go on.
+        let difference = "other data or other settings (--from takes its network)";
         let stamp = |fingerprint: u32| Stamp {
-            settings: vec![(
-                "other data or other settings (--from takes its network)",
-                fingerprint.to_string(),
-            )],
+            settings: vec![(difference, fingerprint.to_string())],
             ..Stamp::new(VERSION, "", "")
         };
         let mut losses = Losses::new();
@@ -75,26 +72,6 @@ impl Checkpoint {
         let path = self.file.path();
         std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
     }
-}
-
-/// `data` has hashed the samples.
-pub fn fingerprint(method: &Method, data: crc32fast::Hasher) -> u32 {
-    // Foresight has changed the samples, so their hash covers it.
-    let Method { width, start, rounds, batch, rate, target, foresight: _, mirrors, hold_out, seed } = method;
-    let Target { result_share, largest_miss } = target;
-    let fingerprint = Fingerprint::default()
-        .with("data", data.finalize())
-        .with("width", width)
-        .with_each("from", start.iter().flat_map(|start| start.values()))
-        .with("rounds", rounds)
-        .with("batch", batch)
-        .with("rate", rate)
-        .with("result_share", result_share)
-        .with("largest_miss", largest_miss)
-        .with("mirrors", mirrors)
-        .with("hold_out", hold_out)
-        .with("seed", seed);
-    fingerprint.digest() as u32
 }
 
 /// A network to start from: a built-in one, a file, or the one that a checkpoint has come to.

@@ -23,9 +23,10 @@ use rand::RngExt;
 use sample::{Packed, Sample};
 use store::Store;
 
-use super::data::{labelled, random_stream};
+use super::data::{DataCounts, labelled, random_stream};
 use super::destination::Destination;
-use super::report::{DataCounts, Measure, Quantisation, Report};
+use super::report::{Measure, Quantisation, Report};
+use plywire_io::files::Fingerprint;
 use plywire_io::output;
 
 /// The most samples of either part on which a round is judged.
@@ -48,22 +49,36 @@ pub struct Method {
     pub seed: u64,
 }
 
-struct Data {
-    training: Store,
-    held_out: Store,
-    census: DataCounts,
-    hasher: crc32fast::Hasher,
+impl Method {
+    /// Foresight has changed the samples, so their checksum covers it.
+    fn fingerprint(&self, checksum: u32) -> u32 {
+        let Method { width, start, rounds, batch, rate, target, foresight: _, mirrors, hold_out, seed } =
+            self;
+        let Target { result_share, largest_miss } = target;
+        Fingerprint::default()
+            .with("data", checksum)
+            .with("width", width)
+            .with_each("from", start.iter().flat_map(|start| start.values()))
+            .with("rounds", rounds)
+            .with("batch", batch)
+            .with("rate", rate)
+            .with("result_share", result_share)
+            .with("largest_miss", largest_miss)
+            .with("mirrors", mirrors)
+            .with("hold_out", hold_out)
+            .with("seed", seed)
+            .digest() as u32
+    }
 }
 
 pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, threads: usize) -> Result<Report> {
     let model = Model::new(method.width, method.start.as_ref(), &mut random_stream(method.seed, 0))?;
     let file = Checkpoint::claim_beside(&destination.weights)?;
-    let Data { mut training, mut held_out, census, hasher } = read(method, files)?;
-    let fingerprint = checkpoint::fingerprint(method, hasher);
-    let checkpoint = file.map(|file| Checkpoint { file, fingerprint });
+    let ([mut training, mut held_out], counts, checksum) = read(method, files)?;
+    let checkpoint = file.map(|file| Checkpoint { file, fingerprint: method.fingerprint(checksum) });
     let judged = [training.spread(JUDGED)?, held_out.spread(JUDGED)?];
 
-    let mut report = Report::new("net", Measure::MeanSquaredError, census, destination);
+    let mut report = Report::new("net", Measure::MeanSquaredError, counts, destination);
     let mut descent = Descent::new(model);
     let resumed = checkpoint.as_ref().map(|checkpoint| checkpoint.resume(&mut descent, method.rounds));
     let mut losses = resumed.transpose()?.unwrap_or_default();
@@ -88,30 +103,29 @@ pub fn tune(method: &Method, files: &[PathBuf], destination: Destination, thread
     Ok(report)
 }
 
-/// A game's lines stand together, so a game is counted where its first line is met.
-fn read(method: &Method, files: &[PathBuf]) -> Result<Data> {
-    let (training, held_out) = (Store::new()?, Store::new()?);
-    let mut data =
-        Data { training, held_out, census: DataCounts::default(), hasher: crc32fast::Hasher::new() };
+/// The samples to learn from and those held out, their counts, and a checksum of all.
+fn read(method: &Method, files: &[PathBuf]) -> Result<([Store; 2], DataCounts, u32)> {
+    let mut stores = [Store::new()?, Store::new()?];
+    let (mut counts, mut hasher) = (DataCounts::default(), crc32fast::Hasher::new());
     let (mut last_game, mut is_held_out) = (None, false);
-    let progress = output::progress(files.len() as u64, "reading");
-    for path in progress.wrap_iter(files.iter()) {
-        data.census.skipped += labelled::read_with_foresight(path, method.foresight, |labelled| {
+    for path in output::progress(files.len() as u64, "reading").wrap_iter(files.iter()) {
+        counts.skipped += labelled::read(path, method.foresight, |labelled| {
+            // A game's lines stand together, so a game is counted where its first line is met.
             if last_game.replace(labelled.game) != Some(labelled.game) {
                 is_held_out = random_stream(method.seed, labelled.game).random_bool(method.hold_out);
-                data.census.games.add(is_held_out);
+                counts.games.add(is_held_out);
             }
-            data.census.positions.add(is_held_out);
+            counts.positions.add(is_held_out);
             let packed = sample::pack(&labelled);
-            data.hasher.update(&packed);
-            if is_held_out { &mut data.held_out } else { &mut data.training }.add(&packed)
+            hasher.update(&packed);
+            stores[usize::from(is_held_out)].add(&packed)
         })?;
     }
     ensure!(
-        data.training.samples > 0 && data.held_out.samples > 0,
+        stores.iter().all(|store| store.samples > 0),
         "the data set is too small for this --hold-out: it needs a game to learn from and one to hold out"
     );
-    Ok(data)
+    Ok((stores, counts, hasher.finalize()))
 }
 
 /// One round. The rate falls along half a cosine, from the first round's start to the last one's end.
@@ -132,7 +146,6 @@ fn train(
             done += batch.len();
             progress.inc(batch.len() as u64);
         }
-        Ok(())
     })
 }
 

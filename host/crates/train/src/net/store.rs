@@ -31,20 +31,17 @@ impl Store {
     }
 
     /// Hands over every sample once, a pool at a time, in a random order.
-    pub fn shuffled(
-        &mut self,
-        random: &mut impl Rng,
-        mut take: impl FnMut(&[Packed]) -> Result<()>,
-    ) -> Result<()> {
+    pub fn shuffled(&mut self, random: &mut impl Rng, mut take: impl FnMut(&[Packed])) -> Result<()> {
         let mut runs: Vec<usize> = (0..self.samples.div_ceil(RUN)).collect();
         runs.shuffle(random);
         // Pools of one size, since a small last one would hold few games.
         let per_pool = runs.len().div_ceil(runs.len().div_ceil(POOL).max(1)).max(1);
-        runs.chunks(per_pool).try_for_each(|runs| {
+        for runs in runs.chunks(per_pool) {
             let mut pool = self.read(runs.iter().copied())?;
             pool.shuffle(random);
-            take(&pool)
-        })
+            take(&pool);
+        }
+        Ok(())
     }
 
     /// All the samples, or about `most` of them from all over the file.
