@@ -3,154 +3,122 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use crate::common::{Folder, assert_refused, json, plywire};
+use crate::common::Folder;
 use serde_json::Value;
 
-fn selfplay(out: &str, games: &str) -> Value {
-    let fast =
-        ["--machine", "baseline", "--write", "scores", "--move-positions", "100", "--set", "host.hash_mb=1"];
-    json(&[&["selfplay", "--out", out, "--games", games], &fast[..]].concat())
-}
+const SELFPLAY: &str = "selfplay --machine baseline --move-positions 100 --set host.hash_mb=1";
+const TRAIN: &str = "tune net --rounds 3 --batch 64 --hold-out 0.3";
 
-static SCORES: LazyLock<String> = LazyLock::new(|| {
+/// A folder that holds the scores of 120 games, as `scores.epd`.
+fn with_scores() -> Folder {
+    static SCORES: LazyLock<String> = LazyLock::new(|| {
+        let folder = Folder::new();
+        folder.json(format!("{SELFPLAY} --write scores --games 120 --out scores.epd"));
+        folder.read("scores.epd")
+    });
     let folder = Folder::new();
-    selfplay(&folder.path("scores.epd"), "120");
-    folder.read("scores.epd")
-});
-
-fn training<'a>(data: &'a str, out: &'a str, more: &[&'a str]) -> Vec<&'a str> {
-    [&["tune", "net", data, "--out", out, "--rounds", "3", "--batch", "64", "--hold-out", "0.3"], more]
-        .concat()
+    folder.write("scores.epd", &*SCORES);
+    folder
 }
 
-fn evaluation(settings: &[&str]) -> (Value, Value) {
-    let sets = settings.iter().flat_map(|setting| ["--set", setting]);
-    let run = json(&["bench", "--depth", "1"].into_iter().chain(sets).collect::<Vec<_>>());
+/// The kind and the weights that a machine has with these settings.
+fn evaluation(folder: &Folder, setting: &str) -> [Value; 2] {
+    let run = folder.json(format!("bench --depth 1 --set {setting}"));
     let keys = &run["machine"]["evaluation"];
     assert_eq!(run["cycles"]["multiply"] != 0, keys["kind"] == "net");
-    (keys["kind"].clone(), keys["weights"].clone())
+    [keys["kind"].clone(), keys["weights"].clone()]
 }
 
 #[test]
 fn scores_resume_from_a_cut_and_are_counted() {
-    let folder = Folder::new();
-    let tally = selfplay(&folder.write("scores.epd", &SCORES[..SCORES.len() - 9000]), "120");
-    assert_eq!(folder.read("scores.epd"), *SCORES);
-    assert_eq!(tally["positions"], SCORES.lines().filter(|line| line.contains("; ce ")).count());
+    let folder = with_scores();
+    let whole = folder.read("scores.epd");
+    folder.write("cut.epd", &whole[..whole.len() - 9000]);
+    let tally = folder.json(format!("{SELFPLAY} --write scores --games 120 --out cut.epd"));
+    assert_eq!(folder.read("cut.epd"), whole);
+    assert_eq!(tally["positions"], whole.matches("; ce ").count());
 }
 
 #[test]
 fn moves_take_a_few_bytes_a_position_resume_and_train_the_same_network() {
-    let folder = Folder::new();
-    let play = |out: &str, games: &str| {
-        json(&[
-            "selfplay",
-            "--machine",
-            "baseline",
-            "--out",
-            out,
-            "--games",
-            games,
-            "--write",
-            "moves",
-            "--move-positions",
-            "100",
-            "--set",
-            "host.hash_mb=1",
-        ])
-    };
-    let (moves, scores) = (folder.path("games.txt"), folder.write("scores.epd", &*SCORES));
-    let positions = SCORES.lines().filter(|line| line.contains("; ce ")).count();
-    assert_eq!(play(&moves, "120")["positions"], positions);
+    let folder = with_scores();
+    let positions = folder.read("scores.epd").matches("; ce ").count();
+    let play = |games, out| folder.json(format!("{SELFPLAY} --write moves --games {games} --out {out}"));
+    assert_eq!(play(120, "games.txt")["positions"], positions);
     let whole = folder.read("games.txt");
     assert!(whole.len() < 8 * positions && whole.contains(" at 100 positions a move\n"));
     for cut in [whole.len() - 3, whole.len() - 200] {
-        assert_eq!(play(&folder.write("games.txt", &whole[..cut]), "120")["positions"], positions);
+        folder.write("games.txt", &whole[..cut]);
+        assert_eq!(play(120, "games.txt")["positions"], positions);
         assert_eq!(folder.read("games.txt"), whole);
     }
-    play(&folder.write("short.txt", &whole[..150]), "1");
+    folder.write("short.txt", &whole[..150]);
+    play(1, "short.txt");
     assert!(whole.starts_with(&folder.read("short.txt")));
 
-    let [from_moves, from_scores] = [(moves, "moves.net"), (scores, "scores.net")].map(|(data, out)| {
-        json(&training(&data, &folder.path(out), &["--width", "16"]));
-        fs::read(folder.path(out)).unwrap()
-    });
-    assert!(from_moves == from_scores);
-    let foreseen = folder.path("foreseen.net");
-    json(&training(&folder.path("games.txt"), &foreseen, &["--width", "16", "--foresight", "0.8"]));
-    assert!(fs::read(&foreseen).unwrap() != from_moves);
-    let lines = folder.path("scores.epd");
-    assert_refused(&training(&lines, &foreseen, &["--foresight", "0.8"]), &["scores.epd", "--write moves"]);
-    let later = folder.write("later.txt", whole.replacen("format 1", "format 2", 1));
-    assert_refused(&training(&later, &folder.path("later.net"), &[]), &["later.txt", "format 2"]);
+    let [from_moves, from_scores, foreseen] =
+        ["games.txt", "scores.epd", "games.txt --foresight 0.8"].map(|data| {
+            folder.json(format!("{TRAIN} {data} --width 16 --out mine.net"));
+            fs::read(folder.path("mine.net")).unwrap()
+        });
+    assert!(from_moves == from_scores && from_moves != foreseen);
+    let line = format!("{TRAIN} scores.epd --foresight 0.8 --out mine.net");
+    folder.assert_refused(line, &["scores.epd", "--write moves"]);
+    folder.write("later.txt", whole.replacen("format 1", "format 2", 1));
+    folder.assert_refused(format!("{TRAIN} later.txt --out mine.net"), &["later.txt", "format 2"]);
 }
 
 #[test]
 fn a_trained_network_learns_and_plays() {
-    let folder = Folder::new();
-    let (data, out) = (folder.write("scores.epd", &*SCORES), folder.path("mine.net"));
-    let report = json(&training(&data, &out, &["--width", "16", "--result-share", "0"]));
+    let (folder, train) = (with_scores(), format!("{TRAIN} scores.epd --result-share 0"));
+    let report = folder.json(format!("{train} --width 16 --out mine.net"));
     let figure = |value: &Value| value.as_f64().unwrap();
     assert!(figure(&report["after"]) < figure(&report["before"]), "{report}");
     assert!(figure(&report["rounds"][3]["training"]) < figure(&report["rounds"][0]["training"]) / 2.0);
     assert!((0.1..15.0).contains(&figure(&report["quantisation"]["mean_error_cp"])), "{report}");
     assert!(folder.read("mine.svg").contains("held out"));
-    assert_eq!(evaluation(&[&format!("evaluation.weights={out}")]).0, "net");
+    assert_eq!(evaluation(&folder, "evaluation.weights=mine.net")[0], "net");
 
-    let wider = json(&training(
-        &data,
-        &folder.path("wider.net"),
-        &["--from", &out, "--width", "32", "--result-share", "0"],
-    ));
+    let wider = folder.json(format!("{train} --from mine.net --width 32 --out wider.net"));
     assert!((figure(&wider["before"]) / figure(&report["quantisation"]["held_out"]) - 1.0).abs() < 0.01);
-    assert_refused(
-        &training(&data, &out, &["--from", &folder.path("wider.net"), "--width", "16"]),
-        &["cannot start"],
-    );
+    folder.assert_refused(format!("{train} --from wider.net --width 16 --out mine.net"), &["cannot start"]);
 }
 
 #[test]
 fn neither_threads_nor_an_interruption_change_the_network() {
-    let folder = Folder::new();
-    let (data, whole, broken) =
-        (folder.write("scores.epd", &*SCORES), folder.path("whole.net"), folder.path("broken.net"));
-    let expected = json(&training(&data, &whole, &["--width", "16", "--concurrency", "1"]));
+    let (folder, train) = (with_scores(), format!("{TRAIN} scores.epd --width 16"));
+    let expected = folder.json(format!("{train} --out whole.net --concurrency 1"));
+    let run = |more| folder.plywire(format!("{train} --out broken.net {more}")).output().unwrap();
+    let has_checkpoint = || fs::exists(folder.path("broken.net.checkpoint")).unwrap();
 
     // A folder in the place of the second round's file stops the run there.
-    let rounds = folder.path("rounds");
     fs::create_dir_all(folder.path("rounds/round-02.net")).unwrap();
-    let stopped =
-        plywire(&training(&data, &broken, &["--width", "16", "--round-weights", &rounds])).output().unwrap();
-    assert!(!stopped.status.success() && fs::exists(folder.path("broken.net.checkpoint")).unwrap());
-    assert_refused(
-        &training(&data, &broken, &["--width", "16", "--seed", "2"]),
-        &["cannot resume", "other settings"],
-    );
+    assert!(!run("--round-weights rounds").status.success() && has_checkpoint());
+    folder.assert_refused(format!("{train} --out broken.net --seed 2"), &["cannot resume", "other settings"]);
 
-    let resumed = plywire(&training(&data, &broken, &["--width", "16", "--concurrency", "3", "--json"]))
-        .output()
-        .unwrap();
+    let resumed = run("--concurrency 3 --json");
     assert!(!String::from_utf8_lossy(&resumed.stderr).contains("round 1"));
     assert_eq!(serde_json::from_slice::<Value>(&resumed.stdout).unwrap()["rounds"], expected["rounds"]);
-    assert_eq!(fs::read(&broken).unwrap(), fs::read(&whole).unwrap());
-    assert!(!fs::exists(folder.path("broken.net.checkpoint")).unwrap());
+    assert_eq!(fs::read(folder.path("broken.net")).unwrap(), fs::read(folder.path("whole.net")).unwrap());
+    assert!(!has_checkpoint());
 }
 
 #[test]
 fn too_little_data_and_a_wrong_width_are_refused() {
     let folder = Folder::new();
-    let data = folder.write("one.epd", "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 [1.0]; ce 90;\n");
-    assert_refused(&training(&data, &folder.path("out.net"), &[]), &["too small"]);
-    assert_refused(&training(&data, &folder.path("out.net"), &["--width", "20"]), &["multiple of 16"]);
+    folder.write("one.epd", "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 [1.0]; ce 90;\n");
+    folder.assert_refused(format!("{TRAIN} one.epd --out mine.net"), &["too small"]);
+    folder.assert_refused(format!("{TRAIN} one.epd --out mine.net --width 20"), &["multiple of 16"]);
 }
 
 #[test]
 fn kind_and_weights_follow_each_other_unless_both_are_given() {
-    assert_eq!(evaluation(&["evaluation.weights=masters"]), ("linear".into(), "masters".into()));
-    assert_eq!(evaluation(&["evaluation.kind=linear"]), ("linear".into(), "outcomes".into()));
-    assert_eq!(evaluation(&["evaluation.kind=net"]), ("net".into(), "foresight".into()));
-    let both = ["bench", "--set", "evaluation.weights=masters", "--set", "evaluation.kind=net"];
-    assert_refused(&both, &["evaluation.kind", "linear weights"]);
+    let folder = Folder::new();
+    assert_eq!(evaluation(&folder, "evaluation.weights=masters"), ["linear", "masters"]);
+    assert_eq!(evaluation(&folder, "evaluation.kind=linear"), ["linear", "outcomes"]);
+    assert_eq!(evaluation(&folder, "evaluation.kind=net"), ["net", "foresight"]);
+    let both = "bench --set evaluation.weights=masters --set evaluation.kind=net";
+    folder.assert_refused(both, &["evaluation.kind", "linear weights"]);
 }
 
 #[test]
@@ -160,7 +128,7 @@ fn a_cut_or_foreign_file_is_refused_by_name() {
     for (name, contents, cause) in
         [("cut", &whole[..9000], "cut short"), ("other.net", b"GIF89a", "no Plywire network")]
     {
-        let setting = format!("evaluation.weights={}", folder.write(name, contents));
-        assert_refused(&["bench", "--set", &setting], &[name, cause]);
+        folder.write(name, contents);
+        folder.assert_refused(format!("bench --set evaluation.weights={name}"), &[name, cause]);
     }
 }

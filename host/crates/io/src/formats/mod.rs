@@ -18,4 +18,4 @@ mod skipping;
 pub mod text;
 
 pub use digest::digest;
-pub use skipping::{Entry, Skipped, Skipping};
+pub use skipping::{Entry, Skipped, Skipping, WARNINGS};

@@ -10,8 +10,8 @@ use shakmaty::{Chess, Color, Position};
 
 use super::{Entry, encode, key};
 use plywire_io::files::OutputFile;
+use plywire_io::formats::WARNINGS;
 use plywire_io::formats::pgn;
-use plywire_io::formats::text::WARNINGS;
 use plywire_io::{in_use, output};
 
 /// What a game adds to the weight of a move, by its result for the mover. A variation counts as drawn, and so does
