@@ -45,7 +45,8 @@ pub struct Row {
 
 impl Row {
     pub fn machine(&self) -> Result<Machine> {
-        machine::load(&self.preset, &self.settings.split_whitespace().map(String::from).collect::<Vec<_>>())
+        let settings: Vec<_> = self.settings.split_whitespace().map(String::from).collect();
+        Ok(machine::describe(&self.preset, &settings)?.machine)
     }
 
     fn measured_again(self) -> Result<Row> {
