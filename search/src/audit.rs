@@ -4,17 +4,19 @@
 //! chip's pruning and no hash table. The twin searches a job with the rules and without, and only a
 //! difference between those two counts. So a different order of moves is never blamed on a rule.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use chipsim::{Bound, Depth, MoveCode, Reply, Score, Simulator, Window};
+use chipsim::{Bound, Depth, MoveCode, Reply, Score, Window};
 use shakmaty::{Chess, Move};
 
-use crate::hardware::{Chips, Hardware};
+use crate::alphabeta::{Iteration, SearchTarget};
+use crate::offload::Reviewer;
+use crate::rules::{Node, Path, Rules, move_code};
 use crate::searcher::Instruments;
-use crate::translate::move_code;
-use crate::tree::{Host, HostMemory, Node, Path, Rules, SearchTarget, Searched, Strand};
-use crate::{Game, Limits, Outcome, SearchError, Searcher};
+use crate::timing::Searched;
+use crate::{Game, Limits, Outcome, SearchError, Searcher, SoftwareSearch};
 
 const FINDINGS_PER_CAUSE: u64 = 20;
 const CAUSES: [Cause; 3] = [Cause::Castling, Cause::Repetition, Cause::FiftyMove];
@@ -31,7 +33,6 @@ pub enum Cause {
 /// A job whose result changes with all the rules: it falls on another side of its window, or has another
 /// exact score.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Finding {
     /// The rules that change it. There is at least one.
     pub causes: Vec<Cause>,
@@ -53,7 +54,6 @@ pub struct Finding {
 
 /// What an audit of one search found.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Audit {
     /// The search as the machine makes it.
     pub outcome: Outcome,
@@ -70,8 +70,8 @@ pub struct Audit {
 }
 
 /// Reviews the jobs of one search.
-pub(crate) struct Auditor {
-    twin: Rc<Host>,
+struct Auditor {
+    twin: SoftwareSearch,
     share: f64,
     seed: u64,
     corrects: bool,
@@ -81,40 +81,57 @@ pub(crate) struct Auditor {
     findings: Vec<Finding>,
 }
 
-pub(crate) fn run(
-    searcher: &mut Searcher,
-    game: &Game,
-    limits: &Limits,
-    share: f64,
-    seed: u64,
-) -> Result<Audit, SearchError> {
-    let mut search = |corrects| -> Result<(Outcome, Option<Auditor>), SearchError> {
-        let twin = Rc::new(twin(searcher, game, limits)?);
-        let findings = Vec::new();
-        let auditor =
-            Auditor { twin, share, seed, corrects, jobs: 0, wrong_jobs: 0, wrong_by_cause: [0; 3], findings };
-        let mut instruments = Instruments { auditor: Some(auditor), ..Instruments::default() };
-        searcher.clear();
-        let outcome = searcher.run(game, limits, &mut |_| ControlFlow::Continue(()), &mut instruments)?;
-        Ok((outcome, instruments.auditor))
-    };
-    let (outcome, auditor) = search(false)?;
-    let (jobs, wrong_jobs, wrong_by_cause, findings) = auditor
-        .map(|found| (found.jobs, found.wrong_jobs, found.wrong_by_cause, found.findings))
-        .unwrap_or_default();
-    let corrected = if wrong_jobs == 0 { outcome.clone() } else { search(true)?.0 };
-    Ok(Audit { outcome, corrected, jobs, wrong_jobs, wrong_by_cause, findings })
+impl Searcher {
+    /// Searches from a cleared table, and searches a seeded `share` (0 to 1) of the jobs again with the rules
+    /// that the chip lacks. If a result changes, the whole search is repeated with corrected results.
+    ///
+    /// # Errors
+    /// As [`Searcher::search`].
+    pub fn audit(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        share: f64,
+        seed: u64,
+    ) -> Result<Audit, SearchError> {
+        let mut search = |corrects| -> Result<(Outcome, Auditor), SearchError> {
+            let (machine, evaluation) =
+                (self.machine().searching_like_chip(), self.evaluation_for(game.position()));
+            let (twin, findings) = (SoftwareSearch::new(&machine, &evaluation, limits)?, Vec::new());
+            let auditor = Auditor {
+                twin,
+                share,
+                seed,
+                corrects,
+                jobs: 0,
+                wrong_jobs: 0,
+                wrong_by_cause: [0; 3],
+                findings,
+            };
+            let auditor = Rc::new(RefCell::new(auditor));
+            let mut instruments = Instruments { reviewer: Some(auditor.clone()), ..Instruments::default() };
+            self.clear();
+            let outcome = self.run(game, limits, &mut |_| ControlFlow::Continue(()), &mut instruments)?;
+            Ok((outcome, Rc::into_inner(auditor).expect("the search has ended").into_inner()))
+        };
+        let (outcome, Auditor { jobs, wrong_jobs, wrong_by_cause, findings, .. }) = search(false)?;
+        let corrected = if wrong_jobs == 0 { outcome.clone() } else { search(true)?.0 };
+        Ok(Audit { outcome, corrected, jobs, wrong_jobs, wrong_by_cause, findings })
+    }
 }
 
-fn twin(searcher: &Searcher, game: &Game, limits: &Limits) -> Result<Host, SearchError> {
-    let mut machine = searcher.machine().searching_like_chip();
-    machine.host.processors = 1;
-    let limits = Limits { mate: limits.mate, interrupt: limits.interrupt.clone(), ..Limits::default() };
-    let (memory, evaluation) = (HostMemory::new(&machine), searcher.evaluation_for(game.position()));
-    memory.load(&evaluation);
-    let hardware =
-        Hardware::start(&machine, Chips::new(&machine, Simulator::default())?, &evaluation, &limits, None)?;
-    Ok(Host::new(&machine, &limits, memory, hardware))
+impl Reviewer for RefCell<Auditor> {
+    fn review(
+        &self,
+        iteration: Iteration,
+        path: &Path,
+        job: (&Node, SearchTarget),
+        reply: &mut Reply,
+    ) -> Searched<()> {
+        let mut auditor = self.borrow_mut();
+        auditor.twin.shared.iteration.set(iteration);
+        auditor.review(path, job, reply)
+    }
 }
 
 fn rules(knows: impl Fn(Cause) -> bool) -> Rules {
@@ -127,9 +144,8 @@ fn differ(window: Window, one: Score, other: Score) -> bool {
 }
 
 impl Auditor {
-    pub fn review(
+    fn review(
         &mut self,
-        host: &Host,
         path: &Path,
         (node, target): (&Node, SearchTarget),
         reply: &mut Reply,
@@ -138,12 +154,9 @@ impl Auditor {
             return Ok(());
         }
         self.jobs += 1;
-        self.twin.iteration.set(host.iteration.get());
-        let twin = Rc::clone(&self.twin);
-        let search = |rules, window| -> Searched<(Score, Vec<Move>)> {
-            twin.rules.set(rules);
-            let mut strand = Strand::main(&twin, path.clone());
-            Ok((strand.search(node, SearchTarget { window, ..target })?, strand.line()))
+        let mut search = |rules, window| {
+            self.twin.shared.rules = rules;
+            self.twin.search_node(path.clone(), node, SearchTarget { window, ..target })
         };
         let window = target.window;
         let (sighted, line) = search(rules(|_| true), window)?;

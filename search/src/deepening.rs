@@ -2,21 +2,27 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::rc::Rc;
 
 use chipsim::{Bound, Depth, Score, Window};
 use shakmaty::{Move, Position};
 
-use crate::hardware::Halt;
-use crate::tree::{Host, Iteration, Node, Path, SearchTarget, Searched, Strand};
-use crate::{EvaluationKind, Game, Limits, Line, MAX_DEPTH, Outcome, Ranking, SearchError, precomputation};
+use crate::alphabeta::root::{self, Bias, Effort, Root};
+use crate::alphabeta::{Iteration, Runtime, Search, SearchTarget, Step, evaluation, knowledge};
+use crate::endings::Ranking;
+use crate::rules::{Node, Path};
+use crate::timing::{Halt, Searched};
+use crate::{Game, Limits, Line, MAX_DEPTH, Outcome, SearchError, precomputation};
 
-struct Deepening<'a> {
-    host: &'a Rc<Host>,
-    strand: Strand<'a>,
+/// Sees each finished iteration, and may end the search.
+pub(crate) type OnIteration<'a> = &'a mut dyn FnMut(&Outcome) -> ControlFlow<()>;
+
+struct Deepening<'a, R> {
+    search: Search<'a, R>,
+    game: &'a Game,
     root: Node,
     moves: Vec<Move>,
     limits: &'a Limits,
+    effort: Effort,
     /// The best lines so far, best first. There is always one. Their scores include the biases.
     lines: Vec<Line>,
     /// The lines of the last iteration that was finished.
@@ -25,47 +31,41 @@ struct Deepening<'a> {
     ranking: Option<Ranking>,
 }
 
-pub(crate) fn deepen(
-    host: Host,
-    game: &Game,
-    limits: &Limits,
-    on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
-) -> Result<(Outcome, Host), SearchError> {
-    let host = Rc::new(host);
-    let mut deepening = Deepening::new(&host, game, limits);
-    let ending = deepening.iterate(game, on_iteration);
+/// Searches until a limit is reached, and then stops the hardware.
+pub(crate) fn deepen<'a>(
+    search: Search<'a, impl Runtime>,
+    game: &'a Game,
+    limits: &'a Limits,
+    on_iteration: OnIteration,
+) -> Result<Outcome, SearchError> {
+    let mut deepening = Deepening::new(search, game, limits);
+    let ending = deepening.iterate(on_iteration);
     if ending.is_err() {
         deepening.tidy_lines();
     }
-    let (lines, best_move_share) = (deepening.true_lines(), deepening.best_move_share());
-    let finished = deepening.strand.finish();
+    let work = deepening.search.work;
+    let stopped = deepening.search.runtime.hardware().stop(work);
     if let Err(Halt::Failed(error)) = ending {
         return Err(*error);
     }
-    finished?;
-    let statistics = host.hardware.borrow().statistics();
-    Ok((
-        Outcome { lines, statistics, best_move_share },
-        Rc::into_inner(host).expect("every strand has ended"),
-    ))
+    stopped?;
+    Ok(deepening.outcome())
 }
 
-impl<'a> Deepening<'a> {
-    fn new(host: &'a Rc<Host>, game: &Game, limits: &'a Limits) -> Deepening<'a> {
+impl<'a, R: Runtime> Deepening<'a, R> {
+    fn new(mut search: Search<'a, R>, game: &'a Game, limits: &'a Limits) -> Deepening<'a, R> {
         let root = Node::new(game.position().clone());
         let mut moves = root.position.legal_moves().to_vec();
         if moves.iter().any(|m| limits.root_moves.contains(m)) {
             moves.retain(|m| limits.root_moves.contains(m));
         }
-        let mut strand = Strand::main(host, Path::new(game));
-        let keys = &host.machine.evaluation;
-        if keys.precompute && keys.kind == EvaluationKind::Linear {
-            strand.charge_evaluations(precomputation::EVALUATIONS);
+        if search.shared.parameters.precomputes {
+            search.count_evaluations(precomputation::EVALUATIONS);
         }
         let score = match (moves.is_empty(), root.in_check) {
             (true, true) => -Score::mate_at(0),
             (true, false) => Score::DRAW,
-            (false, _) => strand.evaluate(&root),
+            (false, _) => evaluation::evaluate(&mut search, &root),
         };
         let unsearched = Line {
             moves: moves.first().copied().into_iter().collect(),
@@ -73,41 +73,28 @@ impl<'a> Deepening<'a> {
             bound: Bound::Exact,
             depth: Depth::ZERO,
         };
-        Deepening {
-            host,
-            strand,
-            root,
-            moves,
-            limits,
-            lines: vec![unsearched],
-            finished: Vec::new(),
-            ranking: None,
-        }
+        let (effort, lines) = (Effort::new(&moves), vec![unsearched]);
+        Deepening { search, game, root, moves, limits, effort, lines, finished: Vec::new(), ranking: None }
     }
 
-    fn iterate(
-        &mut self,
-        game: &Game,
-        on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
-    ) -> Searched<()> {
+    fn iterate(&mut self, on_iteration: OnIteration) -> Searched<()> {
         if self.moves.is_empty() {
             return Ok(());
         }
-        self.strand.enter_root(&self.root)?;
+        R::follow(&mut self.search, Step::Root(&self.root))?;
         let (candidates, mut positions) = (self.moves.clone(), 0);
         for depth in (1..=self.last_depth().0).map(Depth) {
             let _span = tracing::debug_span!("iteration", depth = depth.0).entered();
-            self.host.iteration.set(Iteration { horizon: depth.0 as usize, root_score: self.lines[0].score });
+            self.search
+                .shared
+                .iteration
+                .set(Iteration { horizon: depth.0 as usize, root_score: self.lines[0].score });
             self.search_lines(depth)?;
-            let earlier = std::mem::replace(&mut positions, self.host.hardware.borrow().meter.positions);
-            let is_solved = self.solve(game, &candidates, positions - earlier);
-            self.strand.spend_work()?;
-            self.host.hardware.borrow_mut().read_counters()?;
-            let outcome = Outcome {
-                lines: self.true_lines(),
-                statistics: self.host.hardware.borrow().statistics(),
-                best_move_share: self.best_move_share(),
-            };
+            let earlier = std::mem::replace(&mut positions, self.search.runtime.hardware().meter.positions);
+            let is_solved = self.solve(&candidates, positions - earlier);
+            self.search.spend_work()?;
+            self.search.runtime.hardware().read_counters()?;
+            let outcome = self.outcome();
             tracing::debug!(
                 score = outcome.best().score.0,
                 positions = outcome.statistics.positions(),
@@ -117,15 +104,21 @@ impl<'a> Deepening<'a> {
             if on_iteration(&outcome).is_break() || has_mate || is_solved || self.limits.interrupt.is_due() {
                 break;
             }
-            self.host.hardware.borrow_mut().meter.impose_limits();
+            self.search.runtime.hardware().meter.impose_limits();
         }
         Ok(())
     }
 
     /// Goes on with retrograde analysis, and says whether it leaves nothing to search for.
-    fn solve(&mut self, game: &Game, candidates: &[Move], positions: u64) -> bool {
-        if self.host.machine.search.retrograde {
-            self.ranking = self.strand.analyse_ending(game, candidates, self.limits.lines, positions);
+    fn solve(&mut self, candidates: &[Move], positions: u64) -> bool {
+        if self.search.shared.parameters.search.retrograde {
+            self.ranking = knowledge::analyse_ending(
+                &mut self.search,
+                self.game,
+                candidates,
+                self.limits.lines,
+                positions,
+            );
         }
         let Some(ranking) = &self.ranking else { return false };
         self.moves = ranking.best();
@@ -137,18 +130,19 @@ impl<'a> Deepening<'a> {
         ranking.is_final()
     }
 
-    fn best_move_share(&self) -> f64 {
-        self.host.effort.borrow().share(self.lines[0].moves.first())
-    }
-
-    fn true_lines(&self) -> Vec<Line> {
+    fn outcome(&mut self) -> Outcome {
         let mut lines = self.lines.iter().map(|line| self.unbiased(line.clone())).collect();
         self.ranking.iter().for_each(|ranking| ranking.correct(&mut lines));
-        lines
+        let best_move_share = self.lines[0].moves.first().map_or(0.0, |&m| self.effort.share(m));
+        Outcome { lines, statistics: self.search.runtime.hardware().statistics(), best_move_share }
     }
 
     fn unbiased(&self, line: Line) -> Line {
-        let bias = line.moves.first().filter(|_| line.depth > Depth::ZERO).map(|&m| self.host.biases.of(m));
+        let bias = line
+            .moves
+            .first()
+            .filter(|_| line.depth > Depth::ZERO)
+            .map(|&m| Bias::of(m, &self.limits.biases));
         Line { score: bias.unwrap_or_default().take_from(line.score), ..line }
     }
 
@@ -162,13 +156,19 @@ impl<'a> Deepening<'a> {
         }
         for line in self.lines.iter_mut().filter(|line| line.depth > Depth::ZERO) {
             let plies = if line.bound == Bound::Exact { 2 } else { line.depth.0 as usize };
-            self.strand.lengthen(&self.root, &mut line.moves, plies);
+            root::lengthen(
+                self.search.shared,
+                Path::new(self.game),
+                self.root.clone(),
+                &mut line.moves,
+                plies,
+            );
         }
     }
 
     /// Tells the watcher that a line's score has left its window.
     fn report_bound(&self, rank: usize, depth: Depth, score: Score, bound: Bound) {
-        let (Some(watcher), Some(line)) = (&self.host.watcher, self.lines.get(rank)) else { return };
+        let (Some(watcher), Some(line)) = (&self.search.shared.watcher, self.lines.get(rank)) else { return };
         if self.ranking.is_some() {
             return;
         }
@@ -185,8 +185,8 @@ impl<'a> Deepening<'a> {
         let asked = self.limits.depth.unwrap_or(MAX_DEPTH).clamp(Depth(1), MAX_DEPTH);
         match self.slowest_mate().and_then(Score::mate_ply) {
             // By this depth every move of the mate has been the host's, castling included.
-            Some(plies) if self.host.is_exhaustive => {
-                asked.min(Depth((plies + 1) as i32 + self.host.machine.chip.plies as i32))
+            Some(plies) if self.search.shared.parameters.is_exhaustive => {
+                asked.min(Depth((plies + 1) as i32 + self.search.shared.parameters.chip_plies))
             }
             _ => asked,
         }
@@ -209,21 +209,20 @@ impl<'a> Deepening<'a> {
     /// Searches with a narrow window round the last score, and widens it until the score falls inside.
     fn search_line(&mut self, depth: Depth, moves: &[Move], rank: usize) -> Searched<()> {
         let expected = self.lines.get(rank).map(|line| line.score).filter(|score| !score.is_decisive());
-        let keys = &self.host.machine.search;
-        let aspires = keys.aspiration && depth >= Depth(keys.aspiration_depth as i32);
+        let keys = &self.search.shared.parameters.search;
+        let aspires = keys.aspiration && depth >= keys.aspiration_depth;
         // After a first look at every move, a search for mate asks for nothing less.
-        let mut floor = self
-            .slowest_mate()
-            .filter(|_| self.host.is_exhaustive && depth > Depth(1) && self.limits.lines <= 1);
+        let mut floor = self.slowest_mate().filter(|_| {
+            self.search.shared.parameters.is_exhaustive && depth > Depth(1) && self.limits.lines <= 1
+        });
         // But a side that is itself mated in so many moves should hear of it.
         if let Some(mate) = floor {
             let target = SearchTarget { depth, window: Window::above(-mate + 1), expects_cutoff: true };
-            let first = self.lines[0].moves.first().copied();
-            if self.strand.search_root(&self.root, target, moves, first)? <= target.window.alpha {
+            if self.search_root(target, moves, 0).0? <= target.window.alpha {
                 floor = None;
             }
         }
-        let mut margin = keys.aspiration_margin as i32;
+        let mut margin = keys.aspiration_margin;
         let mut window = match (floor, expected) {
             (Some(floor), _) => Window { alpha: floor - 1, ..Window::FULL },
             (None, Some(score)) if aspires => Window { alpha: score - margin, beta: score + margin },
@@ -231,27 +230,21 @@ impl<'a> Deepening<'a> {
         };
         let mut reduction = 0;
         loop {
-            let first = self.lines.get(rank).map(|line| line.moves[0]);
-            let searched = self.strand.search_root(
-                &self.root,
-                SearchTarget { depth: (depth - reduction).max(Depth(1)), window, expects_cutoff: false },
-                moves,
-                first,
-            );
+            let target =
+                SearchTarget { depth: (depth - reduction).max(Depth(1)), window, expects_cutoff: false };
+            let (searched, best) = self.search_root(target, moves, rank);
             // A move that has raised alpha is the best so far, even if the search was stopped after it.
-            if let Some((score, moves)) = self.strand.root_best.take() {
+            if let Some((score, moves)) = best {
                 self.adopt(rank, Line { moves, score, bound: window.bound(score), depth }, window);
             }
             let score = searched?;
             margin *= 2;
-            let is_hopeless =
-                margin > keys.aspiration_widest as i32 || score.0.abs() >= Score::EVALUATION_LIMIT.0;
+            let is_hopeless = margin > keys.aspiration_widest || score.0.abs() >= Score::EVALUATION_LIMIT.0;
             if score >= window.beta {
                 self.report_bound(rank, depth, window.beta, Bound::Lower);
                 window.beta = if is_hopeless { Score::INFINITE } else { score + margin };
                 // A move that is better than expected needs less proof. A mate needs its whole line.
-                reduction =
-                    if is_hopeless { 0 } else { (reduction + 1).min(keys.aspiration_reduction as i32) };
+                reduction = if is_hopeless { 0 } else { (reduction + 1).min(keys.aspiration_reduction) };
             } else if score <= window.alpha && floor.is_none() {
                 self.report_bound(rank, depth, window.alpha, Bound::Upper);
                 window.alpha = if is_hopeless { -Score::INFINITE } else { score - margin };
@@ -260,6 +253,26 @@ impl<'a> Deepening<'a> {
                 return Ok(());
             }
         }
+    }
+
+    /// Searches `moves`, with that of the line of this rank first. Also returns the best line that it found.
+    fn search_root(
+        &mut self,
+        target: SearchTarget,
+        moves: &[Move],
+        rank: usize,
+    ) -> (Searched<Score>, Option<(Score, Vec<Move>)>) {
+        let root = Root {
+            node: &self.root,
+            moves,
+            biases: &self.limits.biases,
+            effort: &self.effort,
+            best: None.into(),
+        };
+        (
+            root.search(&mut self.search, target, self.lines.get(rank).map(|line| line.moves[0])),
+            root.best.take(),
+        )
     }
 
     fn adopt(&mut self, rank: usize, mut line: Line, window: Window) {

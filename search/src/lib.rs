@@ -20,33 +20,33 @@
 
 #![deny(missing_docs)]
 
+mod alphabeta;
 mod audit;
 mod deepening;
 mod endings;
-mod game;
-mod hardware;
-mod legal_moves;
+mod error;
 mod limits;
 mod load_error;
 mod machine;
+mod offload;
 mod outcome;
+mod parallel;
 mod precomputation;
 mod presets;
+mod rules;
 mod searcher;
-mod statistics;
-mod table;
+mod software;
 mod tablebase;
 mod time;
+mod timing;
 mod trace;
-mod translate;
-mod tree;
+mod transposition;
 mod watcher;
 pub mod weights;
 
 pub use audit::{Audit, Cause, Finding};
 pub use endings::Ranking;
-use game::FIFTY_MOVES;
-pub use game::Game;
+pub use error::SearchError;
 pub use limits::{Limits, MAX_DEPTH};
 pub use load_error::LoadError;
 pub use machine::{
@@ -54,14 +54,15 @@ pub use machine::{
     KeyError, LearningKeys, LinkKeys, Machine, MachineFile, Parallel, Research, SearchKeys, Singular,
     ThinkingClock, Trial, Value,
 };
-pub use outcome::{Line, Outcome, SearchError};
+pub use outcome::{Line, Outcome};
 pub use presets::{PRESETS, Preset};
+pub use rules::{Game, chip_board};
 pub use searcher::{STACK_BYTES, Searcher};
-pub use statistics::{Loading, Part, Statistics};
+pub use software::SoftwareSearch;
 pub use tablebase::{Distance, Tablebase, Verdict};
 pub use time::SimTime;
+pub use timing::{Loading, Part, Statistics};
 pub use trace::{Branch, Extension, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track};
-pub use translate::chip_board;
 pub use watcher::Watcher;
 // Their types are part of this crate's interface.
 pub use {chipsim, shakmaty};

@@ -1,9 +1,9 @@
 //! What a search found.
 
-use chipsim::{Bound, Depth, LinkError, Score};
+use chipsim::{Bound, Depth, Score};
 use shakmaty::Move;
 
-use crate::{KeyError, LoadError, Statistics};
+use crate::timing::Statistics;
 
 /// A line of legal moves and its score. A mate score comes only with a line that mates.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,29 +64,4 @@ impl Outcome {
     pub fn best_move(&self) -> Option<Move> {
         self.best().moves.first().copied()
     }
-}
-
-/// Why a machine could not be built, or a search finished.
-#[derive(Debug, thiserror::Error)]
-pub enum SearchError {
-    /// A key of the machine is out of range.
-    #[error(transparent)]
-    Machine(#[from] KeyError),
-    /// A preset or its weights are not built in.
-    #[error(transparent)]
-    Load(#[from] LoadError),
-    /// The computer refused memory.
-    #[error("not enough memory for {0}")]
-    Memory(String),
-    /// With `handoff = "moves"`, the chip's moves were not those of the rules.
-    #[error("the chip {fault} in the position {fen}")]
-    ChipMoves {
-        /// The move that it gave or left out.
-        fault: String,
-        /// The position.
-        fen: String,
-    },
-    /// A chip or its thread failed.
-    #[error(transparent)]
-    Link(#[from] LinkError),
 }

@@ -1,35 +1,40 @@
 //! A machine at work: the one door to the search.
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use chipsim::evaluation::Evaluation;
 use chipsim::{LinkError, Score, Simulator};
 use shakmaty::{Chess, Position};
 
-use crate::audit::{self, Auditor};
-use crate::deepening::deepen;
-use crate::hardware::{Chips, Hardware, chips_in_use};
-use crate::table::Table;
-use crate::tree::{Host, HostMemory};
+use crate::alphabeta::{Memory, Search, Shared};
+use crate::deepening::{OnIteration, deepen};
+use crate::machine::Parameters;
+use crate::offload::{Offload, Reviewer, Serial};
+use crate::parallel::{Pool, Stacks};
+use crate::rules::Path;
+use crate::timing::{Chips, Hardware};
+use crate::transposition::Table;
 use crate::{
-    Audit, EvaluationKind, Game, Limits, Machine, Outcome, SearchError, Tablebase, Trace, Watcher, endings,
-    precomputation,
+    EvaluationKind, Game, KeepFromChip, Limits, Machine, Outcome, SearchError, Tablebase, Trace, Watcher,
+    endings, precomputation,
 };
 
 /// The stack that a thread needs to run any search.
 pub const STACK_BYTES: usize = 16 << 20;
 
-/// A machine with its hash table and its chips. What it learns in one search it keeps for the next.
+/// A machine with its transposition table and its chips. What it learns in one search it keeps for the next.
 pub struct Searcher {
     machine: Machine,
+    parameters: Parameters,
     evaluation: Evaluation,
     simulator: Simulator,
     table: Arc<Table>,
     tablebase: Option<Arc<dyn Tablebase>>,
     watcher: Option<Arc<dyn Watcher>>,
     /// Absent only during a search, or after one that failed.
-    parts: Option<(Box<HostMemory>, Chips)>,
+    parts: Option<(Box<Memory>, Chips, Stacks)>,
     /// Twins share the table, so only the first of them ages it.
     is_twin: bool,
 }
@@ -39,7 +44,7 @@ pub struct Searcher {
 pub(crate) struct Instruments {
     pub max_spans: Option<usize>,
     pub trace: Option<Trace>,
-    pub auditor: Option<Auditor>,
+    pub reviewer: Option<Rc<dyn Reviewer>>,
     /// Whether even a search with one line at a time goes through the queue of events.
     pub queues_events: bool,
 }
@@ -48,7 +53,7 @@ impl Searcher {
     /// Builds a machine with some tables or a network. Which it is sets `evaluation.kind`.
     ///
     /// # Errors
-    /// If a key is out of range, the hash table does not fit in memory, or the Verilog chip cannot be built.
+    /// If a key is out of range, the transposition table does not fit in memory, or the Verilog chip cannot be built.
     pub fn new(
         mut machine: Machine,
         evaluation: impl Into<Evaluation>,
@@ -57,10 +62,11 @@ impl Searcher {
         machine.validate()?;
         let evaluation = evaluation.into();
         machine.evaluation.kind = EvaluationKind::of(&evaluation);
-        let chips = chips_in_use(&machine);
+        let chips = machine.chips_in_use();
         simulator.prepare(chips, &machine.chip_settings(), &evaluation).map_err(LinkError::from)?;
         let table = Arc::new(Table::new(machine.host.hash_mb)?);
         Ok(Searcher {
+            parameters: Parameters::new(&machine, None),
             machine,
             evaluation,
             simulator,
@@ -72,12 +78,13 @@ impl Searcher {
         })
     }
 
-    /// Another copy of this machine on the same hash table, to search the same position on another thread.
+    /// Another copy of this machine on the same transposition table, to search the same position on another thread.
     pub fn twin(&self) -> Searcher {
         let mut machine = self.machine.clone();
         // The first copy's analysis is exact, and another would only take memory.
         machine.search.retrograde = false;
         Searcher {
+            parameters: Parameters::new(&machine, None),
             machine,
             evaluation: self.evaluation.clone(),
             simulator: self.simulator,
@@ -121,7 +128,7 @@ impl Searcher {
     /// Forgets all earlier searches, so that the next is that of a new machine.
     pub fn clear(&mut self) {
         self.forget_searches();
-        if let Some((_, chips)) = &mut self.parts {
+        if let Some((_, chips, _)) = &mut self.parts {
             chips.forget();
         }
     }
@@ -131,13 +138,13 @@ impl Searcher {
         if !self.is_twin {
             self.table.clear();
         }
-        if let Some((memory, chips)) = &mut self.parts {
+        if let Some((memory, chips, _)) = &mut self.parts {
             memory.forget();
             chips.may_remember = false;
         }
     }
 
-    /// How full the hash table is with entries of the last search, in thousandths.
+    /// How full the transposition table is with entries of the last search, in thousandths.
     pub fn hash_permille(&self) -> usize {
         self.table.permille()
     }
@@ -171,55 +178,55 @@ impl Searcher {
         Ok((outcome, instruments.trace.unwrap_or_else(empty)))
     }
 
-    /// Searches from a cleared table, and searches a seeded `share` (0 to 1) of the jobs again with the rules
-    /// that the chip lacks. If a result changes, the whole search is repeated with corrected results.
-    ///
-    /// # Errors
-    /// As [`Searcher::search`].
-    pub fn audit(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        share: f64,
-        seed: u64,
-    ) -> Result<Audit, SearchError> {
-        audit::run(self, game, limits, share, seed)
-    }
-
     pub(crate) fn run(
         &mut self,
         game: &Game,
         limits: &Limits,
-        on_iteration: &mut dyn FnMut(&Outcome) -> ControlFlow<()>,
+        on_iteration: OnIteration,
         instruments: &mut Instruments,
     ) -> Result<Outcome, SearchError> {
         let _span = tracing::info_span!("search").entered();
-        let (memory, mut chips) = match self.parts.take() {
+        let machine = &self.machine;
+        let (memory, mut chips, mut stacks) = match self.parts.take() {
             Some(parts) => parts,
-            None => (HostMemory::new(&self.machine), Chips::new(&self.machine, self.simulator)?),
+            None => (Memory::new(machine), Chips::new(machine, self.simulator)?, Stacks::default()),
         };
         if !self.is_twin {
             self.table.age();
         }
-        let evaluation = self.evaluation_for(game.position());
-        memory.load(&evaluation);
-        let trace = instruments
-            .max_spans
-            .map(|most| Trace::new(most, self.machine.chip_settings(), evaluation.clone()));
+        let (evaluation, path) = (self.evaluation_for(game.position()), Path::new(game));
+        let trace =
+            instruments.max_spans.map(|most| Trace::new(most, machine.chip_settings(), evaluation.clone()));
         // A trace's jobs are run again on a new chip.
         chips.may_remember &= trace.is_none();
-        let mut hardware = Hardware::start(&self.machine, chips, &evaluation, limits, trace)?;
+        let mut hardware = Hardware::start(machine, chips, &evaluation, limits, trace)?;
         hardware.takes_turns &= !instruments.queues_events;
-        let host = Host::new(&self.machine, limits, memory, hardware)
-            .avoiding_repetition(precomputation::mops_up(game.position(), &self.machine.evaluation))
-            .with_tables(Arc::clone(&self.table), self.tablebase.clone())
-            .with_watcher(self.watcher.clone())
-            .with_auditor(instruments.auditor.take());
-        let (outcome, host) = deepen(host, game, limits, on_iteration)?;
-        let (memory, hardware, auditor) = host.into_parts();
-        let (mut chips, trace) = hardware.into_parts();
-        chips.may_remember = self.machine.chip.remembers;
-        (instruments.trace, instruments.auditor, self.parts) = (trace, auditor, Some((memory, chips)));
+        let parameters =
+            limits.mate.map_or_else(|| self.parameters.clone(), |_| Parameters::new(machine, limits.mate));
+        let mut shared = Shared {
+            table: Some(Arc::clone(&self.table)),
+            tablebase: self.tablebase.clone(),
+            watcher: self.watcher.clone(),
+            ..Shared::new(parameters, memory, &evaluation)
+        };
+        let mut offload = Offload::new(machine);
+        offload.reviewer = instruments.reviewer.take();
+        // While a king is hunted, the tables change with every move, and a blind chip would go round in circles.
+        if precomputation::mops_up(game.position(), &machine.evaluation) {
+            offload.keep_from_chip = KeepFromChip::Both;
+        }
+        let outcome = if hardware.takes_turns {
+            let serial = Serial { hardware: &mut hardware, offload: &offload };
+            deepen(Search::new(&shared, serial, path), game, limits, on_iteration)
+        } else {
+            let pool = Pool::new(machine, shared, offload, hardware, stacks);
+            let outcome = deepen(pool.main_search(path), game, limits, on_iteration);
+            (shared, hardware, stacks) = pool.dissolve();
+            outcome
+        }?;
+        (chips, instruments.trace) = hardware.into_parts();
+        chips.may_remember = machine.chip.remembers;
+        self.parts = Some((shared.memory, chips, stacks));
         Ok(outcome)
     }
 }

@@ -118,13 +118,13 @@ fn the_more_a_scheme_speculates_the_more_it_searches_and_the_sooner_it_ends() {
 }
 
 #[test]
-fn a_trace_changes_nothing_and_gives_a_rehearsal_its_jobs() {
-    // In a trace every strand has a stack, so this also holds the leaves equal to the others.
+fn a_trace_changes_nothing_and_gives_a_speculative_search_its_jobs() {
+    // In a trace every task has a stack, so this also holds the leaves equal to the others.
     for technique in [MANY.to_owned(), format!("{SELECTIVE} chip.count=30 chip.job_budget=40")] {
         let (settings, game) = (format!("{technique} search.parallel=speculative"), game(MIDDLEGAME));
         let (traced, trace) = searcher(&settings).trace(&game, &Limits::depth(Depth(5)), 1 << 22).unwrap();
         assert_eq!(traced, search(&settings, &game, 5));
-        assert!(trace.nodes.iter().any(|node| matches!(node.branch, Branch::Rehearsal(_))));
+        assert!(trace.nodes.iter().any(|node| matches!(node.branch, Branch::Speculative(_))));
         for job in &trace.jobs {
             assert_eq!(job.job.ply, trace.line(job.node).len());
         }

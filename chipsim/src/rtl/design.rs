@@ -12,13 +12,13 @@ macro_rules! sources {
 /// Packages come before what imports them.
 const SOURCES: &[(&str, &str)] = sources!(
     "plywire_pkg" "generator/generator_pkg" "search/search_pkg" "search/step_pkg" "search/pruning_pkg"
-    "frames/frame_pkg" "evaluation/evaluation_pkg" "evaluation/tables_pkg" "evaluation/view_pkg" "evaluation/network_pkg"
+    "frames/frame_pkg" "evaluation/evaluation_pkg" "evaluation/tables_pkg" "evaluation/view_pkg" "network/network_pkg"
     "stack" "generator/board" "generator/cells" "generator/arbiter" "generator/mask" "generator/checks"
     "generator/generator" "search/extensions" "search/see" "search/killers" "search/history"
     "search/ranking" "search/transposition" "search/controller" "search/engine"
     "evaluation/board_changes" "evaluation/census" "evaluation/endings" "evaluation/evaluation"
-    "evaluation/files" "evaluation/king_cover" "evaluation/linear" "evaluation/network"
-    "evaluation/network_lane" "evaluation/network_loader" "evaluation/network_output" "evaluation/network_pieces"
+    "evaluation/files" "evaluation/king_cover" "evaluation/linear" "network/network"
+    "network/network_lane" "network/network_loader" "network/network_output" "network/network_pieces"
     "evaluation/passed_pawns" "evaluation/pawn_structure" "evaluation/pawn_units" "evaluation/placement"
     "evaluation/taper" "evaluation/terms" "evaluation/undo_stack"
     "frames/board_check" "frames/job_register" "frames/port" "tester" "plywire_chip"

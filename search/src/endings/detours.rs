@@ -9,8 +9,9 @@ use std::collections::HashMap;
 use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::after;
-use crate::translate::hash_key;
-use crate::{Distance, FIFTY_MOVES, Game, Verdict};
+use crate::rules::FIFTY_MOVES;
+use crate::rules::hash_key;
+use crate::{Distance, Game, Verdict};
 
 /// The plies of a win that the history has spoilt.
 pub(super) const NEVER: u32 = u16::MAX as u32;

@@ -21,7 +21,7 @@ pub(crate) use retrograde::Retrograde;
 use shakmaty::{Board, Chess, Color, Move, Position};
 pub(crate) use table::STEP_LAYOUTS;
 
-use crate::FIFTY_MOVES;
+use crate::rules::FIFTY_MOVES;
 
 /// With more men than this, kings included, only a bare king is recognised.
 const MOST_MEN: usize = 7;
@@ -107,13 +107,9 @@ fn after(position: &Chess, m: Move) -> Chess {
 }
 
 #[cfg(test)]
-pub(crate) fn position(fen: &str) -> Chess {
-    fen.parse::<shakmaty::fen::Fen>().unwrap().into_position(shakmaty::CastlingMode::Standard).unwrap()
-}
-
-#[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::position;
 
     /// White's score where the evaluation gives White twelve pawns. Swapping the colours must not change it.
     fn score(fen: &str) -> Score {

@@ -12,7 +12,8 @@ use shakmaty::{Color, Move, Position};
 
 use super::after;
 use super::detours::{Detours, NEVER, Probe};
-use crate::{Distance, FIFTY_MOVES, Game, Line};
+use crate::rules::FIFTY_MOVES;
+use crate::{Distance, Game, Line};
 
 /// The search is free for this many plies after a capture or pawn move...
 const FREE_PLIES: u32 = 30;
@@ -150,7 +151,7 @@ mod tests {
 
     use super::*;
     use crate::Verdict;
-    use crate::endings::position;
+    use crate::rules::position;
 
     /// Ranks a rook's moves by made-up distances, which count the move and depend on the square that it reaches.
     fn ranked(halfmoves: u32, played: &str, distances: &[(Square, i32)]) -> Ranking {

@@ -121,7 +121,7 @@ impl Retrograde {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::endings::position;
+    use crate::rules::position;
 
     fn solved(solver: &mut Retrograde, fen: &str, metric: Metric) -> Distance {
         loop {

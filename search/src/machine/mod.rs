@@ -5,6 +5,7 @@ mod choices;
 mod file;
 mod key;
 mod need;
+mod parameters;
 mod pruning;
 mod sections;
 mod value;
@@ -17,12 +18,11 @@ use chipsim::{CycleTable, Recapture};
 pub use choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
 pub use file::{Entry, MachineFile};
 pub use key::{Key, KeyError, Trial};
+pub(crate) use parameters::{Costs, Parameters};
 use sections::UnitCycles;
 pub use sections::{EvaluationKeys, GradeKeys, HostKeys, LearningKeys, LinkKeys, SearchKeys};
 use strsim::damerau_levenshtein;
 pub use value::Value;
-
-use crate::Part;
 
 /// Host, link and chips, and how they search. The default is the plainest machine.
 ///
@@ -116,13 +116,21 @@ impl Machine {
         Machine::keys().iter().try_for_each(|key| key.set(&mut scratch, &key.get(self)))
     }
 
-    /// How many units a part has.
-    pub fn units(&self, part: Part) -> u64 {
-        u64::from(match part {
-            Part::Host => self.host.processors,
-            Part::Link => self.link.count,
-            Part::Chip => self.chip.count,
-        })
+    /// The lines that it can search at once.
+    pub(crate) fn parallel_lines(&self) -> usize {
+        match self.search.handoff {
+            Handoff::Plies => (self.chip.count * self.chip.queue_depth) as usize,
+            Handoff::Moves => 1,
+            Handoff::None => self.host.processors as usize,
+        }
+    }
+
+    pub(crate) fn chips_in_use(&self) -> usize {
+        match self.search.handoff {
+            Handoff::Plies => self.chip.count as usize,
+            Handoff::Moves => 1,
+            Handoff::None => 0,
+        }
     }
 
     pub(crate) fn recapture(&self) -> Recapture {

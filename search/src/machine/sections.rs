@@ -2,7 +2,7 @@
 //! The defaults make the plainest machine: one bare chip.
 
 use chipsim::evaluation::Table;
-use chipsim::{RecaptureRule, RecaptureTest};
+use chipsim::{Depth, RecaptureRule, RecaptureTest};
 
 use super::Machine;
 use super::choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
@@ -99,17 +99,17 @@ section! {
         /// The form of the singular extension.
         singular: Singular = Singular::Off;
         /// The least depth left at which a move is tested for being singular.
-        singular_depth: u32 = 5, 2..=100, "plies" => needs(&[On("search.singular")]);
+        singular_depth: Depth = Depth(5), 2..=100, "plies" => needs(&[On("search.singular")]);
         /// How far a singular move must stand above all others.
-        singular_margin: u32 = 66, 1..=1000, "centipawns" => needs(&[On("search.singular")]);
+        singular_margin: i32 = 66, 1..=1000, "centipawns" => needs(&[On("search.singular")]);
         /// A hash move that stands so much further above all others gets a second ply; 0 gives none.
-        singular_double_margin: u32 = 0, 0..=1000, "centipawns" => needs(&[Is("search.singular", "hash-move")]);
+        singular_double_margin: i32 = 0, 0..=1000, "centipawns" => needs(&[Is("search.singular", "hash-move")]);
         /// How much less deep a hash move is searched that fails the test, where another should cut off too.
-        singular_reduction: u32 = 0, 0..=4, "plies" => needs(&[Is("search.singular", "hash-move")]);
+        singular_reduction: i32 = 0, 0..=4, "plies" => needs(&[Is("search.singular", "hash-move")]);
         /// How much shallower than the node a hash entry may be, for its move to be tested.
-        singular_stale_plies: u32 = 3, 0..=100, "plies" => needs(&[Is("search.singular", "hash-move")]);
+        singular_stale_plies: i32 = 3, 0..=100, "plies" => needs(&[Is("search.singular", "hash-move")]);
         /// How much shallower Deep Thought's test is at a node that has failed high.
-        singular_fail_high_plies: u32 = 2, 0..=100, "plies" => needs(&[Is("search.singular", "deep-thought")]);
+        singular_fail_high_plies: i32 = 2, 0..=100, "plies" => needs(&[Is("search.singular", "deep-thought")]);
         /// Which pairs of captures are extended.
         recapture: RecaptureRule = RecaptureRule::Off;
         /// The test on the score that extends other pairs too.
@@ -119,9 +119,9 @@ section! {
         /// The order of the searches after a reduced move has beaten alpha.
         lmr_research: Research = Research::DepthFirst => needs(&[On("search.lmr")]);
         /// The moves that a principal node searches before it reduces any.
-        lmr_principal_moves: u32 = 5, 1..=255, "moves" => needs(&[STEPPED_LMR]);
+        lmr_principal_moves: i32 = 5, 1..=255, "moves" => needs(&[STEPPED_LMR]);
         /// A history above this is good, and reduces a ply less; one below its negative is bad.
-        lmr_good_history: u32 = 1000, 0..=24_576, "points" => needs(&[STEPPED_LMR, HISTORY]);
+        lmr_good_history: i32 = 1000, 0..=24_576, "points" => needs(&[STEPPED_LMR, HISTORY]);
         /// Reduce a ply more where the evaluation is not improving.
         lmr_improving: bool = false => needs(&[STEPPED_LMR]), evaluation(Reads);
         /// Reduce a ply more a move with a bad history.
@@ -133,17 +133,17 @@ section! {
         /// Search a ply less deep at a node with no hash move.
         internal_reduction: bool = false;
         /// The least depth left at which a node with no hash move is reduced.
-        internal_reduction_depth: u32 = 4, 2..=100, "plies" => needs(&[On("search.internal_reduction")]);
+        internal_reduction_depth: Depth = Depth(4), 2..=100, "plies" => needs(&[On("search.internal_reduction")]);
         /// Each iteration starts with a narrow window round the last score.
         aspiration: bool = false;
         /// The first iteration with a narrow window. Shallower scores swing too much for one to pay.
-        aspiration_depth: u32 = 5, 2..=100, "plies" => needs(&[On("search.aspiration")]);
+        aspiration_depth: Depth = Depth(5), 2..=100, "plies" => needs(&[On("search.aspiration")]);
         /// How far that window reaches either side. It doubles each time that it fails.
-        aspiration_margin: u32 = 16, 1..=1000, "centipawns" => needs(&[On("search.aspiration")]);
+        aspiration_margin: i32 = 16, 1..=1000, "centipawns" => needs(&[On("search.aspiration")]);
         /// A window that has failed up to this margin is opened all the way.
-        aspiration_widest: u32 = 600, 1..=10_000, "centipawns" => needs(&[On("search.aspiration")]);
+        aspiration_widest: i32 = 600, 1..=10_000, "centipawns" => needs(&[On("search.aspiration")]);
         /// Each time that a window fails high the next search is a ply less deep, up to this much.
-        aspiration_reduction: u32 = 0, 0..=8, "plies" => needs(&[On("search.aspiration")]);
+        aspiration_reduction: i32 = 0, 0..=8, "plies" => needs(&[On("search.aspiration")]);
         /// With two pieces or fewer, a null move's cutoff must be confirmed by a real move, in case of zugzwang.
         null_move_verification: bool = false => needs(&[On("search.null_move")]);
         /// The host tries reverse futility on a node before it sends it to a chip.
@@ -151,9 +151,9 @@ section! {
         /// The margins for a quiet move are those of the depth that its graded reduction would leave.
         prune_by_reduced_depth: bool = false => needs(&[Any(&[On("search.futility"), On("search.exchange_pruning")])]);
         /// The host skips a quiet move whose history is below minus this for each ply left; 0 skips none.
-        history_pruning: u32 = 0, 0..=24_576, "points" => needs(&[HISTORY]), evaluation(Reads);
+        history_pruning: i32 = 0, 0..=24_576, "points" => needs(&[HISTORY]), evaluation(Reads);
         /// ProbCut: a capture that a shallow search finds so far above beta ends the node; 0 tries none.
-        probcut_margin: u32 = 0, 0..=2000, "centipawns" => evaluation(Reads);
+        probcut_margin: i32 = 0, 0..=2000, "centipawns" => evaluation(Reads);
         /// A move gets more of the clock, the less of the search its best line has taken.
         time_by_effort: bool = false => changes(TimeManagement);
         /// The host keeps two killers a ply.
@@ -161,13 +161,13 @@ section! {
         /// The host orders quiet moves by their history.
         history: bool = false => needs(&[HISTORY_IN_USE]);
         /// What a cutoff adds to a move's history, for each ply of its depth. An entry holds up to 8,192.
-        history_bonus: u32 = 96, 1..=8192, "points" => needs(&[ANY_HISTORY]);
+        history_bonus: i32 = 96, 1..=8192, "points" => needs(&[ANY_HISTORY]);
         /// The most that one cutoff adds.
-        history_largest_bonus: u32 = 1200, 1..=8192, "points" => needs(&[ANY_HISTORY]);
+        history_largest_bonus: i32 = 1200, 1..=8192, "points" => needs(&[ANY_HISTORY]);
         /// The host tries captures that lose a static exchange last.
         exchange_ordering: bool = false => needs(&[HOST_ORDERS]);
         /// A capture that loses no more than this still comes early. Its history scales this, from none to twice.
-        exchange_leeway: u32 = 0, 0..=1000, "centipawns" => needs(&[On("search.exchange_ordering")]);
+        exchange_leeway: i32 = 0, 0..=1000, "centipawns" => needs(&[On("search.exchange_ordering")]);
         /// The host recognises won and drawn endings, and keeps endings from the chips.
         endings: bool = false;
         /// The host solves a root of up to four men, by retrograde analysis.
@@ -182,29 +182,29 @@ section! {
     /// The `[search.grades]` section: the terms of a graded reduction.
     GradeKeys "search.grades" at grades {
         /// Every late move is reduced by so much.
-        constant: u32 = 70, 0..=400, "hundredths of a ply" => needs(&[GRADES]);
+        constant: i32 = 70, 0..=400, "hundredths of a ply" => needs(&[GRADES]);
         /// It is reduced by so much more, times ln(depth) ln(move number).
-        growth: u32 = 45, 0..=200, "hundredths of a ply" => needs(&[GRADES]);
+        growth: i32 = 45, 0..=200, "hundredths of a ply" => needs(&[GRADES]);
         /// More at a node that is expected to fail high.
-        cut_node: u32 = 130, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
+        cut_node: i32 = 130, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
         /// More where the evaluation is not improving.
-        not_improving: u32 = 50, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]), evaluation(Reads);
+        not_improving: i32 = 50, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]), evaluation(Reads);
         /// More where the hash move captures.
-        hash_capture: u32 = 70, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
+        hash_capture: i32 = 70, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
         /// Less at a principal node.
-        principal: u32 = 60, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
+        principal: i32 = 60, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
         /// Less at a node that is a principal one, or has been.
-        once_principal: u32 = 70, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
+        once_principal: i32 = 70, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
         /// Less for a check.
-        check: u32 = 80, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
+        check: i32 = 80, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
         /// Less for a killer.
-        killer: u32 = 60, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR, On("search.killers")]);
+        killer: i32 = 60, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR, On("search.killers")]);
         /// Less for a capture or a promotion.
-        tactical: u32 = 100, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
+        tactical: i32 = 100, 0..=400, "hundredths of a ply" => needs(&[GRADED_LMR]);
         /// Less for each 8,192 points of history, or more if they are negative.
-        history: u32 = 80, 0..=400, "hundredths of a ply" => needs(&[GRADES, ANY_HISTORY]);
+        history: i32 = 80, 0..=400, "hundredths of a ply" => needs(&[GRADES, ANY_HISTORY]);
         /// A reduced move that beats alpha by this much is searched again a ply deeper than others; 0 deepens none.
-        deepening_margin: u32 = 60, 0..=1000, "centipawns" => needs(&[GRADED_LMR]);
+        deepening_margin: i32 = 60, 0..=1000, "centipawns" => needs(&[GRADED_LMR]);
     }
 }
 
@@ -216,17 +216,17 @@ section! {
         /// Captures have a history too.
         captures: bool = false => needs(&[Any(&[HOST_ORDERS, GRADED_LMR])]);
         /// What a cutoff by a chip or by the hash table adds to a history, beside one of the host's.
-        other_cutoffs: u32 = 0, 0..=400, "percent" => needs(&[HISTORY]);
+        other_cutoffs: i32 = 0, 0..=400, "percent" => needs(&[HISTORY]);
         /// What a node that fails low adds to the history of the move before it, beside a cutoff.
-        fail_lows: u32 = 0, 0..=400, "percent" => needs(&[HISTORY]);
+        fail_lows: i32 = 0, 0..=400, "percent" => needs(&[HISTORY]);
         /// What a quiet move's history gains for each centipawn that the move adds to the evaluation.
-        evaluation_gain: u32 = 0, 0..=100, "points" => needs(&[HISTORY]), evaluation(Reads);
+        evaluation_gain: i32 = 0, 0..=100, "points" => needs(&[HISTORY]), evaluation(Reads);
         /// Correction history: the most that the pawns' record changes an evaluation.
-        pawn_correction: u32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
+        pawn_correction: i32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
         /// The same for the record of each side's pieces.
-        piece_correction: u32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
+        piece_correction: i32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
         /// The same for the record of the last two moves.
-        move_correction: u32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
+        move_correction: i32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
     }
 }
 
@@ -259,12 +259,5 @@ section! {
             => needs(&[LINEAR, Any(&[On("evaluation.precompute"), Weighs(Table::DOUBLED, Table::KING_FILE)])]);
         /// The unit for mobility and threats, which no historic machine had.
         mobility: bool = false => needs(&[LINEAR, Weighs(Table::KNIGHT_MOBILITY, Table::PASSED_SAFE_PATH)]);
-    }
-}
-
-impl EvaluationKeys {
-    /// Whether the tables change so much from root to root that the scores of one search mislead the next.
-    pub(crate) fn follows_root(&self) -> bool {
-        self.kind == EvaluationKind::Linear && (self.precompute || self.mop_up && !self.pawn_structure)
     }
 }

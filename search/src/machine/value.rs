@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use chipsim::Depth;
+
 /// A key's value, as a machine file spells it.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -72,6 +74,22 @@ macro_rules! whole_numbers {
     )*};
 }
 whole_numbers!(u32, i32);
+
+impl Setting for Depth {
+    type Range = RangeInclusive<i32>;
+
+    fn read(value: &Value, range: &Self::Range) -> Option<Depth> {
+        i32::read(value, range).map(Depth)
+    }
+
+    fn write(&self) -> Value {
+        self.0.write()
+    }
+
+    fn allowed(range: &Self::Range) -> String {
+        i32::allowed(range)
+    }
+}
 
 impl Setting for f64 {
     type Range = RangeInclusive<f64>;

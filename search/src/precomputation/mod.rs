@@ -88,7 +88,7 @@ fn reach(view: &Board, role: Role) -> [Bitboard; 8] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::endings::position;
+    use crate::rules::position;
 
     fn made(fen: &str, keys: &EvaluationKeys) -> Option<Tables> {
         tables_for(&Tables::material(), &position(fen), keys)

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 use super::squares::king;
 use super::{add, entries};
 use crate::EvaluationKeys;
-use crate::translate::chip_role;
+use crate::rules::chip_role;
 
 /// The least lead in pieces with which a side hunts, in centipawns: a queen against a rook.
 const HUNTING_LEAD: i32 = 400;

@@ -24,7 +24,7 @@ pub struct TracedNode {
     pub depth: Depth,
     /// The window, for the side to move.
     pub window: Window,
-    /// Why the node has a ply more than its brothers, if it has.
+    /// Why the node has a ply more than its siblings, if it has.
     pub extension: Option<Extension>,
     /// The plies by which a late move has been reduced.
     pub reduction: i32,
@@ -48,11 +48,11 @@ pub enum Branch {
     /// A move.
     Move(Move),
     /// The null move.
-    Pass,
+    NullMove,
     /// The same position without one of its moves, to test whether that is singular.
     Without(MoveCode),
     /// The same position without its first move, searched ahead by idle chips. Its score means nothing.
-    Rehearsal(MoveCode),
+    Speculative(MoveCode),
 }
 
 /// Why a move is searched a ply deeper.
@@ -70,8 +70,8 @@ pub enum Settled {
     /// The host searched its moves, or found that it has none.
     #[default]
     Moves,
-    /// The host made the capture search.
-    Captures,
+    /// The host made the quiescence search.
+    Quiescence,
     /// A chip searched it.
     Chip,
     /// The host's transposition table.
@@ -165,8 +165,8 @@ impl Trace {
         let upwards = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
         let played = upwards.filter_map(|node| match self.nodes[node].branch {
             Branch::Move(m) => Some(Some(m)),
-            Branch::Pass => Some(None),
-            Branch::Root | Branch::Without(_) | Branch::Rehearsal(_) => None,
+            Branch::NullMove => Some(None),
+            Branch::Root | Branch::Without(_) | Branch::Speculative(_) => None,
         });
         let mut line: Vec<_> = played.collect();
         line.reverse();

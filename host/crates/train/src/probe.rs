@@ -1,18 +1,14 @@
-//! A shallow alpha-beta search that carries up the position whose evaluation is the score.
-//!
-//! The tuners ask this of every move of thousands of positions, round after round. The machine's own search would
-//! take over ten times as long, and every change to it would change the training data.
+//! The tuners' shallow searches, which carry up the position whose evaluation is the score. They are the host's, in
+//! software, because a chip's reply holds no line.
 
-use std::cmp::Reverse;
+use chipsim::evaluation::{Tables, Units};
+use chipsim::pruning::Idea;
+use chipsim::{Depth, Score, Window};
+use search::{Limits, Machine, SoftwareSearch};
+use shakmaty::{Chess, Move, Position};
 
-use chipsim::evaluation::{Evaluator, Tables, Units};
-use chipsim::{Score, Window};
-use shakmaty::{Chess, Move, MoveList, Position, Role};
-
-/// Captures are followed this far. Only positions made to explode need more.
-const CAPTURE_PLIES: i32 = 12;
-/// After this many captures only those on the last square are tried.
-const FREE_CAPTURE_PLIES: i32 = 4;
+/// Only positions made to explode need a quiescence search of more than this, and they teach nothing.
+const MOST_POSITIONS: u64 = 20_000;
 
 /// A search's score, and where it comes from.
 pub struct Found {
@@ -21,80 +17,48 @@ pub struct Found {
     pub leaf: Option<Chess>,
 }
 
-pub struct Probe(Evaluator);
+pub struct Probe(SoftwareSearch);
 
 impl Probe {
     pub fn new(units: Units, tables: &Tables) -> Probe {
-        let mut evaluator = Evaluator::new(units);
-        evaluator.load(0, tables.entries());
-        Probe(evaluator)
+        let mut machine = Machine::default();
+        let keys = &mut machine.evaluation;
+        Units {
+            placement: keys.placement,
+            pawn_structure: keys.pawn_structure,
+            passed_pawns: keys.passed_pawns,
+            files: keys.files,
+            mobility: keys.mobility,
+        } = units;
+        machine.search.check_extension = false;
+        // Losing captures are skipped in the quiescence search alone.
+        (machine.pruning.on[Idea::SeePruning], machine.pruning.margins.pruning_depth) = (true, 0);
+        let search = SoftwareSearch::new(&machine, &tables.clone().into(), &Limits::default());
+        Probe(search.expect("the keys are in range"))
     }
 
-    /// The end of the capture search's best line, unless that is the end of the game.
+    /// The end of the quiescence search's best line, unless that is the end of the game.
     pub fn quiet_leaf(&mut self, position: &Chess) -> Option<Chess> {
-        self.search(position, None, 0, Window::FULL).leaf
+        self.search(position.clone(), 0, Window::FULL).leaf
     }
 
     /// The worth of a move to its maker, with `depth` more plies before the captures.
     pub fn after(&mut self, position: &Chess, played: Move, depth: i32, window: Window) -> Found {
         let mut next = position.clone();
         next.play_unchecked(played);
-        let found = self.search(&next, Some(played), depth, -window);
+        let found = self.search(next, depth, -window);
         Found { score: -found.score, ..found }
     }
 
-    fn search(&mut self, position: &Chess, last: Option<Move>, depth: i32, mut window: Window) -> Found {
-        let mut best = Found { score: -Score::INFINITE, leaf: None };
-        let may_stand = depth <= 0 && (!position.is_check() || depth <= -CAPTURE_PLIES);
-        if may_stand {
-            best.score = self.0.evaluate(&search::chip_board(position));
-            if best.score >= window.beta {
-                return best;
-            }
-            best.leaf = (best.score > window.alpha).then(|| position.clone());
-        }
-        let mut moves = position.legal_moves();
-        if moves.is_empty() {
-            return Found {
-                score: if position.is_check() { -Score::mate_at(0) } else { Score::DRAW },
-                leaf: None,
-            };
-        }
-        if may_stand {
-            keep_captures(&mut moves, position, last, depth);
-        }
-        moves.sort_by_key(|m| (Reverse((m.promotion(), m.capture())), m.role()));
-        for m in moves {
-            window.alpha = window.alpha.max(best.score);
-            let found = self.after(position, m, depth - 1, window);
-            if found.score > best.score {
-                best = found;
-            }
-            if best.score >= window.beta {
-                break;
-            }
-        }
-        best
-    }
-}
-
-/// Keeps queen promotions, and captures other than those of a guarded piece by one worth more than victim and guard.
-fn keep_captures(moves: &mut MoveList, position: &Chess, last: Option<Move>, depth: i32) {
-    let board = position.board();
-    let worth = |role: Role| chipsim::Role::ALL[role as usize - 1].worth();
-    let is_futile = |m: Move, victim: Role| {
-        let mut guards = board.attacks_to(m.to(), !position.turn(), board.occupied()).into_iter();
-        let loses_to = |guard: Role| guard != Role::King && worth(victim) + worth(guard) < worth(m.role());
-        guards.any(|square| board.role_at(square).is_some_and(loses_to))
-    };
-    moves.retain(|&mut m| {
-        let in_reach = depth > -FREE_CAPTURE_PLIES || last.is_some_and(|last| last.to() == m.to());
-        let gains = match m.promotion() {
-            Some(role) => role == Role::Queen,
-            None => m.capture().is_some_and(|victim| !is_futile(m, victim)),
+    fn search(&mut self, mut position: Chess, depth: i32, window: Window) -> Found {
+        let most = MOST_POSITIONS.saturating_mul(8u64.saturating_pow(depth.unsigned_abs()));
+        let Some((score, line)) = self.0.search(position.clone(), Depth(depth), window, most) else {
+            return Found { score: window.beta, leaf: None };
         };
-        depth > -CAPTURE_PLIES && in_reach && gains
-    });
+        line.into_iter().for_each(|m| position.play_unchecked(m));
+        let is_evaluation = window.alpha < score && score < window.beta && !position.is_game_over();
+        Found { score, leaf: is_evaluation.then_some(position) }
+    }
 }
 
 #[cfg(test)]

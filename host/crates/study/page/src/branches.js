@@ -54,7 +54,7 @@ export const TRAITS = [
   {
     label: "null move",
     kind: "plain",
-    applies: (node) => node.branch === "pass",
+    applies: (node) => node.branch === "null move",
     meaning: "If even a pass reaches beta, no real move need be searched.",
   },
   {
@@ -64,9 +64,9 @@ export const TRAITS = [
     meaning: "The position is searched without its best move, to see whether any other comes near it.",
   },
   {
-    label: "rehearsal",
+    label: "speculative",
     kind: "plain",
-    applies: (node) => node.branch === "rehearsal",
+    applies: (node) => node.branch === "speculative",
     meaning: "While the first move is searched, idle chips scout the others against a guess at its score.",
   },
   {
@@ -94,7 +94,7 @@ export const TRAITS = [
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
-  Captures: "No depth is left, so the host evaluates the position and tries only captures.",
+  Quiescence: "No depth is left, so the host evaluates the position and tries only captures.",
   Table: "The host's transposition table already has a score for this position.",
   Pruned: "The position is so good that the host searches none of its moves.",
   MultiCut: "Two moves reach beta in a shallow search, so the host looks no further.",
@@ -127,7 +127,7 @@ function work({ settled, depth, children, leftOut }) {
 /** @param {TreeNode} node */
 function verdict(node) {
   const [{ score, alpha, beta, parent, branch }, [mover, other]] = [node, sides(node.fen)];
-  if (score === null || branch === "without" || branch === "rehearsal") return "";
+  if (score === null || branch === "without" || branch === "speculative") return "";
   if (score >= beta) {
     return parent
       ? `${mover} reaches beta, so ${nodeName(node)} is no better for ${other} than what ${other} already has.`

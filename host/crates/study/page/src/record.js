@@ -29,7 +29,7 @@ import { byId } from "./dom.js";
  * @property {TreeNode | undefined} parent
  * @property {TreeNode[]} children
  * @property {Job[]} jobs
- * @property {string} branch "root", "move", "pass", "rehearsal", or "without" in the test for a singular move.
+ * @property {string} branch "root", "move", "null move", "speculative", or "without" in the test for a singular move.
  * @property {string} san
  * @property {string} uci
  * @property {string} fen

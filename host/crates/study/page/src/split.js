@@ -54,10 +54,10 @@ function treeRow(node, level, isAgain) {
   );
 }
 
-/** @param {TreeNode[]} brothers @param {number} level @returns {HTMLElement[]} */
-function treeRows(brothers, level) {
-  const names = brothers.map(nodeName);
-  return brothers.flatMap((node, index) => {
+/** @param {TreeNode[]} siblings @param {number} level @returns {HTMLElement[]} */
+function treeRows(siblings, level) {
+  const names = siblings.map(nodeName);
+  return siblings.flatMap((node, index) => {
     listed.push(node);
     const row = treeRow(node, level, names.indexOf(names[index]) < index);
     if (!view.open.includes(node.id)) return [row];

@@ -94,7 +94,7 @@ export function moveText(fen, uci) {
 export function nodeName({ parent, branch, san, depth }) {
   if (!parent) return `Depth ${depth}`;
   if (branch === "without") return `without ${san}`;
-  if (branch === "rehearsal") return `beside ${san}`;
+  if (branch === "speculative") return `beside ${san}`;
   const number = `${parent.fen.split(" ")[5]}${sides(parent.fen)[0] === "White" ? "." : "…"}`;
-  return `${number} ${branch === "pass" ? "pass" : san}`;
+  return `${number} ${branch === "null move" ? "null move" : san}`;
 }

@@ -45,7 +45,7 @@ pub fn chip_fen(board: &Board) -> String {
 
 /// The tracks of one part of a machine, with their names.
 pub fn tracks(machine: &Machine, part: Part) -> impl Iterator<Item = (Track, String)> + use<> {
-    let count = machine.units(part) as usize;
+    let count = part.units(machine) as usize;
     let track = match part {
         Part::Host => Track::Host,
         Part::Link => Track::Link,

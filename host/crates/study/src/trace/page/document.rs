@@ -11,7 +11,7 @@ macro_rules! sources {
     };
 }
 
-const MARKUP: [&str; 2] = sources!("page.html", "page.css");
+const MARKUP: [&str; 2] = sources!("../page.html", "../page.css");
 /// They become one module, so each comes after those that it imports, and no two declare the same name.
 const MODULES: [&str; 18] = sources!(
     "dom.js",

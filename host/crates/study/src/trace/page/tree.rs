@@ -44,7 +44,7 @@ impl<'a> Tree<'a> {
                 let before = parent.map_or(search.root, |parent| &tree.nodes[parent].position);
                 let position = match traced.branch {
                     Branch::Move(m) => after(before, Some(m)),
-                    Branch::Pass => after(before, None),
+                    Branch::NullMove => after(before, None),
                     _ => before.clone(),
                 };
                 let is_on_best_line = best_line.contains(&index);
@@ -84,8 +84,8 @@ impl<'a> Tree<'a> {
         let (branch, played) = match traced.branch {
             Branch::Move(m) => ("move", Some(m)),
             Branch::Without(code) => ("without", coded(code)),
-            Branch::Rehearsal(code) => ("rehearsal", coded(code)),
-            Branch::Pass => ("pass", None),
+            Branch::Speculative(code) => ("speculative", coded(code)),
+            Branch::NullMove => ("null move", None),
             _ => ("root", None),
         };
         let start = nanoseconds(traced.start);

@@ -1,0 +1,62 @@
+//! The nodes that the host keeps for itself. Their children are asked again.
+
+use chipsim::Depth;
+use shakmaty::{CastlingSide, Color, Position};
+
+use crate::alphabeta::{Shared, knowledge};
+use crate::endings;
+use crate::machine::KeepFromChip;
+use crate::rules::{Node, Path};
+
+/// The fewest plies in which a position can recur.
+const SHORTEST_CYCLE: usize = 4;
+
+/// Whether a node is an ending that a rule decides, or one in which castling may give check.
+#[inline]
+pub(super) fn knows_better(shared: &Shared, node: &Node) -> bool {
+    knowledge::is_known_ending(shared, node) && endings::needs_judging(&node.position)
+        || knowledge::expects_castling_check(shared, node)
+}
+
+/// Whether the chip is likely to miss one of the rules that the key names.
+#[inline]
+pub(super) fn nears_blind_spot(key: KeepFromChip, path: &mut Path, node: &Node, depth: Depth) -> bool {
+    let plies = depth.0.max(0) as usize;
+    match key {
+        KeepFromChip::Nothing => false,
+        KeepFromChip::Castling => may_castle(node, plies),
+        KeepFromChip::Repetition => may_repeat(path, node, plies),
+        KeepFromChip::Both => may_castle(node, plies) || may_repeat(path, node, plies),
+    }
+}
+
+/// Any quiet line could repeat if both sides wished. The host looks only where one side can bring it about:
+/// by its next move, or by checks.
+fn may_repeat(path: &mut Path, node: &Node, plies: usize) -> bool {
+    // A check is answered even beyond the last ply.
+    if node.reversible_plies == 0 || node.reversible_plies + plies + 1 < SHORTEST_CYCLE {
+        return false;
+    }
+    if node.in_check || plies == 0 {
+        return node.in_check;
+    }
+    node.position.legal_moves().into_iter().filter(|m| !m.is_zeroing()).any(|m| {
+        let child = node.after(m, |_| {});
+        path.push(Some(m), child.key);
+        let repeats = path.repeats(child.reversible_plies);
+        path.pop();
+        repeats || child.in_check && node.reversible_plies + 2 >= SHORTEST_CYCLE
+    })
+}
+
+/// Whether a side has the right to castle, and within so many plies the moves to clear the way and do it.
+fn may_castle(node: &Node, plies: usize) -> bool {
+    let (position, castles) = (&node.position, node.position.castles());
+    Color::ALL.into_iter().any(|color| {
+        let moves = if color == position.turn() { plies.div_ceil(2) } else { plies / 2 };
+        CastlingSide::ALL.into_iter().any(|side| {
+            castles.has(color, side)
+                && (castles.path(color, side) & position.board().occupied()).count() < moves
+        })
+    })
+}

@@ -1,0 +1,211 @@
+//! Which task runs next, in simulated time.
+//!
+//! A machine has as many *slots* as it can have jobs out, or without chips as it has processors. A task
+//! holds one unless it is parked at a split point, and a cancelled job holds one until its reply is back. New tasks
+//! are started only into free slots, so the search speculates no more than the hardware asks for.
+
+use std::collections::BTreeSet;
+
+use chipsim::{Depth, Job, Reply};
+
+use super::Stacks;
+use super::task::{Body, TaskState};
+use crate::time::SimTime;
+use crate::timing::{Halt, Hardware, News, Searched, TaskId, Ticket};
+
+pub(super) const MAIN: TaskId = TaskId(0);
+
+/// The order in which split points get free slots; the least goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Priority {
+    pub is_speculative: bool,
+    /// A node that may yet fail high gives work that may be thrown away.
+    pub may_cut_off: bool,
+    /// Small subtrees first: they are soon done, and what they learn helps the large ones.
+    pub depth: Depth,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Waiting {
+    /// It is running, or an event will wake it.
+    #[default]
+    No,
+    /// A processor is doing its work, after which its job is sent.
+    ToSend,
+    ForJob(Ticket),
+    /// It is parked at a split point, and wants a slot if it has moves left.
+    Parked(Option<Priority>),
+}
+
+/// What the scheduler knows of a task.
+#[derive(Default)]
+struct Entry {
+    /// Absent while the task runs, and after its end.
+    body: Option<Body>,
+    waiting: Waiting,
+    is_cancelled: bool,
+    job: Option<Job>,
+    reply: Option<Searched<Reply>>,
+}
+
+pub(super) struct Scheduler {
+    pub hardware: Hardware,
+    pub stacks: Stacks,
+    tasks: Vec<Entry>,
+    unused: Vec<TaskId>,
+    /// The states of tasks that have ended, kept for their room.
+    #[expect(clippy::vec_box, reason = "the boxes are what is kept")]
+    pub spare: Vec<Box<TaskState>>,
+    slots: usize,
+    held: usize,
+    wanting: BTreeSet<(Priority, TaskId)>,
+}
+
+impl Scheduler {
+    pub fn new(slots: usize, hardware: Hardware, stacks: Stacks) -> Scheduler {
+        let (tasks, wanting) = (vec![Entry::default()], BTreeSet::new());
+        Scheduler { hardware, stacks, tasks, unused: Vec::new(), spare: Vec::new(), slots, held: 1, wanting }
+    }
+
+    #[inline]
+    fn task(&mut self, id: TaskId) -> &mut Entry {
+        &mut self.tasks[id.0 as usize]
+    }
+
+    /// Whether a running task may start another, by giving up its own slot if need be.
+    pub fn has_slot_for(&self, priority: Priority) -> bool {
+        self.held <= self.slots && self.wanting.first().is_none_or(|&(other, _)| priority <= other)
+    }
+
+    pub fn has_idle_slot(&self) -> bool {
+        self.held < self.slots
+    }
+
+    #[inline]
+    pub fn start(&mut self, body: Body) -> TaskId {
+        let id = self.unused.pop().unwrap_or_else(|| {
+            self.tasks.push(Entry::default());
+            TaskId(self.tasks.len() as u32 - 1)
+        });
+        let task = self.task(id);
+        (task.body, task.waiting, task.is_cancelled, task.reply) = (Some(body), Waiting::No, false, None);
+        self.held += 1;
+        self.hardware.wake(id);
+        id
+    }
+
+    pub fn take_body(&mut self, id: TaskId) -> Option<Body> {
+        self.task(id).body.take()
+    }
+
+    pub fn keep_body(&mut self, id: TaskId, body: Body) {
+        self.task(id).body = Some(body);
+    }
+
+    pub fn retire(&mut self, id: TaskId, state: Box<TaskState>) {
+        self.spare.push(state);
+        self.unused.push(id);
+        self.release_slot();
+    }
+
+    /// Lets a task sleep until a sibling below it is done or, given a priority, until a slot is free.
+    pub fn park(&mut self, id: TaskId, priority: Option<Priority>) {
+        self.task(id).waiting = Waiting::Parked(priority);
+        self.wanting.extend(priority.map(|priority| (priority, id)));
+        self.release_slot();
+    }
+
+    /// Wakes a task if it is parked.
+    pub fn unpark(&mut self, id: TaskId) {
+        if let Waiting::Parked(priority) = self.task(id).waiting {
+            if let Some(priority) = priority {
+                self.wanting.remove(&(priority, id));
+            }
+            self.task(id).waiting = Waiting::No;
+            self.held += 1;
+            self.hardware.wake(id);
+        }
+    }
+
+    /// Gives a slot up, and wakes the most urgent split point if that leaves one free.
+    fn release_slot(&mut self) {
+        self.held -= 1;
+        if let Some(&(_, id)) = self.wanting.first().filter(|_| self.has_idle_slot()) {
+            self.unpark(id);
+        }
+    }
+
+    /// Makes a task unwind when it next runs, and calls its job off.
+    pub fn cancel(&mut self, id: TaskId) {
+        self.unpark(id);
+        self.task(id).is_cancelled = true;
+        if let Waiting::ForJob(ticket) = std::mem::take(&mut self.task(id).waiting) {
+            self.held += 1;
+            self.hardware.cancel(ticket);
+            self.hardware.wake(id);
+        }
+    }
+
+    /// Makes every task unwind when it next runs, and returns them.
+    pub fn cancel_all(&mut self) -> impl Iterator<Item = TaskId> + use<> {
+        self.wanting.clear();
+        for task in &mut self.tasks {
+            (task.waiting, task.is_cancelled) = (Waiting::No, true);
+        }
+        // Every task gives a slot back as it ends, the parked ones too.
+        self.held = self.tasks.len();
+        (0..self.tasks.len() as u32).map(TaskId)
+    }
+
+    #[inline]
+    pub fn check_cancelled(&mut self, id: TaskId) -> Searched<()> {
+        if self.task(id).is_cancelled { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// Sends a task's job, and returns the chip that gets it.
+    pub fn send(&mut self, id: TaskId, job: &Job) -> Searched<usize> {
+        let ticket = self.hardware.send_job(id, job)?;
+        self.task(id).waiting = Waiting::ForJob(ticket);
+        Ok(ticket.chip.into())
+    }
+
+    /// Sends a task's job once a processor has done its work, which spares the task a turn.
+    #[inline]
+    pub fn send_after(&mut self, id: TaskId, work: SimTime, job: &Job) {
+        self.hardware.work(id, work);
+        let task = self.task(id);
+        (task.waiting, task.job) = (Waiting::ToSend, Some(*job));
+    }
+
+    #[inline]
+    pub fn take_reply(&mut self, id: TaskId) -> Searched<Reply> {
+        self.task(id).reply.take().unwrap_or(Err(Halt::Cancelled))
+    }
+
+    /// Lets time pass until some task can go on.
+    pub fn next_turn(&mut self) -> Searched<TaskId> {
+        loop {
+            let (id, reply) = match self.hardware.next_news()? {
+                News::Wake(id) => {
+                    let task = &mut self.tasks[id.0 as usize];
+                    let (Waiting::ToSend, Some(job)) = (task.waiting, &task.job) else { return Ok(id) };
+                    match self.hardware.send_job(id, job) {
+                        Ok(ticket) => {
+                            task.waiting = Waiting::ForJob(ticket);
+                            continue;
+                        }
+                        Err(halt) => (id, Err(halt)),
+                    }
+                }
+                News::Reply(Some(id), reply) => (id, Ok(reply)),
+                News::Reply(None, _) => {
+                    self.release_slot();
+                    continue;
+                }
+            };
+            let task = self.task(id);
+            (task.waiting, task.reply) = (Waiting::No, Some(reply));
+            return Ok(id);
+        }
+    }
+}

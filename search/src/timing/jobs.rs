@@ -1,0 +1,237 @@
+//! The life of a job: sent, queued, run, answered, and perhaps cancelled on the way.
+//!
+//! The rack runs each job ahead of the simulated clock, which tells when it will end. If a cancel arrives
+//! before then, the chip goes back and runs the job up to that cycle.
+
+use std::collections::VecDeque;
+
+use chipsim::{Cycles, Frame, Job, LinkError, Reply, Request};
+
+use super::events::{Event, Turn};
+use super::links::Direction::{self, ToChip, ToHost};
+use super::{Halt, Hardware, News, TaskId, Ticket, accepted};
+use crate::{SimTime, Track};
+
+/// A job between its frame and its reply.
+struct JobInFlight {
+    job: Job,
+    waiter: Option<TaskId>,
+    /// Whether its cancel has arrived.
+    is_cancelled: bool,
+    /// The chip's answer, which is known before its simulated moment.
+    answer: Option<(Frame, Reply)>,
+}
+
+/// The queue in front of a chip. Jobs pass through it in order, and a cancel overtakes them.
+#[derive(Default)]
+pub(super) struct Adapter {
+    /// First those that have ended, then those that have only arrived, then those still on the link.
+    /// The rack has started the first that has not ended.
+    jobs: VecDeque<JobInFlight>,
+    ended: usize,
+    arrived: usize,
+    next_tag: u16,
+    /// When the running job began.
+    start: SimTime,
+    /// The turn of its end. An end with another turn has been overtaken by a cancel.
+    pub turn: Turn,
+}
+
+impl Adapter {
+    fn is_running(&self) -> bool {
+        self.arrived > self.ended
+    }
+
+    fn current(&mut self) -> &mut JobInFlight {
+        &mut self.jobs[self.ended]
+    }
+
+    fn place_of(&self, tag: u16) -> Option<usize> {
+        self.jobs.iter().position(|flying| flying.job.tag == tag)
+    }
+}
+
+impl Hardware {
+    /// Sends a job to the chip with the fewest.
+    pub fn send_job(&mut self, waiter: TaskId, job: &Job) -> Result<Ticket, Halt> {
+        let mut job = *job;
+        self.meter.admit(&mut job)?;
+        // The deadline stops the job first. The limit only keeps the run ahead from going on for long.
+        job.cycle_limit = self.meter.cycles_left(self.meter.now).map(|cycles| cycles + Cycles(1));
+        let chip = self.loads.take_least();
+        let adapter = &mut self.adapters[chip];
+        job.tag = adapter.next_tag;
+        adapter.next_tag = job.tag.wrapping_add(1);
+        let frame = Request::Job(job).encode();
+        // An idle chip will not change before the job arrives, so the run ahead can begin.
+        if adapter.jobs.len() == adapter.ended {
+            self.chips.rack.start(chip, frame)?;
+        }
+        adapter.jobs.push_back(JobInFlight { job, waiter: Some(waiter), is_cancelled: false, answer: None });
+        self.activity.crossing_frames += 1;
+        self.send((chip, ToChip), &frame, "job frame", Event::JobArrives(chip as u16));
+        Ok(Ticket { chip: chip as u16, tag: job.tag })
+    }
+
+    /// Tells a chip to drop a job. The reply still comes, but wakes nobody.
+    pub fn cancel(&mut self, ticket: Ticket) {
+        let chip = ticket.chip as usize;
+        if let Some(place) = self.adapters[chip].place_of(ticket.tag) {
+            self.adapters[chip].jobs[place].waiter = None;
+            let frame = Request::Cancel(ticket.tag).encode();
+            self.send((chip, ToChip), &frame, "cancel frame", Event::CancelArrives(ticket));
+        }
+    }
+
+    /// Queues a frame for a chip's link. The event happens when it has crossed.
+    fn send(
+        &mut self,
+        (chip, direction): (usize, Direction),
+        frame: &Frame,
+        name: &'static str,
+        event: Event,
+    ) {
+        let link = self.links.of_chip(chip);
+        let arrival = self.links.carry(&mut self.meter, (link, direction), frame, name);
+        self.events.add(arrival, Track::Link(link), event);
+    }
+
+    pub(super) fn job_arrives(&mut self, chip: usize) {
+        self.activity.crossing_frames -= 1;
+        let adapter = &mut self.adapters[chip];
+        let was_idle = !adapter.is_running();
+        adapter.arrived += 1;
+        if was_idle {
+            self.begin_job(chip);
+        }
+    }
+
+    fn begin_job(&mut self, chip: usize) {
+        self.activity.running_jobs += 1;
+        self.adapters[chip].start = self.meter.now;
+        if self.adapters[chip].current().is_cancelled { self.cut_short(chip) } else { self.expect_end(chip) }
+    }
+
+    pub(super) fn cancel_arrives(&mut self, ticket: Ticket) {
+        let adapter = &mut self.adapters[ticket.chip as usize];
+        if let Some(place) = adapter.place_of(ticket.tag) {
+            adapter.jobs[place].is_cancelled = true;
+            if place == adapter.ended {
+                self.cut_short(ticket.chip as usize);
+            }
+        }
+    }
+
+    /// Gives a running chip its job's cancel frame, which it sees at the next tick of its clock.
+    fn cut_short(&mut self, chip: usize) {
+        let adapter = &mut self.adapters[chip];
+        let cycle = self.meter.cycles_until(adapter.start, self.meter.now);
+        let JobInFlight { job, answer, is_cancelled, .. } = adapter.current();
+        job.cycle_limit = Some(job.cycle_limit.map_or(cycle, |limit| limit.min(cycle)));
+        (*answer, *is_cancelled) = (None, true);
+        self.chips.rack.cancel(chip, Request::Cancel(job.tag).encode(), cycle);
+        self.awaited.retain(|&awaited| awaited != chip);
+        self.expect_end(chip);
+    }
+
+    fn expect_end(&mut self, chip: usize) {
+        self.adapters[chip].turn = self.events.next_turn(Track::Chip(chip));
+        match self.adapters[chip].current().answer {
+            Some((_, reply)) => self.schedule_end(chip, reply.cycles),
+            None => self.awaited.push(chip),
+        }
+    }
+
+    fn schedule_end(&mut self, chip: usize, cycles: Cycles) {
+        let Adapter { start, turn, .. } = self.adapters[chip];
+        self.events.add_in_turn(start + self.meter.costs.cycle * cycles.0, turn, Event::JobEnds(chip as u16));
+    }
+
+    /// Waits until every running job is known to end after the next event, or has its end among the events.
+    #[inline]
+    pub(super) fn learn_next_event(&mut self) -> Result<(), Halt> {
+        while !self.awaited.iter().all(|&chip| self.outlasts_next_event(chip)) {
+            self.take_answer()?;
+            if self.meter.interrupt.is_due() {
+                return Err(Halt::Stopped);
+            }
+        }
+        Ok(())
+    }
+
+    fn outlasts_next_event(&self, chip: usize) -> bool {
+        self.events.next_time().is_some_and(|time| {
+            let cycles = || Cycles((time - self.adapters[chip].start).periods(self.meter.costs.cycle));
+            self.chips.rack.has_passed(chip, cycles)
+        })
+    }
+
+    fn take_answer(&mut self) -> Result<(), LinkError> {
+        let Some((chip, frame)) = self.chips.rack.wait()? else { return Ok(()) };
+        let reply = Reply::decode(accepted(&frame)?)?;
+        self.adapters[chip].current().answer = Some((frame, reply));
+        if let Some(place) = self.awaited.iter().position(|&awaited| awaited == chip) {
+            self.awaited.swap_remove(place);
+            self.schedule_end(chip, reply.cycles);
+        }
+        Ok(())
+    }
+
+    pub(super) fn job_ends(&mut self, chip: usize) -> Result<(), LinkError> {
+        let (frame, _) = self.count_job(chip);
+        self.activity.running_jobs -= 1;
+        self.activity.crossing_frames += 1;
+        self.send((chip, ToHost), &frame, "reply frame", Event::ReplyArrives(chip as u16));
+        let adapter = &self.adapters[chip];
+        if let Some(next) = adapter.jobs.get(adapter.ended) {
+            self.chips.rack.start(chip, Request::Job(next.job).encode())?;
+        }
+        if adapter.is_running() {
+            self.begin_job(chip);
+        }
+        Ok(())
+    }
+
+    /// Counts the running job as ended. Returns its reply frame, and the time of its end.
+    fn count_job(&mut self, chip: usize) -> (Frame, SimTime) {
+        let adapter = &mut self.adapters[chip];
+        let JobInFlight { job, answer, .. } = &adapter.jobs[adapter.ended];
+        let (frame, reply) = answer.as_ref().expect("a job's end is known from its answer");
+        adapter.ended += 1;
+        self.chips.rack.commit(chip);
+        (*frame, self.meter.count_job(chip, job, reply, adapter.start))
+    }
+
+    pub(super) fn reply_arrives(&mut self, chip: usize) -> News {
+        self.activity.crossing_frames -= 1;
+        self.loads.release(chip);
+        let adapter = &mut self.adapters[chip];
+        (adapter.ended, adapter.arrived) = (adapter.ended - 1, adapter.arrived - 1);
+        let Some(JobInFlight { waiter, answer: Some((_, reply)), .. }) = adapter.jobs.pop_front() else {
+            unreachable!("a reply is sent once, for the oldest job")
+        };
+        News::Reply(waiter, reply)
+    }
+
+    /// Cancels the running jobs at the present moment, and lets their chips come to rest. Queued jobs never
+    /// run. After an interrupt there is no time to find out how far a job had come, so none is counted.
+    pub(super) fn stop_jobs(&mut self) -> Result<(), LinkError> {
+        let counts_work = !self.meter.interrupt.is_due();
+        let chips = 0..self.adapters.len();
+        let running: Vec<usize> =
+            chips.filter(|&chip| counts_work && self.adapters[chip].is_running()).collect();
+        for &chip in &running {
+            if !self.adapters[chip].current().is_cancelled {
+                self.cut_short(chip);
+            }
+        }
+        while counts_work && !self.awaited.is_empty() {
+            self.take_answer()?;
+        }
+        let rest = running.into_iter().map(|chip| self.count_job(chip).1).max();
+        self.advance(rest.unwrap_or_default());
+        let unrun = self.adapters.iter().map(|adapter| adapter.jobs.len() - adapter.ended).sum::<usize>();
+        self.meter.count_unrun_jobs(unrun as u64);
+        self.chips.rack.abandon()
+    }
+}

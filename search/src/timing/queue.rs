@@ -1,0 +1,83 @@
+//! Time as a queue of events. Work queues for a host processor, frames for a link, and jobs for a chip.
+
+use chipsim::{LinkError, Reply};
+
+use super::events::Event;
+use super::{Halt, Hardware, TaskId};
+use crate::{SimTime, Track};
+
+/// An event that the search must act on.
+pub(crate) enum News {
+    Wake(TaskId),
+    /// The reply to a job, and who waits for it. Nobody does, if it was cancelled.
+    Reply(Option<TaskId>, Reply),
+}
+
+/// How many things of each kind are going on. They say why idle chips are idle.
+#[derive(Default)]
+pub(super) struct Activity {
+    pub running_jobs: u64,
+    pub crossing_frames: u64,
+    pub working_tasks: u64,
+}
+
+impl Hardware {
+    /// Gives work to a processor, and wakes the task when it is done.
+    pub fn work(&mut self, task: TaskId, work: SimTime) {
+        let (processor, end) = self.processors.book(&mut self.meter, work);
+        self.activity.working_tasks += 1;
+        self.events.add(end, processor, Event::WorkEnds(task));
+    }
+
+    /// Gives a processor work that nobody waits for.
+    pub fn book_abandoned(&mut self, work: SimTime) {
+        self.processors.book(&mut self.meter, work);
+    }
+
+    /// Wakes a task at the present moment.
+    pub fn wake(&mut self, task: TaskId) {
+        self.events.add(self.meter.now, Track::Host(0), Event::Wake(task));
+    }
+
+    /// Lets time pass until there is news.
+    pub fn next_news(&mut self) -> Result<News, Halt> {
+        loop {
+            self.learn_next_event()?;
+            let (time, turn, event) = self.events.pop().ok_or(LinkError::ThreadDied)?;
+            if matches!(event, Event::JobEnds(chip) if self.adapters[usize::from(chip)].turn != turn) {
+                continue;
+            }
+            if let Some(deadline) = self.meter.deadline.filter(|&deadline| time > deadline) {
+                self.advance(deadline);
+                return Err(Halt::Stopped);
+            }
+            self.advance(time);
+            match event {
+                Event::Wake(task) => return Ok(News::Wake(task)),
+                Event::WorkEnds(task) => {
+                    self.activity.working_tasks -= 1;
+                    return Ok(News::Wake(task));
+                }
+                Event::JobArrives(chip) => self.job_arrives(chip.into()),
+                Event::CancelArrives(ticket) => self.cancel_arrives(ticket),
+                Event::JobEnds(chip) => self.job_ends(chip.into())?,
+                Event::ReplyArrives(chip) => return Ok(self.reply_arrives(chip.into())),
+            }
+        }
+    }
+
+    /// Moves the clock on to `time`, if that is later. Each frame under way excuses one idle chip, and so does
+    /// each task that the host works on.
+    pub(super) fn advance(&mut self, time: SimTime) {
+        if time <= self.meter.now {
+            return;
+        }
+        let span = time - self.meter.now;
+        let idle = self.chip_count - self.activity.running_jobs;
+        let for_link = idle.min(self.activity.crossing_frames);
+        let for_host = (idle - for_link).min(self.activity.working_tasks);
+        self.meter.statistics.chip_waiting_for_link += span * for_link;
+        self.meter.statistics.chip_waiting_for_host += span * for_host;
+        self.meter.now = time;
+    }
+}
