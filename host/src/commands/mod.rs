@@ -1,33 +1,20 @@
 //! The command line. Each command parses its arguments, calls one function and prints.
 
-mod agree;
-mod analyse;
-mod audit;
-mod bench;
-mod book;
-mod chances;
 mod completions;
-mod contest;
-mod extract;
+mod games;
 mod inspect;
 mod machines;
-mod merge;
 mod options;
-mod perft;
-mod play_match;
-mod reproduce;
-mod rtl;
-mod scaling;
-mod selfplay;
-mod solve;
-mod speak_uci;
-mod sweep;
-mod synth;
-mod trace;
-mod tune;
+mod runs;
+mod studies;
+mod training;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
+use games::{play_match, solve, speak_uci};
+use runs::{agree, analyse, bench, perft, reproduce, scaling};
+use studies::{audit, merge, rtl, sweep, synth, trace};
+use training::{book, chances, extract, selfplay, tune};
 
 use plywire_io::output::{self, Output, Owner};
 

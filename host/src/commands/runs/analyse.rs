@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::options::{LimitOptions, MachineOptions, PositionOptions};
+use crate::commands::options::{LimitOptions, MachineOptions, PositionOptions};
 use plywire_io::output::Output;
 use study::run::{self, Run};
 

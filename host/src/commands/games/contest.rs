@@ -7,7 +7,7 @@ use anyhow::Result;
 use chipsim::Depth;
 use clap::builder::RangedU64ValueParser;
 
-use super::options::depth;
+use crate::commands::options::depth;
 use play::games::{Control, parse_seconds};
 use plywire_io::output;
 use plywire_io::workers::MAX_WORKERS;

@@ -9,7 +9,7 @@ use search::{MAX_DEPTH, chip_board};
 use serde_json::json;
 use shakmaty::Position;
 
-use super::options::{MachineOptions, PositionOptions};
+use crate::commands::options::{MachineOptions, PositionOptions};
 use plywire_io::output::Output;
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use chipsim::Depth;
 
 use super::contest::{self, MoveLimits};
-use super::options::{SimulatorOptions, depth};
+use crate::commands::options::{SimulatorOptions, depth};
 use play::games::{
     self, Adjudication, Clock, Control, EloModel, Match, Mover, Openings, Side, Sprt, TimeControl,
     parse_seconds,

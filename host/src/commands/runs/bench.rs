@@ -8,7 +8,7 @@ use indicatif::ProgressIterator;
 use search::{Limits, Machine};
 use serde_json::json;
 
-use super::options::{BenchOptions, SimulatorOptions};
+use crate::commands::options::{BenchOptions, SimulatorOptions};
 use plywire_io::machine;
 use plywire_io::output::{self, Output};
 use study::run::{self, Run};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{LimitOptions, MachineOptions, PositionOptions};
+use crate::commands::options::{LimitOptions, MachineOptions, PositionOptions};
 use plywire_io::files::OutputFile;
 use plywire_io::output::Output;
 use study::trace::{Request, trace};

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::bench;
-use super::options::MachineOptions;
+use crate::commands::options::MachineOptions;
+use crate::commands::runs::bench;
 use play::uci;
 use plywire_io::output::Output;
 

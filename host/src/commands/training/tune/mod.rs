@@ -10,7 +10,7 @@ use anyhow::Result;
 use chipsim::Depth;
 use clap::{Subcommand, value_parser};
 
-use super::options::{self, ConcurrencyOptions, MachineOptions};
+use crate::commands::options::{self, ConcurrencyOptions, MachineOptions};
 use plywire_io::output::Output;
 use plywire_io::weights;
 use plywire_io::{in_use, machine};

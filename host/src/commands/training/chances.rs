@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::MachineOptions;
+use crate::commands::options::MachineOptions;
 use plywire_io::output::Output;
 use train::chances;
 

@@ -124,7 +124,7 @@ fn kind_and_weights_follow_each_other_unless_both_are_given() {
 #[test]
 fn a_cut_or_foreign_file_is_refused_by_name() {
     let folder = Folder::new();
-    let whole = include_bytes!("../../../search/weights/selfplay.net");
+    let whole = include_bytes!("../../../../search/weights/selfplay.net");
     for (name, contents, cause) in
         [("cut", &whole[..9000], "cut short"), ("other.net", b"GIF89a", "no Plywire network")]
     {

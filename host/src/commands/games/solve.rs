@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::ArgGroup;
 
 use super::contest::{self, MoveLimits};
-use super::options::MachineOptions;
+use crate::commands::options::MachineOptions;
 use play::games::Clock;
 use play::games::suite::{self, Mates, SuiteRequest};
 use plywire_io::output::Output;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::options::{ConcurrencyOptions, MachineOptions};
+use crate::commands::options::{ConcurrencyOptions, MachineOptions};
 use plywire_io::formats::positions::{self, Plies};
 use plywire_io::output::Output;
 use plywire_io::weights;

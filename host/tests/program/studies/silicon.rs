@@ -76,7 +76,7 @@ fn a_missing_tool_is_named_with_the_way_to_install_it() {
 
 #[test]
 fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
-    let survey = include_str!("../../crates/study/src/synthesis/survey.csv");
+    let survey = include_str!("../../../crates/study/src/synthesis/survey.csv");
     let checks: Vec<Vec<&str>> =
         survey.lines().filter(|row| row.starts_with("check,")).map(|row| row.split(',').collect()).collect();
     assert_eq!(checks.len(), 5);

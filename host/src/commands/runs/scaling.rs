@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{BenchOptions, ConcurrencyOptions, MachineOptions};
+use crate::commands::options::{BenchOptions, ConcurrencyOptions, MachineOptions};
 use plywire_io::files::OutputFile;
 use plywire_io::machine;
 use plywire_io::output::Output;

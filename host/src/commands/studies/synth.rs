@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
-use super::options::MachineChoice;
+use crate::commands::options::MachineChoice;
 use plywire_io::files::OutputFile;
 use plywire_io::output::{self, Output, grouped, percent, ratio};
 use study::synthesis::{self, Cost, Device, Stage, survey};

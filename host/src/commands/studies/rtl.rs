@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::options::MachineChoice;
+use crate::commands::options::MachineChoice;
 use plywire_io::output::Output;
 use study::synthesis;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use chipsim::Depth;
 use clap::builder::PossibleValuesParser;
 
-use super::options::{self, ConcurrencyOptions, SimulatorOptions};
+use crate::commands::options::{self, ConcurrencyOptions, SimulatorOptions};
 use play::games::MAX_GAMES;
 use plywire_io::machine;
 use plywire_io::output::{self, Output};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{ConcurrencyOptions, LimitOptions, MachineOptions};
+use crate::commands::options::{ConcurrencyOptions, LimitOptions, MachineOptions};
 use plywire_io::output::Output;
 use study::reproduce::agreement::{self, Question};
 

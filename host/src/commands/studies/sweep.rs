@@ -8,7 +8,7 @@ use chipsim::Depth;
 use clap::value_parser;
 use serde_json::json;
 
-use super::options::{BenchOptions, ConcurrencyOptions, SimulatorOptions};
+use crate::commands::options::{BenchOptions, ConcurrencyOptions, SimulatorOptions};
 use play::games::{MAX_GAMES, TimeControl, parse_seconds};
 use plywire_io::formats::positions::{self, Plies};
 use plywire_io::machine::{self, IdleKeys};

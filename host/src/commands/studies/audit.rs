@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-use super::options::{BenchOptions, MachineChoice, PositionOptions};
 use super::sweep::ResourceOptions;
+use crate::commands::options::{BenchOptions, MachineChoice, PositionOptions};
 use plywire_io::formats::positions::{self, Named, Plies};
 use plywire_io::output::Output;
 use study::audit::{Request, audit};

@@ -1,0 +1,8 @@
+//! Commands that study a machine and its silicon.
+
+pub mod audit;
+pub mod merge;
+pub mod rtl;
+pub mod sweep;
+pub mod synth;
+pub mod trace;

@@ -1,0 +1,7 @@
+//! Data, books and the tuners.
+
+mod book;
+mod chances;
+mod network;
+mod tuned_keys;
+mod tuning;
