@@ -21,13 +21,15 @@ fn a_study_and_its_shard_give_their_answer_again() {
         let points = results["points"].as_array().unwrap().iter();
         let figures =
             points.map(|point| ["simulated_seconds", "positions", "time_ratio"].map(|name| &point[name]));
-        json!([results["tied"], results["limited_by"], results["gains"], figures.collect::<Vec<_>>()])
+        json!([results["tied"], figures.collect::<Vec<_>>()])
     };
     let sweep = "sweep --machine machine.toml --device device.toml --depth 1 --vary chip.count=1,2 --budget 32 \
                  --precision 0.1 --out study";
-    for command in [sweep, "merge sweep-shard.json --out merged"] {
-        assert_eq!(answer(&folder.json(command)), answer(&stored), "{command}");
-    }
+    let [again, merged] = [sweep, "merge sweep-shard.json --out merged"].map(|command| folder.json(command));
+    assert_eq!([answer(&again), answer(&merged)], [answer(&stored), answer(&stored)]);
+    assert_eq!([&again["limited_by"], &again["gains"]], [&stored["limited_by"], &stored["gains"]]);
+    // A shard holds no experiments on the best point, and this version's search must not supply them.
+    assert_eq!(merged["limited_by"], Value::Null);
 }
 
 #[test]

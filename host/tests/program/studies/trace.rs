@@ -58,12 +58,13 @@ fn the_timeline_accounts_for_each_parts_busy_time_and_changes_no_result() {
         assert_eq!(run[field], *value, "{field}");
     }
     let timeline: Value = serde_json::from_str(&folder.read("search.json")).unwrap();
+    let [whole, loading] = ["simulated_seconds", "loading_seconds"].map(|name| run[name].as_f64().unwrap());
     for (pid, part, units) in [(1, "host", "processors"), (2, "link", "count"), (3, "chip", "count")] {
         let busy: f64 = slices(&timeline)
-            .filter(|slice| slice["pid"] == pid)
+            .filter(|slice| slice["pid"] == pid && slice["name"] != "load" && slice["name"] != "table frame")
             .map(|slice| slice["dur"].as_f64().unwrap())
             .sum();
-        let factors = [&run["utilisation"][part], &run["machine"][part][units], &run["simulated_seconds"]];
+        let factors = [&run["utilisation"][part], &run["machine"][part][units], &(whole - loading).into()];
         let expected = 1e6 * factors.iter().map(|factor| factor.as_f64().unwrap()).product::<f64>();
         assert!(busy > 0.0 && (busy / expected - 1.0).abs() < 1e-3, "{part}: {busy} against {expected}");
     }
