@@ -1,6 +1,6 @@
 //! Commands that play.
 
-mod contest;
+pub mod contest;
 pub mod play_match;
 pub mod solve;
 pub mod speak_uci;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use super::within;
-use crate::commands::contest::MoveLimits;
+use crate::commands::games::contest::MoveLimits;
 use crate::commands::options::{ConcurrencyOptions, MachineOptions};
 use play::games::{Control, MAX_GAMES, TimeControl};
 use train::keys::{self, Idea, Knob, Method, Report};
