@@ -6,7 +6,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{BoldPoints, KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use super::canvas::shorten;
+use super::canvas::{Width, shorten};
 use super::figure;
 
 const TICKS: usize = 8;
@@ -58,7 +58,7 @@ impl Axis {
                 let room = (high / low).powf(0.05).max(1.15);
                 Ruler::log(low / room..high * room)
             }
-            Scale::Named(names) => Ruler::named(names, 84),
+            Scale::Named(names) => Ruler::named(names),
         }
     }
 }
@@ -88,23 +88,28 @@ impl Ruler {
         Ruler { range, scale: f64::ln, ticks }
     }
 
-    /// One slot for each name, along a side with `room` for so many letters. Crowded names are thinned.
-    pub fn named(names: &[String], room: usize) -> Ruler {
-        let widest = names.iter().map(|name| name.chars().count().min(16)).max().unwrap_or(0);
-        let stride = (names.len() * (widest + 2)).div_ceil(room).max(1);
-        Ruler::slots(names, 16, stride)
+    /// One slot for each name.
+    pub fn named(names: &[String]) -> Ruler {
+        Ruler::slots(names, 16)
     }
 
     /// One slot for each name, with the first on top.
-    pub fn rows(names: &[String]) -> Ruler {
-        let slots = Ruler::slots(names, 26, 1);
+    pub fn rows(names: &[String], width: Width) -> Ruler {
+        let slots = Ruler::slots(names, if width == Width::Narrow { 16 } else { 26 });
         Ruler { range: slots.range.end..slots.range.start, ..slots }
     }
 
-    fn slots(names: &[String], letters: usize, stride: usize) -> Ruler {
-        let ticks =
-            (0..).zip(names).step_by(stride).map(|(slot, name)| (slot.into(), shorten(name, letters)));
+    fn slots(names: &[String], letters: usize) -> Ruler {
+        let ticks = (0..).zip(names).map(|(slot, name)| (slot.into(), shorten(name, letters)));
         Ruler { range: -0.5..names.len().max(1) as f64 - 0.5, scale: identity, ticks: ticks.collect() }
+    }
+
+    /// Without the ticks whose labels would touch the one before, along a side with `room` for so many letters.
+    pub fn thinned(mut self, room: usize) -> Ruler {
+        let (scale, pitch) = (self.scale, (self.widest_label() + 1) as f64 / room.max(1) as f64);
+        let least = pitch * (scale(self.range.end) - scale(self.range.start));
+        self.ticks.dedup_by(|(tick, _), (before, _)| scale(*tick) - scale(*before) < least);
+        self
     }
 
     /// The letters in the longest tick label.
@@ -156,5 +161,13 @@ mod tests {
     fn a_logarithmic_axis_has_each_round_number_once() {
         let labels: Vec<_> = Ruler::log(0.016..1.2).ticks.into_iter().map(|(_, label)| label).collect();
         assert_eq!(labels, ["0.02", "0.05", "0.1", "0.2", "0.5", "1"]);
+    }
+
+    #[test]
+    fn crowded_labels_are_thinned() {
+        let names = ["100", "200", "300", "400", "500"].map(str::to_owned);
+        let labels = |room| Ruler::named(&names).thinned(room).ticks.into_iter().map(|(_, label)| label);
+        assert!(labels(21).eq(names.clone()));
+        assert!(labels(12).eq(["100", "300", "500"]));
     }
 }

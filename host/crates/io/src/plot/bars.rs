@@ -5,8 +5,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Ruler;
-use super::canvas::{Canvas, INK, colour, lettering};
-use super::figure;
+use super::canvas::{Canvas, INK, Width, colour, lettering};
+use super::{Plot, figure};
 
 /// Rows of bars, each with its value beside it.
 pub struct BarPlot {
@@ -20,16 +20,21 @@ pub struct BarPlot {
     pub rows: Vec<(String, Vec<f64>)>,
 }
 
-impl BarPlot {
-    pub fn svg(&self) -> Result<String> {
+impl Plot for BarPlot {
+    fn draw(&self, width: Width) -> Result<String> {
         let names: Vec<String> = self.rows.iter().map(|(name, _)| name.clone()).collect();
         let longest = self.rows.iter().flat_map(|(_, values)| values).copied().fold(0.0, f64::max);
         let parts = self.parts.len().max(1);
+        let y = (&*self.row_label, Ruler::rows(&names, width));
+        // The longest bar leaves room for its value.
+        let room = width.room(&y) as f64;
+        let end = longest * room / (room - 5.0).max(1.0);
         let canvas = Canvas {
+            width,
             title: &self.title,
             legend: self.parts.iter().enumerate().map(|(part, name)| (name.clone(), colour(part))).collect(),
-            x: (&self.measure, Ruler::linear(0.0..if longest > 0.0 { longest * 1.14 } else { 1.0 })),
-            y: (&self.row_label, Ruler::rows(&names)),
+            x: (&self.measure, Ruler::linear(0.0..if longest > 0.0 { end } else { 1.0 })),
+            y,
             height: (self.rows.len() * (parts * 20 + 4)).max(160) as i32,
             grid: (false, false),
         };

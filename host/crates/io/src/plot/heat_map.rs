@@ -5,8 +5,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Ruler;
-use super::canvas::{Canvas, INK, LETTER, WIDTH, lettering};
-use super::figure;
+use super::canvas::{Canvas, INK, Width, lettering};
+use super::{Plot, figure};
 
 /// A grid of cells.
 pub struct HeatMap {
@@ -20,8 +20,8 @@ pub struct HeatMap {
     pub rows: Vec<(String, Vec<(f64, bool)>)>,
 }
 
-impl HeatMap {
-    pub fn svg(&self) -> Result<String> {
+impl Plot for HeatMap {
+    fn draw(&self, width: Width) -> Result<String> {
         let values = || self.rows.iter().flat_map(|(_, cells)| cells).map(|&(value, _)| value);
         let low = values().fold(f64::INFINITY, f64::min).max(f64::MIN_POSITIVE);
         let high = values().fold(low, f64::max);
@@ -31,14 +31,16 @@ impl HeatMap {
         let key =
             key.map(|heat| (format!("{} {}", figure(low * (high / low).powf(heat)), self.unit), shade(heat)));
 
-        let y = Ruler::rows(&self.rows.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
-        let room = (WIDTH / LETTER) as usize - 14 - y.widest_label();
+        let names: Vec<_> = self.rows.iter().map(|(name, _)| name.clone()).collect();
+        let y = (&*self.row_label, Ruler::rows(&names, width));
+        let room = width.room(&y);
         let figures_fit = values().all(|value| (figure(value).len() + 1) * self.columns.len() <= room);
         let canvas = Canvas {
+            width,
             title: &self.title,
             legend: key.collect(),
-            x: (&self.column_label, Ruler::named(&self.columns, room)),
-            y: (&self.row_label, y),
+            x: (&self.column_label, Ruler::named(&self.columns)),
+            y,
             height: (self.rows.len() * 36).max(180) as i32,
             grid: (false, false),
         };

@@ -4,8 +4,8 @@ use anyhow::Result;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
-use super::Axis;
-use super::canvas::{Canvas, Chart, colour};
+use super::canvas::{Canvas, Chart, Width, colour};
+use super::{Axis, Plot};
 use crate::interval::Interval;
 
 /// One measurement, with a bar for its interval.
@@ -70,26 +70,16 @@ impl LinePlot {
         LinePlot { title: title.into(), x, y, series }
     }
 
+    /// The plot as a file of its own.
     pub fn svg(&self) -> Result<String> {
-        let marks = || self.series.iter().flat_map(|series| &series.marks);
-        let heights = marks().flat_map(|Mark { y, .. }| [y.low, y.value, y.high]);
-        let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
-        let canvas = Canvas {
-            title: &self.title,
-            legend: named.map(|(index, series)| (series.name.clone(), self.colour(index))).collect(),
-            x: (&self.x.label, self.x.fit(marks().map(|mark| mark.x))),
-            y: (&self.y.label, self.y.fit(heights)),
-            height: 320,
-            grid: (false, true),
-        };
-        canvas.svg(|chart| (0..self.series.len()).try_for_each(|index| self.draw(chart, index)))
+        self.draw(Width::Wide)
     }
 
     fn colour(&self, index: usize) -> RGBColor {
         if self.series[index].stroke == Stroke::Dashed { RGBColor(120, 120, 120) } else { colour(index) }
     }
 
-    fn draw(&self, chart: &mut Chart, index: usize) -> Result<()> {
+    fn draw_series(&self, chart: &mut Chart, index: usize) -> Result<()> {
         let (series, colour) = (&self.series[index], self.colour(index));
         let area = chart.plotting_area().strip_coord_spec();
         let (left, top) = area.get_base_pixel();
@@ -118,5 +108,23 @@ impl LinePlot {
             path.iter().try_for_each(|&centre| area.draw(&Circle::new(centre, 3, colour.filled())))?;
         }
         Ok(())
+    }
+}
+
+impl Plot for LinePlot {
+    fn draw(&self, width: Width) -> Result<String> {
+        let marks = || self.series.iter().flat_map(|series| &series.marks);
+        let heights = marks().flat_map(|Mark { y, .. }| [y.low, y.value, y.high]);
+        let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
+        let canvas = Canvas {
+            width,
+            title: &self.title,
+            legend: named.map(|(index, series)| (series.name.clone(), self.colour(index))).collect(),
+            x: (&self.x.label, self.x.fit(marks().map(|mark| mark.x))),
+            y: (&self.y.label, self.y.fit(heights)),
+            height: 320,
+            grid: (false, true),
+        };
+        canvas.svg(|chart| (0..self.series.len()).try_for_each(|index| self.draw_series(chart, index)))
     }
 }

@@ -8,8 +8,14 @@ mod lines;
 
 pub use axis::Axis;
 pub use bars::BarPlot;
+pub use canvas::Width;
 pub use heat_map::HeatMap;
 pub use lines::{LinePlot, Mark, Series};
+
+/// Something that can be drawn as SVG.
+pub trait Plot {
+    fn draw(&self, width: Width) -> anyhow::Result<String>;
+}
 
 /// A number to three significant digits, with thousands grouped and no exponent.
 pub fn figure(value: f64) -> String {

@@ -8,7 +8,7 @@ use super::findings::{Findings, thin};
 use crate::run::RunRecord;
 use crate::sweep::{Measured, Summary};
 use plywire_io::output::{grouped, ratio};
-use plywire_io::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Series};
+use plywire_io::plot::{Axis, BarPlot, HeatMap, LinePlot, Mark, Plot, Series, Width};
 
 const MOST_LINES: usize = 7;
 const MOST_MARKS: usize = 40;
@@ -21,12 +21,15 @@ const MOST_KEYS: usize = 4;
 pub struct Figure {
     pub name: String,
     pub svg: String,
+    /// The same plot for a telephone.
+    narrow_svg: String,
     pub caption: String,
 }
 
 impl Figure {
-    pub fn new(name: impl Into<String>, svg: Result<String>, caption: impl Into<String>) -> Result<Figure> {
-        Ok(Figure { name: name.into(), svg: svg?, caption: caption.into() })
+    pub fn new(name: impl Into<String>, plot: &impl Plot, caption: impl Into<String>) -> Result<Figure> {
+        let (svg, narrow_svg) = (plot.draw(Width::Wide)?, plot.draw(Width::Narrow)?);
+        Ok(Figure { name: name.into(), svg, narrow_svg, caption: caption.into() })
     }
 }
 
@@ -55,7 +58,7 @@ impl Findings<'_> {
              The dashed line is the best line's host alone."
         );
         let name = key.map_or("time".to_owned(), |key| format!("time-by-{}", self.file_word(key)));
-        Figure::new(name, plot.svg(), caption)
+        Figure::new(name, &plot, caption)
     }
 
     fn heat_map(&self, key: usize) -> Result<Figure> {
@@ -80,7 +83,7 @@ impl Findings<'_> {
             "Typical time to depth{}. Frames mark the best of each row, and those that are tied with it.",
             self.held(self.best, Some(key))
         );
-        Figure::new(format!("heat-map-by-{}", self.file_word(key)), map.svg(), caption)
+        Figure::new(format!("heat-map-by-{}", self.file_word(key)), &map, caption)
     }
 
     /// The two factors of time to depth.
@@ -88,7 +91,7 @@ impl Findings<'_> {
         let key = self.other_keys().next();
         let held = self.held(self.best, key);
         let plot = |title, y, mark: fn(f64, &Summary) -> Mark| {
-            LinePlot::new(title, self.split_axis(), y, self.series(key, mark)).svg()
+            LinePlot::new(title, self.split_axis(), y, self.series(key, mark))
         };
         let rate = plot("Speed", Axis::log("simulated positions/s"), |x, point| {
             Mark::new(x, point.positions_per_second)
@@ -98,7 +101,7 @@ impl Findings<'_> {
         });
         let about_rate = format!("Positions of host and chips together{held}.");
         let about_extra = format!("Positions beyond those of the same search in software{held}.");
-        Ok(vec![Figure::new("speed", rate, about_rate)?, Figure::new("extra-work", extra, about_extra)?])
+        Ok(vec![Figure::new("speed", &rate, about_rate)?, Figure::new("extra-work", &extra, about_extra)?])
     }
 
     /// How busy each part is along the split, and what the best point's chips do.
@@ -114,29 +117,28 @@ impl Findings<'_> {
         let about_idle =
             format!("The mean over the chips{held}. Work is lacking when the search has no line to give.");
         let mut figures =
-            vec![Figure::new("busy", busy, about_busy)?, Figure::new("waiting", idle, about_idle)?];
+            vec![Figure::new("busy", &busy, about_busy)?, Figure::new("waiting", &idle, about_idle)?];
         let caption = format!("The best point: {}{held}.", self.setting(self.best, self.split));
         for (name, plot) in [("cycles", cycles(&best.run)), ("job-sizes", job_sizes(best))] {
             if !plot.rows.is_empty() {
-                figures.push(Figure::new(name, plot.svg(), &caption)?);
+                figures.push(Figure::new(name, &plot, &caption)?);
             }
         }
         Ok(figures)
     }
 
-    fn shares(&self, title: &str, parts: [&str; 3], shares: fn(&Summary) -> [f64; 3]) -> Result<String> {
+    fn shares(&self, title: &str, parts: [&str; 3], shares: fn(&Summary) -> [f64; 3]) -> BarPlot {
         let row = |point: usize| {
             let percents = shares(&self.points[point]).map(|share| (1000.0 * share).round() / 10.0);
             (self.value(point, self.split).to_owned(), percents.to_vec())
         };
-        let plot = BarPlot {
+        BarPlot {
             title: title.to_owned(),
             measure: "% of the search's simulated time".to_owned(),
             row_label: self.key(self.split).to_owned(),
             parts: parts.map(str::to_owned).to_vec(),
             rows: self.along(self.best, self.split, 8).into_iter().map(row).collect(),
-        };
-        plot.svg()
+        }
     }
 
     fn along(&self, start: usize, key: usize, most: usize) -> Vec<usize> {

@@ -36,6 +36,8 @@ pub fn write(findings: &Findings, file: &OutputFile) -> Result<()> {
 
     let chapters = chapters
         .map(|(heading, figures, front)| json!({"heading": heading, "figures": figures, "front": front}));
+    let leader = &findings.points[findings.best];
+    let tried_on = leader.prediction.map_or(leader.timed_positions, |found| found.positions);
     let contents = json!({
         "name": folder.plan.name,
         "answer": findings.answer(),
@@ -43,6 +45,7 @@ pub fn write(findings: &Findings, file: &OutputFile) -> Result<()> {
         "warnings": findings.warnings(),
         "point_count": grouped(findings.points.len() as f64),
         "position_count": grouped(specification.positions.len() as f64),
+        "best_tried_on": grouped(tried_on as f64),
         "is_raced": specification.seed.is_some(),
         "depth": specification.depth,
         "version": specification.version,

@@ -15,8 +15,8 @@ impl Findings<'_> {
         let (key, best) = (self.other_keys().next(), &self.points[self.best]);
         let plot = |name, title, about: &str, mark| {
             let y = Axis::linear("Elo against the base machine");
-            let svg = LinePlot::new(title, self.split_axis(), y, self.series(key, mark)).svg();
-            Figure::new(name, svg, format!("{about}, with 95% intervals{}.", self.held(self.best, key)))
+            let plot = LinePlot::new(title, self.split_axis(), y, self.series(key, mark));
+            Figure::new(name, &plot, format!("{about}, with 95% intervals{}.", self.held(self.best, key)))
         };
         let games =
             best.elo.map(|_| plot("elo", "Strength in games", "Games on the simulated clock", by_games));
@@ -46,7 +46,7 @@ impl Findings<'_> {
         }
         let x = Axis::linear(format!("% of the fullest resource of {}", silicon.device.name));
         let caption = "Each point of the front measured better than every smaller one. The table lists them.";
-        Ok(vec![Figure::new("front", LinePlot::new(title, x, y, series).svg(), caption)?])
+        Ok(vec![Figure::new("front", &LinePlot::new(title, x, y, series), caption)?])
     }
 }
 
