@@ -11,7 +11,7 @@ mod training;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
-use games::{play_match, solve, speak_uci};
+use games::{annotate, play_match, solve, speak_uci};
 use runs::{agree, analyse, bench, perft, reproduce, scaling};
 use studies::{audit, merge, rtl, sweep, synth, trace};
 use training::{book, chances, extract, selfplay, tune};
@@ -43,6 +43,7 @@ enum Command {
     Agree(agree::Args),
     Inspect(inspect::Args),
     Solve(solve::Args),
+    Annotate(annotate::Args),
     Match(Box<play_match::Args>),
     Selfplay(selfplay::Args),
     Extract(extract::Args),
@@ -78,6 +79,7 @@ impl CommandLine {
             Command::Agree(args) => agree::run(args, output),
             Command::Inspect(args) => inspect::run(args, output),
             Command::Solve(args) => solve::run(args, output),
+            Command::Annotate(args) => annotate::run(args, output),
             Command::Match(args) => play_match::run(*args, output),
             Command::Selfplay(args) => selfplay::run(args, output),
             Command::Extract(args) => extract::run(args, output),

@@ -1,5 +1,6 @@
 //! The program, run as a user runs it. These tests share one binary, since each binary costs a link.
 
+mod annotate;
 mod command_line;
 mod common;
 mod full_disk;

@@ -30,6 +30,8 @@ fn writers() -> impl Iterator<Item = Writer> {
     let table = [
         file("match.pgn", "extract IN --out OUT"),
         file("match.pgn", "book IN --out OUT"),
+        file("match.pgn", "annotate IN --depth 1 --out OUT"),
+        file("match.pgn", "annotate IN --depth 1 --out /dev/null --html OUT"),
         file("suite.epd", &format!("{SELFPLAY} --games 1 --openings IN --out OUT")),
         file("suite.epd", &format!("{MATCH} --games 1 --openings IN --pgn OUT")),
         file("suite.epd", "scaling --machine chiptest --chips 1,2 --depth 2 --positions IN --plot OUT"),

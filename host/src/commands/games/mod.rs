@@ -1,5 +1,6 @@
 //! Commands that play.
 
+pub mod annotate;
 pub mod contest;
 pub mod play_match;
 pub mod solve;

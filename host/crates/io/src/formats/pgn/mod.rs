@@ -4,14 +4,16 @@ mod reader;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod transcript;
 mod variations;
 mod writer;
 
-use shakmaty::{Chess, KnownOutcome, Move, Position};
+use shakmaty::{Chess, KnownOutcome, Move, Outcome, Position};
 
 pub use reader::{Counts, Reader, for_each, open, read_moves};
 pub use tokens::Token;
-pub use writer::write;
+pub use transcript::{Record, records};
+pub use writer::{nag, numbered, write, write_whole};
 
 /// What the standard, Lichess, Chess.com, FICS, Cute Chess and fastchess say of a game that play did not decide.
 const FORFEITS: &str = "forfeit| on time|out of time|timeout|abandoned|left the game|disconnect|connection|crash|\
@@ -31,6 +33,8 @@ pub struct Game {
     /// The position after the whole main line.
     pub end: Chess,
     pub outcome: Option<KnownOutcome>,
+    /// The result that ended the moves, which the tag or the board may contradict.
+    pub last_word: Option<Outcome>,
     /// Comments, glyphs and variations as they were written, each with the plies of the main line before it.
     pub notes: Vec<(usize, Token)>,
 }
@@ -58,7 +62,7 @@ impl Game {
         // Chess.com starts with the winner's name, which may be any word.
         let mut names = ["White", "Black"].into_iter().filter_map(|side| self.tag(side));
         let cause = names.find_map(|name| told.trim_start().strip_prefix(name)?.strip_prefix(" won"));
-        let cause = cause.unwrap_or(&told).to_lowercase();
+        let cause = cause.unwrap_or(&told).to_lowercase().replace('\n', " ");
         self.outcome.filter(|_| !FORFEITS.split('|').any(|phrase| cause.contains(phrase)))
     }
 

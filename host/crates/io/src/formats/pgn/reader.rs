@@ -24,7 +24,7 @@ const CHESS960_VARIANTS: [&str; 5] = ["chess960", "960", "fischerandom", "fische
 
 /// The games of a PGN file, one at a time. An outer error ends the file; an inner one skips a game.
 pub struct Reader {
-    tokens: Tokens,
+    pub(super) tokens: Tokens,
     draft: Draft,
 }
 
@@ -75,12 +75,14 @@ impl Reader {
     }
 
     fn read_draft(&mut self) -> Result<Option<Draft>> {
+        self.tokens.extend_game();
         while let Some((line, token)) = self.tokens.next(self.draft.in_movetext && !self.draft.has_result)? {
             let ended = self.draft.is_ended_by(line, &token).then(|| std::mem::take(&mut self.draft));
             self.draft.take(line, token);
             if ended.is_some() {
                 return Ok(ended);
             }
+            self.tokens.extend_game();
         }
         Ok((self.draft.game.line > 0).then(|| std::mem::take(&mut self.draft)))
     }
@@ -258,7 +260,7 @@ impl Draft {
                 &format!("the results disagree: {what}, so the game counts as {taken}"),
             );
         }
-        self.has_result = true;
+        (self.has_result, self.game.last_word) = (true, Some(last_word));
     }
 
     fn play(&mut self, word: &str) -> Result<()> {
@@ -269,7 +271,7 @@ impl Draft {
         if NULL_MOVES.contains(&word) {
             self.game.end = pass(&self.game.end)?;
             self.game.after_null_move.push(None);
-            let what = "the moves from a null move on are analysis, and only `inspect` takes them";
+            let what = "the moves from a null move on are analysis, and do not count as played";
             self.warn(self.last_line, what);
             return Ok(());
         }
@@ -279,6 +281,9 @@ impl Draft {
             true => self.game.moves.push(played),
             false => self.game.after_null_move.push(Some(played)),
         }
+        let plies = self.plies();
+        let glyphs = attached_glyphs(word).map(|glyph| (plies, Token::Word(glyph.to_owned())));
+        self.game.notes.extend(glyphs);
         Ok(())
     }
 
@@ -301,7 +306,16 @@ fn is_glyph(word: &str) -> bool {
     !word.starts_with(|sign: char| sign.is_ascii_digit() || ".…".contains(sign)) && is_sign(word)
 }
 
-fn pass(position: &Chess) -> Result<Chess> {
+/// The mark and the judgement of the position that stand at a move's end, as in `Nf7+!?±`.
+fn attached_glyphs(word: &str) -> impl Iterator<Item = &str> {
+    let signs = &word[word.trim_end_matches(|sign: char| !sign.is_ascii_alphanumeric()).len()..];
+    let is_judgement = ["+-", "+/-", "+=", "+/="].contains(&signs);
+    let signs = if is_judgement { signs } else { signs.trim_start_matches(['.', '+', '#', '†', '‡']) };
+    let (mark, rest) = signs.split_at(signs.len() - signs.trim_start_matches(['!', '?']).len());
+    [mark, rest].into_iter().filter(|glyph| !["", "+", "#"].contains(glyph) && is_glyph(glyph))
+}
+
+pub(super) fn pass(position: &Chess) -> Result<Chess> {
     let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal);
     setup.fullmoves = setup.fullmoves.saturating_add(u32::from(setup.turn.is_black()));
     setup.halfmoves += 1;

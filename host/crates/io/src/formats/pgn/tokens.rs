@@ -3,6 +3,7 @@
 use anyhow::Result;
 use shakmaty::{KnownOutcome, Outcome};
 
+use super::transcript::Transcript;
 use crate::formats::text::{Line, Lines};
 
 pub const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
@@ -27,11 +28,20 @@ pub struct Tokens {
     pub lines: Lines,
     line: Line,
     offset: usize,
+    /// Kept only for a reader that hands the text on.
+    pub transcript: Option<Transcript>,
 }
 
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, line: Line::default(), offset: 0 }
+        Self { lines, line: Line::default(), offset: 0, transcript: None }
+    }
+
+    /// Notes that the game reaches as far as the last token.
+    pub fn extend_game(&mut self) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.game_end = transcript.text.len() - (self.line.text.len() - self.offset);
+        }
     }
 
     /// The next token and its line. Among moves, words in square brackets are seldom a tag without its quotes.
@@ -41,7 +51,11 @@ impl Tokens {
             let starts_line = self.offset == 0;
             self.offset = self.line.text.len() - rest.len();
             let number = self.line.number;
-            let (token, length) = match rest.chars().next().filter(|_| !(starts_line && is_escape(rest))) {
+            let is_escaped = starts_line && is_escape(rest);
+            if let Some(transcript) = self.transcript.as_mut().filter(|_| is_escaped) {
+                transcript.escaped_lines.push((transcript.text.len(), rest.to_owned()));
+            }
+            let (token, length) = match rest.chars().next().filter(|_| !is_escaped) {
                 None => match self.advance()? {
                     true => continue,
                     false => return Ok(None),
@@ -62,6 +76,7 @@ impl Tokens {
     /// Moves to the next line; false at the end of the file.
     fn advance(&mut self) -> Result<bool> {
         (self.line, self.offset) = (self.lines.next().transpose()?.unwrap_or_default(), 0);
+        self.transcript.iter_mut().for_each(|transcript| transcript.add_line(&self.line.text));
         Ok(self.line.number > 0)
     }
 
@@ -75,7 +90,7 @@ impl Tokens {
                 self.offset += end.len() + 1;
                 return Ok(Token::Comment(comment + end));
             }
-            comment.extend([rest, " "]);
+            comment.extend([rest, "\n"]);
             if !self.advance()? || self.line.text.starts_with("[Event \"") {
                 return Ok(Token::Fault("a comment is never closed"));
             }
@@ -86,8 +101,10 @@ impl Tokens {
     fn read_tag(&mut self, among_moves: bool) -> Result<(Token, usize)> {
         let closes = |next: &&str| next.trim_end().ends_with(']') && !next.contains('[');
         if !self.line.text[self.offset..].contains(']')
-            && let Some(next) = self.lines.peek(0)?.filter(closes).map(str::trim)
+            && let Some(next) = self.lines.peek(0)?.filter(closes).map(str::trim_end)
         {
+            self.transcript.iter_mut().for_each(|transcript| transcript.add_line(next));
+            let next = next.trim_start();
             self.line.text.extend([if next.starts_with('"') { "" } else { " " }, next]);
             self.lines.next();
         }
@@ -98,7 +115,7 @@ impl Tokens {
 }
 
 /// Whether the line is not for a reader of PGN. A `#` may be a mate sign that was wrapped away from its move.
-fn is_escape(text: &str) -> bool {
+pub fn is_escape(text: &str) -> bool {
     let is_remark = text.strip_prefix('#').is_some_and(|rest| !["1-0", "0-1"].contains(&rest.trim()));
     is_remark || text.starts_with('%') || text.starts_with("//")
 }
