@@ -7,14 +7,14 @@ module undo_stack
     input logic clk,
     input state_t state,
     input kept_t present,
-    output kept_t earlier  // Valid from the second clock after a MAKE or an UNMAKE.
+    output kept_t earlier  // Valid from the second clock after a MAKE. A ply that ends on an illegal move unmakes twice in a row.
 );
   kept_t line[MAX_PLY];
   ply_t level;
 
   always_ff @(posedge clk) begin
     if (state == MAKE) line[level] <= present;
-    else earlier <= line[level-7'd1];
+    else earlier <= line[level-(state == UNMAKE ? 7'd2 : 7'd1)];
 
     if (state == LOAD) level <= '0;
     else if (state == MAKE) level <= level + 7'd1;
