@@ -32,7 +32,7 @@ module generator
     output logic is_contested,  // After CAPTURER: the other side attacks the square too.
     output plane_t quiet_reach  // After ONE_ROLE.
 );
-  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0 || TESTER;
+  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0 || EXCHANGE_ORDERING || TESTER;
   localparam logic RANKS = HISTORY || QUIET_CHECKS;
 
   look_t look;
@@ -42,7 +42,7 @@ module generator
   assign finds_victim = look <= ONE_ROLE;
   assign ranks = RANKS && look == ONE_ROLE;
   assign recalls = RECALLS && look == RECALLED;
-  assign exchanges = EXCHANGE_PRUNING && look == CAPTURER;
+  assign exchanges = (EXCHANGE_PRUNING || EXCHANGE_ORDERING) && look == CAPTURER;
   assign finds_checks = QUIET_CHECKS && look == ENEMY_KING;
 
   board board (

@@ -17,6 +17,7 @@ module controller
     input logic is_root,
     input logic will_be_root,  // After this step.
     input logic is_last_ply,
+    input logic is_full_width,
     input logic is_selective,  // The job is not exhaustive.
     input logic has_budget,
     input logic has_pieces,
@@ -50,6 +51,7 @@ module controller
     input logic hits,
     input table_entry_t entry,
     // The static exchange.
+    input logic may_put_off,
     input margin_t most_lost,
     input logic see_is_settled,
     input logic see_holds,
@@ -57,7 +59,8 @@ module controller
     output node_t next,
     output logic is_over_budget
 );
-  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0;
+  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0 || EXCHANGE_ORDERING;
+  localparam logic EXCHANGES = EXCHANGE_PRUNING || EXCHANGE_ORDERING;
   localparam logic RANKS = HISTORY || QUIET_CHECKS;
   localparam logic RECAPTURES = RECAPTURE_ANY || RECAPTURE_SAME_SQUARE;
   localparam logic NETWORK = NETWORK_WIDTH > 0;
@@ -75,7 +78,7 @@ module controller
   assign has_table = HASH_ROWS > 0 && is_selective;
 
   junction_t junction;
-  logic is_quiescent, may_guess, may_skip_first, quiets_are_futile, was_recalled;
+  logic is_quiescent, uses_table, may_guess, may_skip_first, quiets_are_futile, was_recalled;
   code_t code;
   margin_t after_quiet;
   score_t after_capture;
@@ -83,7 +86,7 @@ module controller
   always_comb begin
     {next_step, next, junction, is_over_budget} = {step, node, CHOSEN, 1'b0};
     code = code_of(found);
-    was_recalled = RECALLS && code == node.hint && (node.depth != '0 || node.in_check) || KILLERS && found.kind == QUIET
+    was_recalled = RECALLS && code == node.hint && is_full_width || KILLERS && found.kind == QUIET
         && (code == first_killer || code == second_killer && !node.skipped_second_killer);
     may_guess = admits_guess(node.alpha, node.beta);
     may_skip_first = skip_bounds && node.best == -INFINITE && may_guess && has_pieces && !node.in_check
@@ -134,12 +137,18 @@ module controller
       NETWORK && step == MULTIPLY_NODE: if (is_evaluated) next_step = EVALUATE_NODE;
       step == EVALUATE_NODE:
       if (is_evaluated) begin
-        {next.evaluation, next.improving} = {score, score > node.evaluation};
+        {next.evaluation, next.estimate, next.improving} = {score, score, score > node.evaluation};
         if (node.depth == '0 || is_last_ply) begin
           {next.best, next.alpha} = {score, score > node.alpha ? score : node.alpha};
+          if (QUIESCENCE_TABLE) next.raised_alpha = score > node.alpha;
           junction = score >= node.beta || is_last_ply ? LEAVE : TRY_VICTIM;
-        end else if (prunes && may_guess && tests_node(score, node.beta)) next_step = TEST_NODE;
-        else junction = null_move && may_guess && score >= node.beta ? TRY_NULL_MOVE : BEGIN_MOVES;
+        end else if (TABLE_ESTIMATE && (futility || null_move) && may_guess && hits) next_step = TEST_ENTRY;
+        else junction = TRY_GUESS;
+      end
+      TABLE_ESTIMATE && step == TEST_ENTRY: begin
+        if (!is_win(entry.score) && !is_loss(entry.score) && entry.bound != (entry.score > node.evaluation ? UPPER : LOWER))
+          next.estimate = entry.score;
+        junction = TRY_GUESS;
       end
       TESTS_NODES && step == TEST_NODE: {next, junction} = test_node(node);
       NULL_MOVES && step == MAKE_NULL_MOVE, step == MAKE_MOVE: {next, next_step} = {child, ENTER};
@@ -151,13 +160,15 @@ module controller
       CHECK_EVASION && step == FIND_EVASION: {next.cursor, junction} = {found, TRY_HINT};
       RECALLS && step == RECALL_MOVE: begin
         {next.recalled, next.holds_recalled} = {found, 1'b1};
-        junction = found.has_aggressor && (node.stage == AT_HINT || found.kind == QUIET) ? CONSIDER : NEXT_MOVE;
+        if (EXCHANGE_ORDERING && node.stage == AT_LOSING_CAPTURES)
+          {next.losing, next.losing_count, junction} = {node.losing >> 12, node.losing_count - 3'd1, CONSIDER};
+        else junction = found.has_aggressor && (node.stage == AT_HINT || found.kind == QUIET) ? CONSIDER : NEXT_MOVE;
       end
       step == SEEK_VICTIM: begin
         next.cursor = found;
         if (node.stage == AT_CAPTURES) junction = TRY_VICTIM;
         else if (found.kind == QUIET) next_step = SEEK_AGGRESSOR;
-        else junction = CONCLUDE;
+        else junction = TRY_LOSING_CAPTURE;
       end
       RANKS && step == RANK_QUIETS:
       if (is_ranked) begin
@@ -165,7 +176,7 @@ module controller
         next.cursor = '{kind: QUIET, victim: winner, captured: NO_PIECE, has_aggressor: 1'b0, from: '0,
                         mover: winning_role, lands: winning_role};
         if (has_winner) next_step = SEEK_AGGRESSOR;
-        else junction = CONCLUDE;
+        else junction = TRY_LOSING_CAPTURE;
       end
       step == SEEK_AGGRESSOR: begin
         {next.cursor, next.holds_recalled} = {found, 1'b0};
@@ -181,7 +192,7 @@ module controller
             : quiets_are_futile || late_moves && lmp(node.depth, node.searched, node.improving)))
           junction = TRY_SEE;
         else if (spares_checks && !node.in_check) next_step = FIND_CHECKS;
-        else junction = CONCLUDE;
+        else junction = TRY_LOSING_CAPTURE;
       end
       QUIET_CHECKS && step == FIND_CHECKS: begin
         next.only_checks = 1'b1;
@@ -195,11 +206,14 @@ module controller
       FUTILITY && step == TEST_CAPTURE:
       if (after_capture > node.alpha) junction = TRY_SEE;
       else {next.best, junction} = {after_capture > node.best ? after_capture : node.best, NEXT_MOVE};
-      EXCHANGE_PRUNING && step == BEGIN_SEE, EXCHANGE_PRUNING && step == STEP_SEE:
+      EXCHANGES && step == BEGIN_SEE, EXCHANGES && step == STEP_SEE:
       if (!see_is_settled) next_step = STEP_SEE;
       else if (see_holds) next_step = MAKE_MOVE;
       else begin
-        if (SKIP_BOUNDS && node.best == -INFINITE) next.best = see_bound(node.evaluation, most_lost, node.alpha);
+        if (may_put_off) begin
+          next.losing[node.losing_count[1:0]] = 12'(code_of(hand));
+          next.losing_count = node.losing_count + 3'd1;
+        end else if (SKIP_BOUNDS && node.best == -INFINITE) next.best = see_bound(node.evaluation, most_lost, node.alpha);
         junction = NEXT_MOVE;
       end
 
@@ -225,15 +239,20 @@ module controller
     endcase
 
     is_quiescent = next.depth == '0 && !next.in_check;
+    uses_table = has_table && (QUIESCENCE_TABLE || next.depth != '0);
 
     if (junction == SEARCH) begin
-      if (is_quiescent || is_last_ply) next_step = EVALUATION;
-      else if (has_table && next.depth != '0) next_step = PROBE_TABLE;
+      if (is_last_ply) next_step = EVALUATION;
+      else if (uses_table) next_step = PROBE_TABLE;
       else junction = TRY_EVALUATION;
     end
     if (junction == TRY_EVALUATION) begin
-      if (prunes && !next.in_check) next_step = EVALUATION;
+      if (is_quiescent || prunes && !next.in_check) next_step = EVALUATION;
       else junction = BEGIN_MOVES;
+    end
+    if (junction == TRY_GUESS) begin
+      if (prunes && may_guess && tests_node(next.estimate, node.beta)) next_step = TEST_NODE;
+      else junction = null_move && may_guess && next.estimate >= node.beta ? TRY_NULL_MOVE : BEGIN_MOVES;
     end
     if (junction == TRY_NULL_MOVE) begin
       if (null_move && !node.follows_null_move && int'(node.depth) >= NULL_MOVE_DEPTH && has_pieces)
@@ -251,7 +270,8 @@ module controller
     // Until a move has escaped mate none is skipped, or else the skipped one counts as an escape. So a mate
     // that the chip reports is forced.
     if (junction == CONSIDER) begin
-      if (!prunes || is_loss(node.best) && !may_skip_first) next_step = MAKE_MOVE;
+      if (may_put_off) next_step = BEGIN_SEE;
+      else if (!prunes || is_loss(node.best) && !may_skip_first) next_step = MAKE_MOVE;
       else if (futility && is_quiescent && found.lands == found.mover) next_step = TEST_CAPTURE;
       else if ((futility || late_moves) && found.kind == QUIET && !node.only_checks) next_step = TEST_QUIET;
       else junction = TRY_SEE;
@@ -261,12 +281,13 @@ module controller
       if (RECALLS && next.stage == AT_HINT) junction = TRY_VICTIM;
       else if (KILLERS && next.stage == AT_FIRST_KILLER) junction = TRY_SECOND_KILLER;
       else if (KILLERS && next.stage == AT_SECOND_KILLER) junction = TRY_QUIETS;
+      else if (EXCHANGE_ORDERING && next.stage == AT_LOSING_CAPTURES) junction = TRY_LOSING_CAPTURE;
       else next_step = RANKS && next.stage == BEFORE_RANKS ? RANK_QUIETS : SEEK_AGGRESSOR;
     end
     if (junction == TRY_VICTIM) begin
       next.stage = AT_CAPTURES;
       if (next.cursor.kind == CAPTURE || next.cursor.kind == PROMOTION) next_step = SEEK_AGGRESSOR;
-      else junction = is_quiescent ? LEAVE : TRY_FIRST_KILLER;
+      else junction = is_quiescent ? CONCLUDE : TRY_FIRST_KILLER;
     end
     if (junction == TRY_FIRST_KILLER) begin
       if (KILLERS && first_killer != '0 && first_killer != next.hint)
@@ -281,6 +302,10 @@ module controller
     if (junction == TRY_QUIETS) begin
       if (HISTORY) {next.stage, next_step} = {BEFORE_RANKS, RANK_QUIETS};
       else if (next.cursor.kind == QUIET) {next.stage, next_step} = {AT_QUIETS, SEEK_AGGRESSOR};
+      else junction = TRY_LOSING_CAPTURE;
+    end
+    if (junction == TRY_LOSING_CAPTURE) begin
+      if (EXCHANGE_ORDERING && next.losing_count != '0) {next.stage, next_step} = {AT_LOSING_CAPTURES, RECALL_MOVE};
       else junction = CONCLUDE;
     end
     if (junction == UPDATE_HISTORY) begin
@@ -288,7 +313,7 @@ module controller
       else junction = CONCLUDE;
     end
     if (junction == CONCLUDE) begin
-      if (has_table && next.depth != '0) next_step = STORE_ENTRY;
+      if (uses_table) next_step = STORE_ENTRY;
       else junction = LEAVE;
     end
     if (junction == LEAVE) begin

@@ -45,16 +45,19 @@ module engine
     input logic is_evaluated,
     input score_t score
 );
-  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0;
+  localparam logic RECALLS = HINT || KILLERS || HASH_ROWS > 0 || EXCHANGE_ORDERING;
+  localparam logic EXCHANGES = EXCHANGE_PRUNING || EXCHANGE_ORDERING;
   localparam logic KEEPS_EVALUATION = READS_EVALUATION || EXCHANGE_PRUNING && SKIP_BOUNDS;
   localparam logic RECAPTURES = RECAPTURE_ANY || RECAPTURE_SAME_SQUARE;
 
   // A register that no switch needs holds zero, so that it and its columns of the stack are not built.
   function automatic node_t fitted(node_t registers);
     if (!RECALLS) {registers.hint, registers.recalled, registers.holds_recalled} = '0;
+    if (!EXCHANGE_ORDERING) {registers.losing, registers.losing_count} = '0;
     if (!QUIET_CHECKS) {registers.only_checks, registers.skipped_second_killer} = '0;
     if (!HISTORY) {registers.has_priorities, registers.last_priority} = '0;
     if (!KEEPS_EVALUATION) {registers.evaluation, registers.one_ply_before, registers.improving} = '0;
+    if (!TABLE_ESTIMATE) registers.estimate = registers.evaluation;
     if (!NULL_MOVES) registers.follows_null_move = '0;
     if (!REDUCTIONS) registers.is_reduced = '0;
     if (!REDUCTIONS && !LATE_MOVE_PRUNING) registers.searched = '0;
@@ -68,13 +71,14 @@ module engine
   ply_t next_ply;
   score_t result;
   code_t first_killer, second_killer;
-  logic is_selective, is_root, makes_null_move;
+  logic is_selective, is_root, is_full_width, makes_null_move;
 
   assign state = state_of(step);
   assign is_searching = step != ENGINE_IDLE && step != ACCUMULATE_ROOT;
   assign finishes = step != ENGINE_IDLE && next_step == ENGINE_IDLE;
   assign is_selective = !job.exhaustive;
   assign is_root = ply == job.ply;
+  assign is_full_width = node.depth != '0 || node.in_check;
   assign makes_null_move = NULL_MOVES && step == MAKE_NULL_MOVE;
   assign push = step == MAKE_MOVE || makes_null_move;
   assign pop = step == UNMAKE_MOVE || step == UNMAKE_ILLEGAL || NULL_MOVES && step == UNMAKE_NULL_MOVE;
@@ -111,12 +115,13 @@ module engine
         passing: node.passing,
         evades: node.in_check,
         only_checks: node.only_checks,
-        underpromotes: node.depth != '0 || node.in_check,
+        underpromotes: is_full_width,
         keeps_role: node.stage == AT_RANKS,
         rebuilds: 1'b0,
         code: node.stage == AT_HINT ? node.hint : node.stage == AT_FIRST_KILLER ? first_killer : second_killer
     };
-    if (EXCHANGE_PRUNING && step == STEP_SEE || QUIET_CHECKS && step == FIND_CHECKS)
+    if (EXCHANGE_ORDERING && node.stage == AT_LOSING_CAPTURES) request.code = 16'(node.losing[0]);
+    if (EXCHANGES && step == STEP_SEE || QUIET_CHECKS && step == FIND_CHECKS)
       {request.cursor.victim, request.cursor.mover} = {move.to, move.mover};
   end
 
@@ -136,7 +141,7 @@ module engine
       {child.depth, child.alpha, child.beta} = {less(node.depth, 8'd1), -node.beta, -node.alpha};
       {child.evaluation, child.one_ply_before} = {node.one_ply_before, node.evaluation};
       if (makes_null_move)
-        {child.depth, child.follows_null_move} = {null_move_depth(node.depth, node.evaluation, node.beta), 1'b1};
+        {child.depth, child.follows_null_move} = {null_move_depth(node.depth, node.estimate, node.beta), 1'b1};
       else {child.passing, child.last_capture} = {passing_after(move.mover, move.from, move.to), hand.kind == CAPTURE, move.to};
     end
   end
@@ -173,9 +178,12 @@ module engine
       .*
   );
 
-  logic see_is_settled, see_holds;
+  // A capture that may be put off is tested for any loss. If it passes, it would pass SEE pruning too.
+  logic may_put_off, see_is_settled, see_holds;
   margin_t most_lost;
-  assign most_lost = see_margin(node.depth, hand.kind == QUIET);
+  assign may_put_off = EXCHANGE_ORDERING && is_full_width && node.stage == AT_CAPTURES && node.cursor.kind == CAPTURE
+      && !node.losing_count[2];
+  assign most_lost = may_put_off ? '0 : see_margin(node.depth, hand.kind == QUIET);
   see see (
       .begins(step == BEGIN_SEE),
       .steps(step == STEP_SEE),
@@ -240,7 +248,7 @@ module engine
       .enters(HASH_ROWS > 0 && step == ENTER),
       .passing(node.passing),
       .stores(HASH_ROWS > 0 && step == STORE_ENTRY),
-      .stored({bound, outcome, node.depth, node.best_move}),
+      .stored({bound, outcome, node.depth, QUIESCENCE_TABLE && !is_full_width ? 15'd0 : node.best_move}),
       .*
   );
 

@@ -38,10 +38,10 @@ package pruning_pkg;
     verdict_t verdict;
     margin_t lead, rfp_margin;
     verdict = '{node: node, junction: TRY_NULL_MOVE};
-    lead = margin_t'(node.evaluation) - margin_t'(node.beta);
+    lead = margin_t'(node.estimate) - margin_t'(node.beta);
     rfp_margin = by_depth(node.depth, 0, SLIP_PER_PLY, SLIP_PER_SQUARED_PLY) - (node.improving ? margin_t'(SLIP_PER_PLY) : '0);
     if (FUTILITY && int'(node.depth) <= PRUNING_DEPTH && lead >= rfp_margin) begin
-      verdict.node.best = LEAD_KEPT == 16 ? node.evaluation : node.beta + score_t'(lead * margin_t'(LEAD_KEPT) >>> 4);
+      verdict.node.best = LEAD_KEPT == 16 ? node.estimate : node.beta + score_t'(lead * margin_t'(LEAD_KEPT) >>> 4);
       verdict.junction = LEAVE;
     end
     return verdict;

@@ -46,12 +46,14 @@ package search_pkg;
     logic [14:0] move;
   } table_entry_t;
 
-  // Where a ply's moves come from. A stage is named after the last move that it gave.
+  // Where a ply's moves come from. A stage is named after the last move that it gave. The moves of those from
+  // AT_QUIETS on may be reduced.
   typedef enum logic [2:0] {
     AT_CAPTURES,
     AT_HINT,
     AT_FIRST_KILLER,
     AT_SECOND_KILLER,
+    AT_LOSING_CAPTURES,
     AT_QUIETS,
     BEFORE_RANKS,
     AT_RANKS
@@ -72,12 +74,15 @@ package search_pkg;
     cursor_t recalled;
     logic holds_recalled;  // The move in hand is that one, and not the cursor's.
     logic skipped_second_killer;
+    logic [3:0][11:0] losing;  // The captures that are put off, the first lowest. A promotion never is.
+    logic [2:0] losing_count;
     // Ranked quiet moves.
     logic only_checks;
     logic has_priorities;
     priority_t last_priority;
     // Pruning. Until it is evaluated, a ply has the evaluation of two plies before.
     score_t evaluation;
+    score_t estimate;  // The evaluation, or the table's score where that is the better guess.
     score_t one_ply_before;
     logic improving;
     logic follows_null_move;

@@ -20,6 +20,7 @@ package step_pkg;
     PROBE_TABLE,
     MULTIPLY_NODE,
     EVALUATE_NODE,
+    TEST_ENTRY,
     TEST_NODE,
     MAKE_NULL_MOVE,
     UNMAKE_NULL_MOVE,
@@ -51,10 +52,11 @@ package step_pkg;
   } step_t;
 
   // Where the controller passes a choice on, within one clock.
-  typedef enum logic [3:0] {
+  typedef enum logic [4:0] {
     CHOSEN,
     SEARCH,
     TRY_EVALUATION,
+    TRY_GUESS,
     TRY_NULL_MOVE,
     BEGIN_MOVES,
     TRY_HINT,
@@ -65,6 +67,7 @@ package step_pkg;
     TRY_FIRST_KILLER,
     TRY_SECOND_KILLER,
     TRY_QUIETS,
+    TRY_LOSING_CAPTURE,
     UPDATE_HISTORY,
     CONCLUDE,
     LEAVE
@@ -75,7 +78,7 @@ package step_pkg;
       ACCUMULATE_ROOT, ACCUMULATE_MOVE: return ACCUMULATE;
       ENTER, ENTER_AGAIN, FIND_EVASION, SEEK_VICTIM: return FIND_VICTIM;
       TEST_CHECK, FIND_CHECKS: return CHECK_TEST;
-      EXTEND, REDUCE, TEST_NODE, TEST_QUIET, TEST_CAPTURE, BEGIN_SEE: return SELECT;
+      EXTEND, REDUCE, TEST_ENTRY, TEST_NODE, TEST_QUIET, TEST_CAPTURE, BEGIN_SEE: return SELECT;
       MULTIPLY_NODE, MULTIPLY_RECAPTURE: return MULTIPLY;
       EVALUATE_NODE, EVALUATE_RECAPTURE: return EVALUATE;
       PROBE_TABLE: return PROBE;

@@ -1,4 +1,5 @@
-// The transposition table: one entry a row, and the newest always wins.
+// The transposition table: one entry a row, and the newest always wins. The entries of the quiescence search have
+// a second bank, so that they push out no deeper one.
 //
 // The key is a function of the whole board, made while the first victim is sought. The row is read during
 // the check test, so a probe has the entry at hand.
@@ -24,6 +25,7 @@ module transposition
     output table_entry_t entry
 );
   localparam int ROWS = HASH_ROWS > 0 ? HASH_ROWS : 2;
+  localparam int BANKS = QUIESCENCE_TABLE ? 2 : 1;
   typedef logic [$clog2(ROWS)-1:0] row_t;
 
   typedef struct packed {
@@ -61,16 +63,29 @@ module transposition
     else if (enters) key <= key_of_board();
 
   // The bound is stored plus one, so that a cleared row holds no entry.
-  logic [63:0] rows[ROWS];
-  logic [63:0] word, new_word;
+  logic [63:0] new_word;
   row_t row;
   assign row = clear ? row_t'(cleared_row) : key.row;
   assign new_word = {key.check, stored.bound + 2'd1, shifted(stored.score, 16'(ply)), stored.depth, stored.move};
 
-  always_ff @(posedge clk)
-    if (clear ? int'(cleared_row) < ROWS : stores) rows[row] <= clear ? '0 : new_word;
-    else word <= rows[row];
+  logic [BANKS-1:0] holds;
+  logic [BANKS-1:0][37:0] contents;
+  for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
+    logic [63:0] rows[ROWS];
+    logic [63:0] word;
+    logic is_chosen;
+    assign is_chosen = (QUIESCENCE_TABLE && stored.depth == '0) == (bank == 1);
 
-  assign hits  = word[37:36] != '0 && word[63:38] == key.check;
-  assign entry = {word[37:36] - 2'd1, shifted(word[35:20], -16'(ply)), word[19:0]};
+    always_ff @(posedge clk)
+      if (clear ? int'(cleared_row) < ROWS : stores && is_chosen) rows[row] <= clear ? '0 : new_word;
+      else word <= rows[row];
+
+    assign holds[bank] = word[37:36] != '0 && word[63:38] == key.check;
+    assign contents[bank] = word[37:0];
+  end
+
+  logic [37:0] deeper;
+  assign deeper = holds[0] ? contents[0] : contents[BANKS-1];
+  assign hits   = |holds;
+  assign entry  = {deeper[37:36] - 2'd1, shifted(deeper[35:20], -16'(ply)), deeper[19:0]};
 endmodule

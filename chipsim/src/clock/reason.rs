@@ -39,6 +39,10 @@ pub enum Reason {
     Hint,
     /// The move is a killer, or becomes one.
     Killer,
+    /// The capture loses its exchange, so it waits until after the quiet moves.
+    PutOff,
+    /// The move is a capture that was put off.
+    LosingCapture,
     /// The recalled move cannot be played here.
     Unplayable,
     /// The move's history rises.
@@ -77,4 +81,6 @@ pub enum Reason {
     TableHit,
     /// The table's entry settles the node.
     TableCutoff,
+    /// The table's score is compared with the evaluation, to find the better guess.
+    TableEstimate,
 }

@@ -13,16 +13,15 @@ use crate::settings::{CaptureTrail, Fittings};
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     #[inline(always)]
     pub(super) fn full_width(&mut self, mut node: Node) -> Searched<Score> {
-        let key = self.key(node);
+        let key = self.key(node.depth);
         let entry = key.and_then(|key| self.probe(key));
         if let Some(score) = entry.and_then(|entry| self.table_cutoff(node, entry)) {
-            self.clock.probe.explain(Reason::TableCutoff);
-            self.clock.probe.amend(|signals| signals.score = score);
             return Ok(score);
         }
         let evaluation = self.static_evaluation(node);
         if let Some(evaluation) = evaluation
-            && let Some(score) = self.cut_early(node, evaluation)?
+            && let estimate = self.estimate(node, evaluation, entry)
+            && let Some(score) = self.cut_early(node, estimate)?
         {
             return Ok(score);
         }
@@ -35,12 +34,13 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
         let (first_window, mut best_move) = (node.window, ordering.hint);
         let (mut best, mut searched) = (-Score::INFINITE, 0);
         while let Some(m) = generator.next::<A, F>(&origin.board, &self.parts.memory, &mut self.clock) {
-            if self.may_skip(node, best, m.code() == ordering.hint)
-                && self.skips(m, node, evaluation, (&mut best, searched), &mut generator)
-            {
-                continue;
-            }
-            if !self.try_move(origin, m, node.in_check)? {
+            let is_passed_over = if self.switches().exchange_ordering && generator.may_put_off(m) {
+                self.puts_off(m, &mut generator)
+            } else {
+                self.may_skip(node, best, m.code() == ordering.hint)
+                    && self.skips(m, node, evaluation, (&mut best, searched), &mut generator)
+            };
+            if is_passed_over || !self.try_move(origin, m, node.in_check)? {
                 continue;
             }
             searched += 1;
@@ -72,6 +72,17 @@ impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
             self.store(key, Entry { best: best_move, score, bound, depth: node.depth });
         }
         Ok(score)
+    }
+
+    /// Whether a capture loses its exchange, and so must wait. One that does not would pass SEE pruning too.
+    #[inline(always)]
+    fn puts_off(&mut self, capture: Move, generator: &mut Generator) -> bool {
+        let loses = !self.see(capture, 0);
+        if loses {
+            self.clock.probe.conclude(Reason::PutOff);
+            generator.put_off(capture);
+        }
+        loses
     }
 
     /// What the mover reaches.

@@ -175,6 +175,13 @@ impl<'a, A: Array, P: Probe, F: Fittings> Engine<'a, A, P, F> {
                 || self.full_width(node),
             );
         }
+        if !is_last_ply
+            && let Some(key) = self.key(Depth::ZERO)
+            && let Some(entry) = self.probe(key)
+            && let Some(score) = self.table_cutoff(node, entry)
+        {
+            return Ok(score);
+        }
         let stand_pat = self.evaluate();
         if stand_pat >= node.window.beta || is_last_ply {
             self.clock.probe.explain(Reason::StandsPat);

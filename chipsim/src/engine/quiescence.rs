@@ -2,16 +2,30 @@
 
 use super::{Engine, Node, Searched};
 use crate::array::Array;
-use crate::chess::{Depth, Score, Window};
+use crate::chess::{Depth, MoveCode, Score, Window};
 use crate::clock::{Probe, Reason};
 use crate::generator::{Captures, Reach};
+use crate::memory::Entry;
 use crate::pruning::Idea;
 use crate::settings::{CaptureTrail, Fittings};
 
 impl<A: Array, P: Probe, F: Fittings> Engine<'_, A, P, F> {
     /// Searches a position that is not in check, and whose evaluation is below beta.
     #[inline(always)]
-    pub(super) fn quiescence(&mut self, mut window: Window, stand_pat: Score) -> Searched<Score> {
+    pub(super) fn quiescence(&mut self, window: Window, stand_pat: Score) -> Searched<Score> {
+        let score = self.search_captures(window, stand_pat)?;
+        if let Some(key) = self.key(Depth::ZERO) {
+            // The array finds a capture as soon as the chip could recall it, so no move is kept.
+            self.store(
+                key,
+                Entry { best: MoveCode::NONE, score, bound: window.bound(score), depth: Depth::ZERO },
+            );
+        }
+        Ok(score)
+    }
+
+    #[inline(always)]
+    fn search_captures(&mut self, mut window: Window, stand_pat: Score) -> Searched<Score> {
         let mut best = stand_pat;
         window.alpha = window.alpha.max(stand_pat);
         let mut captures = Captures::new(&self.board, Reach::tactics::<A>(&self.board), self.masking, false);

@@ -12,6 +12,7 @@ mod ranked;
 mod victim;
 
 pub(crate) use aggressor::recall;
+use arrayvec::ArrayVec;
 use ranked::RankedQuiets;
 pub(crate) use victim::{Captures, Quiets, Reach, first_victim};
 
@@ -28,6 +29,7 @@ enum Stage {
     Killer(usize),
     Quiets,
     RankedQuiets,
+    LosingCaptures,
 }
 
 /// What is tried out of turn. A move that the chip recalls is skipped when the array comes to it.
@@ -38,7 +40,8 @@ pub(crate) struct Ordering {
     pub by_history: bool,
 }
 
-/// All moves of one position: the hint, captures and promotions, killers, and the other quiet moves.
+/// All moves of one position: the hint, captures and promotions, killers, the other quiet moves, and the captures
+/// that were put off.
 pub(crate) struct Generator {
     stage: Stage,
     ordering: Ordering,
@@ -48,6 +51,8 @@ pub(crate) struct Generator {
     captures: Captures,
     quiets: Quiets,
     ranked: Option<RankedQuiets>,
+    /// The array cannot go back to a victim, so these wait in registers.
+    losing: ArrayVec<Move, 4>,
 }
 
 impl Generator {
@@ -62,7 +67,21 @@ impl Generator {
             captures: Captures::new(board, reach, masking, true),
             quiets: Quiets::new::<A>(board, reach, masking),
             ranked: None,
+            losing: ArrayVec::new(),
         }
+    }
+
+    /// Whether the last move given is a capture in the array's own order, for which a register is free.
+    pub fn may_put_off(&self, m: Move) -> bool {
+        self.stage == Stage::Captures
+            && m.captured.is_some()
+            && m.code() != self.ordering.hint
+            && !self.losing.is_full()
+    }
+
+    /// Gives a capture again after the quiet moves.
+    pub fn put_off(&mut self, capture: Move) {
+        self.losing.push(capture);
     }
 
     /// Gives no more quiet moves.
@@ -115,6 +134,25 @@ impl Generator {
         memory: &Memory,
         clock: &mut Clock<impl Probe>,
     ) -> Option<Move> {
+        let found = self.next_in_turn::<A, F>(board, memory, clock);
+        if !F::HAS_ALL || found.is_some() {
+            return found;
+        }
+        self.stage = Stage::LosingCaptures;
+        let capture = self.losing.pop_at(0)?;
+        clock.enter(State::Recall);
+        clock.probe.name(capture.code());
+        clock.probe.explain(Reason::LosingCapture);
+        Some(capture)
+    }
+
+    #[inline(always)]
+    fn next_in_turn<A: Array, F: Fittings>(
+        &mut self,
+        board: &Board,
+        memory: &Memory,
+        clock: &mut Clock<impl Probe>,
+    ) -> Option<Move> {
         if !F::RECALLS {
             if self.stage == Stage::Captures {
                 if let Some(m) = self.captures.next::<A>(board, clock) {
@@ -133,6 +171,7 @@ impl Generator {
                         continue;
                     }
                 },
+                Stage::LosingCaptures => return None,
                 _ if F::HAS_ALL && self.skip_quiets => return None,
                 Stage::Quiets => self.quiets.next::<A>(board, clock)?,
                 Stage::RankedQuiets => {

@@ -37,14 +37,14 @@ struct LastJob {
 impl Memory {
     /// The memory of a new chip, if the computer has room for its table.
     pub fn for_chip(settings: &Settings) -> Option<Box<Memory>> {
-        Some(Box::new(Memory { table: TranspositionTable::new(settings.hash_kb)?, ..Memory::default() }))
+        Some(Box::new(Memory { table: TranspositionTable::new(settings)?, ..Memory::default() }))
     }
 
     /// A chip clears a row of each of its memories at once, so the longest decides.
     pub(crate) fn rows_to_clear(settings: &Settings) -> usize {
         let killers = if settings.switches.killers { MAX_PLY } else { 0 };
         let history = if settings.switches.history { OrderingTables::HISTORY_ENTRIES } else { 0 };
-        killers.max(history).max(TranspositionTable::rows_in(settings.hash_kb))
+        killers.max(history).max(TranspositionTable::rows_for(settings))
     }
 
     pub(crate) fn clear(&mut self) {

@@ -1,6 +1,10 @@
 //! The chip's transposition table: one 64-bit entry a row, and the newest always wins.
+//!
+//! If the quiescence search uses the table, its many cheap entries have a second bank, so that they push out no
+//! deeper one. A probe reads the row of both banks at once.
 
 use crate::chess::{Board, Bound, Depth, MoveCode, Score};
+use crate::settings::Settings;
 
 const ENTRIES_PER_KILOBYTE: usize = 128;
 /// The top bits of an entry repeat those of its key.
@@ -58,37 +62,50 @@ fn shifted(score: Score, plies: i32) -> Score {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TranspositionTable {
-    rows: Vec<u64>,
-    /// The rows that the last job wrote, as it found them. This serves the simulator, not the chip.
+    /// Row by row, with the banks side by side.
+    words: Vec<u64>,
+    rows: usize,
+    has_second_bank: bool,
+    /// The words that the last job wrote, as it found them. This serves the simulator, not the chip.
     journal: Vec<(usize, u64)>,
     is_journaled: Vec<bool>,
 }
 
 impl TranspositionTable {
-    pub fn rows_in(kilobytes: u32) -> usize {
-        kilobytes as usize * ENTRIES_PER_KILOBYTE
+    pub fn rows_for(settings: &Settings) -> usize {
+        (settings.hash_kb as usize * ENTRIES_PER_KILOBYTE) >> u8::from(settings.switches.quiescence_table)
     }
 
-    pub fn new(kilobytes: u32) -> Option<TranspositionTable> {
-        let (mut table, rows) = (TranspositionTable::default(), TranspositionTable::rows_in(kilobytes));
-        table.rows.try_reserve_exact(rows).ok()?;
-        table.journal.try_reserve_exact(rows).ok()?;
-        table.is_journaled.try_reserve_exact(rows).ok()?;
-        table.rows.resize(rows, 0);
-        table.is_journaled.resize(rows, false);
+    pub fn new(settings: &Settings) -> Option<TranspositionTable> {
+        let (rows, has_second_bank) = (Self::rows_for(settings), settings.switches.quiescence_table);
+        let mut table = TranspositionTable { rows, has_second_bank, ..TranspositionTable::default() };
+        let words = rows << u8::from(has_second_bank);
+        table.words.try_reserve_exact(words).ok()?;
+        table.journal.try_reserve_exact(words).ok()?;
+        table.is_journaled.try_reserve_exact(words).ok()?;
+        table.words.resize(words, 0);
+        table.is_journaled.resize(words, false);
         Some(table)
     }
 
     pub fn is_fitted(&self) -> bool {
-        !self.rows.is_empty()
+        self.rows > 0
     }
 
-    fn row(&self, Key(key): Key) -> usize {
-        ((u64::from(key as u32) * self.rows.len() as u64) >> 32) as usize
+    /// Where the entry of a position and a depth belongs.
+    fn place(&self, Key(key): Key, depth: Depth) -> usize {
+        let row = ((u64::from(key as u32) * self.rows as u64) >> 32) as usize;
+        if self.has_second_bank { 2 * row + usize::from(depth == Depth::ZERO) } else { row }
     }
 
+    /// The deeper entry, if both banks hold the position.
     pub fn probe(&self, key: Key, ply: usize) -> Option<Entry> {
-        let word = self.rows[self.row(key)];
+        self.read(key, Depth(1), ply).or_else(|| self.read(key, Depth::ZERO, ply))
+    }
+
+    #[inline(always)]
+    fn read(&self, key: Key, depth: Depth, ply: usize) -> Option<Entry> {
+        let word = self.words[self.place(key, depth)];
         let bound = Bound::ALL[(word as usize >> 36 & 3).checked_sub(1)?];
         ((word ^ key.0) & CHECK == 0).then(|| Entry {
             best: MoveCode(word as u16 & 0x7fff),
@@ -101,11 +118,11 @@ impl TranspositionTable {
     /// The bound is stored plus one, so that a cleared row holds no entry.
     #[inline(always)]
     pub fn store(&mut self, key: Key, ply: usize, entry: Entry) {
-        let row = self.row(key);
-        if !std::mem::replace(&mut self.is_journaled[row], true) {
-            self.journal.push((row, self.rows[row]));
+        let place = self.place(key, entry.depth);
+        if !std::mem::replace(&mut self.is_journaled[place], true) {
+            self.journal.push((place, self.words[place]));
         }
-        self.rows[row] = u64::from(entry.best.0 & 0x7fff)
+        self.words[place] = u64::from(entry.best.0 & 0x7fff)
             | (entry.depth.0 as u64 & 31) << 15
             | u64::from(shifted(entry.score, ply as i32).0 as u16) << 20
             | (entry.bound as u64 + 1) << 36
@@ -113,16 +130,16 @@ impl TranspositionTable {
     }
 
     pub fn begin_job(&mut self) {
-        self.journal.drain(..).for_each(|(row, _)| self.is_journaled[row] = false);
+        self.journal.drain(..).for_each(|(place, _)| self.is_journaled[place] = false);
     }
 
     pub fn rewind(&mut self) {
-        self.journal.iter().for_each(|&(row, word)| self.rows[row] = word);
+        self.journal.iter().for_each(|&(place, word)| self.words[place] = word);
     }
 
     pub fn clear(&mut self) {
         self.begin_job();
-        self.rows.fill(0);
+        self.words.fill(0);
     }
 }
 
@@ -134,6 +151,12 @@ mod tests {
 
     use super::*;
     use crate::chess::Color;
+    use crate::settings::Switches;
+
+    fn table(hash_kb: u32, quiescence_table: bool) -> TranspositionTable {
+        let switches = Switches { quiescence_table, ..Switches::default() };
+        TranspositionTable::new(&Settings { hash_kb, switches, ..Settings::default() }).unwrap()
+    }
 
     fn visit(position: &Chess, depth: u32, see: &mut impl FnMut(Board)) {
         let (pieces, turn) = (position.board(), position.turn().fold_wb(Color::White, Color::Black));
@@ -147,12 +170,12 @@ mod tests {
 
     #[test]
     fn near_positions_differ_in_row_or_check_and_fill_the_rows_evenly() {
-        let (table, mut seen) = (TranspositionTable::new(256).unwrap(), HashMap::new());
+        let (table, mut seen) = (table(256, false), HashMap::new());
         visit(&Chess::new(), 4, &mut |board| {
             let key = Key::of(&board);
-            assert_eq!(*seen.entry((table.row(key), key.0 & CHECK)).or_insert(board), board);
+            assert_eq!(*seen.entry((table.place(key, Depth(1)), key.0 & CHECK)).or_insert(board), board);
         });
-        let mut is_used = vec![false; table.rows.len()];
+        let mut is_used = vec![false; table.rows];
         seen.keys().for_each(|&(row, _)| is_used[row] = true);
         let empty = is_used.iter().filter(|&&is_used| !is_used).count() as f64 / is_used.len() as f64;
         let by_chance = (-(seen.len() as f64) / is_used.len() as f64).exp();
@@ -161,12 +184,25 @@ mod tests {
 
     #[test]
     fn a_mate_keeps_its_distance_from_the_position() {
-        let (mut table, key) = (TranspositionTable::new(3).unwrap(), Key::of(&Board::start()));
+        let (mut table, key) = (table(3, false), Key::of(&Board::start()));
         let entry = |score| Entry { best: MoveCode(77), score, bound: Bound::Lower, depth: Depth(31) };
         assert_eq!(table.probe(key, 0), None);
         for (stored, read) in [(Score::mate_at(7), Score::mate_at(13)), (Score(-300), Score(-300))] {
             table.store(key, 4, entry(-stored));
             assert_eq!(table.probe(key, 10), Some(entry(-read)));
         }
+    }
+
+    #[test]
+    fn the_quiescence_search_pushes_out_no_deeper_entry() {
+        let (mut table, start) = (table(1, true), Key::of(&Board::start()));
+        let entry = |depth| Entry { best: MoveCode(77), score: Score(5), bound: Bound::Exact, depth };
+        table.store(start, 0, entry(Depth(1)));
+        visit(&Chess::new(), 3, &mut |board| {
+            let key = Key::of(&board);
+            table.store(key, 0, entry(Depth::ZERO));
+            assert_eq!(table.probe(key, 0), Some(entry(Depth((board == Board::start()).into()))));
+        });
+        assert_eq!((table.probe(start, 0), table.words.len()), (Some(entry(Depth(1))), ENTRIES_PER_KILOBYTE));
     }
 }

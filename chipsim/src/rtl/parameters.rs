@@ -25,7 +25,10 @@ fn flags(settings: &Settings, is_linear: bool) -> Vec<(&'static str, bool)> {
         ("hint", switches.hint),
         ("killers", switches.killers),
         ("history", switches.history),
+        ("exchange_ordering", switches.exchange_ordering),
         ("check_extension", switches.check_extension),
+        ("quiescence_table", switches.quiescence_table && settings.hash_kb > 0),
+        ("table_estimate", switches.table_estimate && settings.hash_kb > 0),
         ("reads_evaluation", pruning.on.read_evaluation()),
     ];
     // `NULL_MOVE` is a state.
@@ -39,7 +42,7 @@ fn numbers(settings: &Settings, network_width: usize) -> Vec<(&'static str, i32)
         ("network_width", network_width),
         ("multipliers", if network_width > 0 { settings.multipliers.max(1) as usize } else { 1 }),
         ("table_entries", Tables::LEN),
-        ("hash_rows", TranspositionTable::rows_in(settings.hash_kb)),
+        ("hash_rows", TranspositionTable::rows_for(settings)),
         ("rows_to_clear", Memory::rows_to_clear(settings)),
     ];
     // The margins of reductions reach the logic through their table.

@@ -20,7 +20,7 @@ pub enum Masking {
     LastMove,
 }
 
-/// How a chip orders and extends beyond ChipTest's engine. All are off by default.
+/// How a chip orders, extends and remembers beyond ChipTest's engine. All are off by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Switches {
     /// A job names the host's hash move, and the chip tries it first.
@@ -29,8 +29,14 @@ pub struct Switches {
     pub killers: bool,
     /// The chip orders quiet moves by a history table.
     pub history: bool,
+    /// The chip tries captures that lose a static exchange after the quiet moves.
+    pub exchange_ordering: bool,
     /// The chip searches checks a ply deeper.
     pub check_extension: bool,
+    /// Half of the transposition table serves the quiescence search.
+    pub quiescence_table: bool,
+    /// Reverse futility and the null move take the table's score for the evaluation, where it knows better.
+    pub table_estimate: bool,
 }
 
 /// A chip's hardware. The default is ChipTest's.

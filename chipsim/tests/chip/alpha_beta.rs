@@ -71,6 +71,17 @@ proptest! {
         prop_assert_eq!(with, without);
     }
 
+    /// In a deeper search, a leaf could find the entry of a ply at full width.
+    #[test]
+    fn a_table_in_the_quiescence_search_changes_no_score_at_depth_two(mut settings in exact_settings(), seed: u64) {
+        let job = Job::new(board(&random_position(seed)), Depth(2), Window::FULL);
+        let [without, with] = [false, true].map(|is_on| {
+            (settings.hash_kb, settings.switches.quiescence_table) = (16, is_on);
+            run(&mut chip(settings, Model::Fast, &noisy_tables()), job).score
+        });
+        prop_assert_eq!(with, without);
+    }
+
     #[test]
     fn an_exhaustive_job_finds_a_quiet_mate_on_any_chip(settings in settings()) {
         // 1. Ra6 bxa6 2. b7, and the rook is given up by a move that neither checks nor captures.

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::common::{MODELS, code, fen, is_tactical, moves, position, random_position};
-use chipsim::{Chip, Model, MoveCode, Settings};
+use crate::common::{MODELS, board, chip, code, fen, is_tactical, moves, position, random_position};
+use chipsim::evaluation::Tables;
+use chipsim::{Chip, Depth, Job, Model, MoveCode, Settings, State, Window};
 use shakmaty::{Move, Position};
 
 #[test]
@@ -16,6 +17,23 @@ fn a_small_position_in_full() {
         let given: Vec<String> = given.iter().map(MoveCode::to_string).collect();
         assert_eq!(given.join(" "), format!("{captures} {from_the_centre_outwards}"));
     }
+}
+
+#[test]
+fn four_losing_captures_come_last_and_a_fifth_in_its_turn() {
+    // The queen can take five guarded pawns and a loose one.
+    let position = position("7k/8/2pp4/2ppp3/1p1Q2p1/2p5/8/7K w - - 0 1");
+    let mut settings = Settings::default();
+    settings.switches.exchange_ordering = true;
+    let (job, mut made) = (Job::new(board(&position), Depth(1), Window::FULL), Vec::new());
+    chip(settings, Model::Fast, &Tables::material()).watch(&job, &mut |signals, _| {
+        if signals.state == State::Make && signals.ply == 0 {
+            made.push(signals.subject.to_string());
+        }
+    });
+    assert_eq!(made.len(), position.legal_moves().len());
+    assert_eq!(made[..2], ["d4b4", "d4g4"]);
+    assert_eq!(made[made.len() - 4..], ["d4d5", "d4e5", "d4c3", "d4c5"]);
 }
 
 #[test]

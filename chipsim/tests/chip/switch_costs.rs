@@ -10,6 +10,8 @@ use chipsim::{Job, MoveCode, Score, Settings, Square, State, Window};
 use crate::ledger::{KINGS_IN_CORNERS, assert_last_job, job, unlike_costs};
 
 const ROOK_UP: &str = "7k/8/8/8/8/8/8/KR6 w - - 0 1";
+/// The rook can take a pawn that a pawn guards.
+const GUARDED_PAWN: &str = "7k/8/2p5/3p4/8/8/8/K2R4 w - - 0 1";
 const ROOT: [(State, u64); 2] = [(FindVictim, 1), (CheckTest, 1)];
 const FAILS_HIGH: Window = Window::above(Score(-50));
 
@@ -84,10 +86,21 @@ fn with_bounds_for_skipped_moves_a_futile_node_makes_no_move() {
 
 #[test]
 fn a_static_exchange_seeks_one_capturer_a_cycle() {
-    // The rook would take a pawn that a pawn guards.
-    let job = job("7k/8/2p5/3p4/8/8/8/K2R4 w - - 0 1", 0, Window::FULL);
+    let job = job(GUARDED_PAWN, 0, Window::FULL);
     let visits = [(Evaluate, 1), (FindAggressor, 2), (Select, 1), (Exchange, 1), (FindVictim, 1)];
     assert_leaves(pruning_by(&[Idea::SeePruning]), &[job], 0, &visits);
+}
+
+#[test]
+fn a_losing_capture_waits_for_the_quiet_moves_and_is_then_recalled() {
+    let mut settings = with(|chip| chip.switches.exchange_ordering = true);
+    let to_first_quiet = [(FindAggressor, 2 + 1), (Select, 1), (Exchange, 1), (FindVictim, 1)];
+    assert_leaves(settings, &[job(GUARDED_PAWN, 1, FAILS_HIGH)], 1, &to_first_quiet);
+
+    // No quiet move can reach this window, so the one leaf is the capture's.
+    settings.pruning.on = [Idea::Futility, Idea::SkipBounds].into_iter().collect();
+    let visits = [&to_first_quiet[..], &[(Evaluate, 1), (Select, 1), (Recall, 1)]].concat();
+    assert_leaves(settings, &[job(GUARDED_PAWN, 1, Window::above(Score(900)))], 1, &visits);
 }
 
 #[test]
@@ -105,6 +118,30 @@ fn the_table_is_probed_and_stored_at_full_width_and_its_move_is_recalled() {
     let (settings, job) = (with(|chip| chip.hash_kb = 1), job(KINGS_IN_CORNERS, 1, FAILS_HIGH));
     assert_leaves(settings, &[job], 1, &[(Probe, 1), (FindAggressor, 1), (Store, 1)]);
     assert_leaves(settings, &[job, job], 1, &[(Probe, 1), (Recall, 1), (Store, 1)]);
+}
+
+#[test]
+fn a_leaf_that_sought_captures_is_stored_and_then_needs_no_evaluation() {
+    let settings = with(|chip| (chip.hash_kb, chip.switches.quiescence_table) = (1, true));
+    let [seeks, stands_pat] =
+        [FAILS_HIGH, Window::above(Score(50))].map(|window| job(KINGS_IN_CORNERS, 1, window));
+    assert_leaves(settings, &[seeks], 1, &[(Probe, 2), (FindAggressor, 1), (Store, 2)]);
+    assert_leaves(
+        settings,
+        &[stands_pat],
+        3,
+        &[(Probe, 1 + 3), (FindAggressor, 3 + 3), (FindVictim, 3), (Store, 1)],
+    );
+    let again = [(Probe, 2), (Recall, 1), (Make, 1), (Unmake, 1), (Decide, 1), (Store, 1)];
+    assert_last_job(settings, &[seeks, seeks], 1, &[&ROOT[..], &ROOT, &again].concat());
+}
+
+#[test]
+fn a_shallow_entry_that_wins_the_queen_lets_reverse_futility_prune() {
+    let mut settings = pruning_by(&[Idea::Futility]);
+    (settings.hash_kb, settings.switches.table_estimate) = (1, true);
+    let jobs = [1, 2].map(|depth| job("7k/8/8/3q4/8/8/8/K2R4 w - - 0 1", depth, FAILS_HIGH));
+    assert_leaves(settings, &jobs, 0, &[(Probe, 1), (Evaluate, 1), (Select, 1 + 1)]);
 }
 
 #[test]

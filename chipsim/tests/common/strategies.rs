@@ -25,12 +25,13 @@ pub fn cases(cases: u32) -> ProptestConfig {
 /// A chip with any units, masking, ordering and table, that prunes and extends nothing.
 pub fn exact_settings() -> impl Strategy<Value = Settings> {
     let masking = select(&[Masking::Stack, Masking::LastMove][..]);
-    (any::<[bool; 4]>(), masking, any::<[bool; 3]>(), any::<bool>(), select(&[0, 0, 1, 3][..])).prop_map(
+    (any::<[bool; 4]>(), masking, any::<[bool; 4]>(), any::<bool>(), select(&[0, 0, 1, 3][..])).prop_map(
         |([pawns, passed, files, mobility], masking, ordering, check_evasion, hash_kb)| {
             let mut settings = Settings::default();
             settings.units = Units::from_switches([true, pawns, passed, files, mobility]);
             (settings.masking, settings.check_evasion, settings.hash_kb) = (masking, check_evasion, hash_kb);
-            [settings.switches.hint, settings.switches.killers, settings.switches.history] = ordering;
+            let on = &mut settings.switches;
+            [on.hint, on.killers, on.history, on.exchange_ordering] = ordering;
             settings
         },
     )
@@ -41,9 +42,10 @@ pub fn settings() -> impl Strategy<Value = Settings> {
     let rule = select(&[RecaptureRule::Off, RecaptureRule::AnyCapture, RecaptureRule::SameSquare][..]);
     let test = select(&[RecaptureTest::Neither, RecaptureTest::Window, RecaptureTest::RootScore][..]);
     let ideas = subsequence(Idea::ALL, 0..=Idea::ALL.len());
-    (exact_settings(), any::<bool>(), ideas, rule, test).prop_map(
-        |(mut settings, extends, ideas, rule, test)| {
-            settings.switches.check_extension = extends;
+    (exact_settings(), any::<[bool; 3]>(), ideas, rule, test).prop_map(
+        |(mut settings, switches, ideas, rule, test)| {
+            let on = &mut settings.switches;
+            [on.check_extension, on.quiescence_table, on.table_estimate] = switches;
             settings.pruning.on = ideas.into_iter().collect();
             settings.recapture = Recapture { rule, test };
             settings

@@ -71,11 +71,14 @@ pub fn fixed() -> [Specimen; 4] {
     linear.masking = Masking::Stack;
     linear.recapture = Recapture { rule: RecaptureRule::SameSquare, test: RecaptureTest::RootScore };
     set_switches(&mut linear, [false, true, false, false]);
+    linear.switches.exchange_ordering = true;
     linear.pruning.on = [Idea::Futility, Idea::QuietChecks].into_iter().collect();
 
     let mut selective = Settings::default();
     (selective.masking, selective.multipliers) = (Masking::Stack, 12);
     set_switches(&mut selective, [true; 4]);
+    let on = &mut selective.switches;
+    (on.exchange_ordering, on.quiescence_table, on.table_estimate, selective.hash_kb) = (true, true, true, 5);
     selective.pruning.on = Idea::ALL.iter().copied().collect();
     (selective.pruning.margins.lead_kept, selective.pruning.margins.null_move_divisor) = (11, 3);
 
@@ -118,5 +121,7 @@ pub fn seeded(seed: u64) -> Specimen {
     (margins.lead_kept, margins.null_move_divisor) =
         (random.random_range(0..=16), random.random_range(1..=4));
     settings.pruning.on = Idea::ALL.iter().copied().filter(|_| random.random()).collect();
+    let on = &mut settings.switches;
+    [on.exchange_ordering, on.quiescence_table, on.table_estimate] = random.random();
     Specimen::new(seed, settings, width)
 }

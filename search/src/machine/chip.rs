@@ -6,7 +6,7 @@ use chipsim::{Cycles, Masking, RecaptureRule, Settings, State, Switches};
 
 use super::key::Effect::{Area, Timing};
 use super::key::section;
-use super::need::Need::{self, Any, Is, On};
+use super::need::Need::{self, Any, Fitted, Is, On};
 use super::need::{CHIP, CHIP_MEMORY, CHIP_PLIES, JOBS, NET};
 use super::{EvaluationKind, Handoff, Key, LearningKeys, Machine, SearchKeys};
 
@@ -32,7 +32,11 @@ section! {
         /// The accumulators of a network that the chip adds to, or weighs, at once.
         multipliers: u32 = 256, 1..=2048, "multipliers" => needs(&[JOBS, NET]), changes(Timing);
         /// The size of a transposition table in each chip, at 8 bytes an entry; 0 fits none.
-        hash_kb: u32 = 0, 0..=16_384, "kB" => needs(&[CHIP_PLIES]);
+        hash_kb: u32 = 0, 0..=16_384, "kB" => needs(&[JOBS, Any(&[On("chip.plies"), Fitted("chip.quiescence_table")])]);
+        /// Half of the chip's transposition table serves its quiescence search.
+        quiescence_table: bool = false => needs(&[On("chip.hash_kb")]);
+        /// The chip's reverse futility and null move take its table's score for the evaluation, where that knows better.
+        table_estimate: bool = false => needs(&[CHIP_PLIES, On("chip.hash_kb"), Any(&[On("chip.futility"), On("chip.null_move")])]);
         /// A chip that holds a network keeps its killers, history and table from one move to the next.
         remembers: bool = false => needs(&[CHIP, NET]);
         /// The chip extends recaptures, by `search.recapture` and `search.recapture_test`.
@@ -43,6 +47,8 @@ section! {
         killers: bool = false => needs(&[CHIP_PLIES]);
         /// The chip orders quiet moves by a history table.
         history: bool = false => needs(&[JOBS]);
+        /// The chip tries captures that lose a static exchange after the quiet moves.
+        exchange_ordering: bool = false => needs(&[JOBS]);
         /// The chip searches checks a ply deeper.
         check_extension: bool = false => needs(&[CHIP_PLIES]);
     }
@@ -70,14 +76,18 @@ fn state_needs(state: State) -> &'static [Need] {
     match state {
         State::Load | State::Word | State::Write => &[CHIP],
         State::FindVictim | State::FindAggressor | State::Make | State::Unmake => &[CHIP],
-        State::Recall => {
-            &[Any(&[On("chip.hint"), On("chip.killers"), On("chip.hash_kb"), Is("search.handoff", "moves")])]
-        }
+        State::Recall => &[Any(&[
+            On("chip.hint"),
+            On("chip.killers"),
+            On("chip.hash_kb"),
+            On("chip.exchange_ordering"),
+            Is("search.handoff", "moves"),
+        ])],
         State::Learn => &[CHIP_PLIES, Any(&[On("chip.killers"), On("chip.history")])],
         State::Fetch => &[CHIP_PLIES, On("chip.history")],
         State::Rank => &[Any(&[On("chip.history"), On("chip.quiet_checks")])],
         State::NullMove => &[On("chip.null_move")],
-        State::Exchange => &[On("chip.exchange_pruning")],
+        State::Exchange => &[Any(&[On("chip.exchange_pruning"), On("chip.exchange_ordering")])],
         State::Select => &[Any(&[
             On("chip.check_extension"),
             On("chip.recapture"),
@@ -85,6 +95,8 @@ fn state_needs(state: State) -> &'static [Need] {
             On("chip.late_move_pruning"),
             On("chip.exchange_pruning"),
             On("chip.reductions"),
+            On("chip.exchange_ordering"),
+            On("chip.table_estimate"),
         ])],
         State::Accumulate | State::Multiply => &[JOBS, NET],
         State::Probe | State::Store => &[On("chip.hash_kb")],
@@ -104,8 +116,15 @@ impl Machine {
         settings.check_evasion = chip.check_evasion;
         settings.multipliers = chip.multipliers;
         settings.hash_kb = chip.hash_kb;
-        let ChipKeys { hint, killers, history, check_extension, .. } = *chip;
-        settings.switches = Switches { hint, killers, history, check_extension };
+        settings.switches = Switches {
+            hint: chip.hint,
+            killers: chip.killers,
+            history: chip.history,
+            exchange_ordering: chip.exchange_ordering,
+            check_extension: chip.check_extension,
+            quiescence_table: chip.quiescence_table,
+            table_estimate: chip.table_estimate,
+        };
         settings.pruning = Pruning { on: self.chip_ideas, ..self.pruning };
         settings.taper = units.taper;
         settings.tester = self.search.handoff == Handoff::Moves;

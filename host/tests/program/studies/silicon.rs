@@ -92,8 +92,10 @@ fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
 #[test]
 fn every_switch_counts_in_an_estimate() {
     let ideas = chipsim::pruning::Idea::ALL.iter().map(|idea| idea.declaration().chip_key);
-    for key in ideas.chain(["hint", "killers", "history", "check_extension", "check_evasion", "recapture"]) {
-        let machine = format!("baseline --set search.recapture=same-square --set chip.{key}");
+    let others = "hint killers history exchange_ordering check_extension check_evasion recapture quiescence_table table_estimate";
+    for key in ideas.chain(others.split(' ')) {
+        let machine =
+            format!("baseline --set search.recapture=same-square --set chip.hash_kb=8 --set chip.{key}");
         let [off, on] = [false, true].map(|is_on| number(&estimate(&format!("{machine}={is_on}"))["luts"]));
         assert!(on > off, "{key}");
     }

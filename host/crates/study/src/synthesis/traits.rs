@@ -40,21 +40,42 @@ fn switches(settings: &Settings) -> impl Iterator<Item = bool> {
         recapture,
         hash_kb,
         pruning,
-        switches: Switches { hint, killers, history, check_extension },
+        switches:
+            Switches {
+                hint,
+                killers,
+                history,
+                exchange_ordering,
+                check_extension,
+                quiescence_table,
+                table_estimate,
+            },
         ..
     } = *settings;
     let parts =
         [check_evasion, masking == Masking::Stack, tester, recapture.rule != RecaptureRule::Off, hash_kb > 0];
     // Without one of these there is no pruning to spare checks from, and no logic is built.
     let skips_quiets = pruning.on[Idea::Futility] || pruning.on[Idea::LateMovePruning];
-    let ideas =
-        Idea::ALL.iter().map(move |&idea| pruning.on[idea] && (idea != Idea::QuietChecks || skips_quiets));
-    parts.into_iter().chain([hint, killers, history, check_extension]).chain(ideas)
+    let ideas = Idea::ALL.iter().map(move |&idea| match idea {
+        Idea::QuietChecks => pruning.on[idea] && skips_quiets,
+        // Its cost is that of the static exchange, which the ordering needs too.
+        Idea::SeePruning => pruning.on[idea] || exchange_ordering,
+        _ => pruning.on[idea],
+    });
+    let of_table = [quiescence_table, table_estimate].map(|is_on| is_on && hash_kb > 0);
+    parts
+        .into_iter()
+        .chain([hint, killers, history, exchange_ordering, check_extension])
+        .chain(of_table)
+        .chain(ideas)
 }
 
 /// The logic that recalls a move, and that which evaluates inner nodes.
 fn shared_logic(Settings { switches, pruning, hash_kb, tester, .. }: &Settings) -> [bool; 2] {
-    [switches.hint || switches.killers || *hash_kb > 0 || *tester, pruning.on.read_evaluation()]
+    [
+        switches.hint || switches.killers || switches.exchange_ordering || *hash_kb > 0 || *tester,
+        pruning.on.read_evaluation(),
+    ]
 }
 
 /// A taper doubles each unit's weights and sums.
