@@ -5,13 +5,14 @@ mod games;
 mod inspect;
 mod machines;
 mod options;
+mod place;
 mod runs;
 mod studies;
 mod training;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
-use games::{annotate, play_match, solve, speak_uci};
+use games::{annotate, play_game, play_match, solve, speak_uci};
 use runs::{agree, analyse, bench, perft, reproduce, scaling};
 use studies::{audit, merge, rtl, sweep, synth, trace};
 use training::{book, chances, extract, selfplay, tune};
@@ -34,6 +35,7 @@ pub struct CommandLine {
 /// Each command's help is the comment on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Play(Box<play_game::Args>),
     Bench(bench::Args),
     Analyse(analyse::Args),
     Perft(perft::Args),
@@ -70,6 +72,7 @@ impl CommandLine {
         let Some(command) = self.command else { return speak_uci::run(self.uci, output) };
         ensure!(self.uci == CommandLine::parse_from(["plywire"]).uci, "put the flags after the command");
         match command {
+            Command::Play(args) => play_game::run(*args, output),
             Command::Bench(args) => bench::run(args, output),
             Command::Analyse(args) => analyse::run(args, output),
             Command::Perft(args) => perft::run(args, output),

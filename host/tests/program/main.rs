@@ -11,6 +11,7 @@ mod machines;
 mod match_engines;
 mod matches;
 mod outputs;
+mod play;
 mod runs;
 mod signatures;
 mod solve;

@@ -90,6 +90,17 @@ fn a_mate_in_a_comment_counts_plies() {
 }
 
 #[test]
+fn plywire_is_known_by_the_machine_that_its_options_choose() {
+    let (folder, engine) = (Folder::new(), side(&[PLYWIRE]));
+    for games in [1, 2] {
+        let flags =
+            format!("--first-set Machine=belle --second chiptest --depth 1 --games {games} --pgn games");
+        let report = folder.json(format!("match --first {engine} {flags}"));
+        assert_eq!(report["first"]["engine"], concat!("Plywire ", env!("CARGO_PKG_VERSION"), " (belle)"));
+    }
+}
+
+#[test]
 fn the_games_of_two_engines_are_never_pooled() {
     let (folder, script) = (Folder::new(), std::fs::read_to_string(MOCK).unwrap());
     let build = |name| folder.write("rival", script.replace("${3:-}", &format!("id name {name}")));

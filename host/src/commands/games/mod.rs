@@ -2,6 +2,7 @@
 
 pub mod annotate;
 pub mod contest;
+pub mod play_game;
 pub mod play_match;
 pub mod solve;
 pub mod speak_uci;

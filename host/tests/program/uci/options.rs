@@ -9,6 +9,16 @@ fn signature(gui: &mut Gui) -> f64 {
 }
 
 #[test]
+fn the_name_carries_the_machine_that_would_play() {
+    let name = |gui: &mut Gui| gui.ask("uci").lines().next().unwrap().replace(env!("CARGO_PKG_VERSION"), "V");
+    let mut gui = Gui::with(&["--machine", "ChipTest"]);
+    assert_eq!(name(&mut gui), "id name Plywire V (chiptest)");
+    let folder = Folder::new();
+    gui.set("Machine File", &folder.write("mine.toml", "base = 'deep-thought'"));
+    assert_eq!(name(gui.set("Machine Settings", "chip.count=4")), "id name Plywire V (mine chip.count=4)");
+}
+
+#[test]
 fn every_option_is_announced_and_takes_its_own_default() {
     let mut gui = Gui::with(&["--machine", "chiptest", "--set", "chip.plies=2"]);
     let (before, announced) = (signature(&mut gui), gui.send("uci").until("uciok"));

@@ -3,24 +3,29 @@
 use anyhow::{Result, anyhow, bail};
 use shakmaty::san::San;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingSide, Chess, Move, Position, Role, Square};
+use shakmaty::{CastlingSide, Chess, Move, MoveList, Position, Role, Square};
 
 use super::text::excerpt;
 
 /// Reads a legal move as people write it: `Nf3`, `Ng1-f3`, `g1f3`, `0-0`, `e8Q`, `♘f3!?`.
 pub fn parse(position: &Chess, text: &str) -> Result<Move> {
     let written = read(text).ok_or_else(|| anyhow!("`{}` is not a move", excerpt(text)))?;
+    match fitting(position, written)[..] {
+        [only] => Ok(only),
+        [] => bail!("{} is not legal in {}", excerpt(text), super::fen::write(position)),
+        _ => bail!("{} is ambiguous in {}", excerpt(text), super::fen::write(position)),
+    }
+}
+
+/// The legal moves that a notation may mean.
+pub fn fitting(position: &Chess, written: San) -> MoveList {
     let mut candidates = position.legal_moves();
     candidates.retain(|candidate| fits(written, *candidate));
     // In Chess960 a king's step and castling can share their squares; coordinates then mean the step.
     if candidates.len() > 1 {
         candidates.retain(|candidate| !candidate.is_castle());
     }
-    match candidates[..] {
-        [only] => Ok(only),
-        [] => bail!("{} is not legal in {}", excerpt(text), super::fen::write(position)),
-        _ => bail!("{} is ambiguous in {}", excerpt(text), super::fen::write(position)),
-    }
+    candidates
 }
 
 /// Whether the text has the shape of a move, in whatever position.
@@ -39,8 +44,9 @@ pub fn uci(position: &Chess, played: Move) -> String {
 }
 
 /// Every notation is SAN with more or less of its origin, once the signs are gone.
-fn read(text: &str) -> Option<San> {
-    let text = text.trim_end_matches(|sign: char| !sign.is_ascii_alphanumeric());
+pub fn read(text: &str) -> Option<San> {
+    let text =
+        text.trim_end_matches(|sign: char| !sign.is_ascii_alphanumeric() && !('♔'..='♟').contains(&sign));
     let text = text.strip_suffix("e.p").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
     let mut letters: Vec<u8> = text.chars().filter_map(significant_letter).collect();
     if matches!(letters.len(), 2 | 3) && letters.iter().all(|letter| b"O0o".contains(letter)) {
@@ -108,7 +114,7 @@ mod tests {
             ("e1g1", &["O-O", "0-0", "o-o+", "0–0", "e1g1", "e1h1", "Ke1-g1"]),
             ("e1c1", &["O-O-O", "0-0-0"]),
             ("b7a8n", &["bxa8=N", "ba8N", "b7a8n", "b7xa8N+"]),
-            ("b7b8b", &["b8=B", "b8b", "b7b8b"]),
+            ("b7b8b", &["b8=B", "b8b", "b7b8b", "b8=♗+"]),
             ("e5d6", &["exd6", "exd6e.p.", "e5xd6ep"]),
         ] {
             for spelling in spellings {

@@ -110,9 +110,9 @@ impl Scorer<'_> {
         let journal = Journal::resume(path, &Work { noun: "match", units: "games", stamp }, self)?;
         // A finished match is reported without its engines, but not in the name of their successors.
         for (side, counted) in self.plan.sides.iter().zip([&self.report.first, &self.report.second]) {
-            if let Mover::Engine { command, .. } = &side.mover
+            if let Mover::Engine { command, options } = &side.mover
                 && counted.conduct.engine.is_some()
-                && let Ok(engine) = engine::start(command, &[], self.plan.timeout)
+                && let Ok(engine) = engine::start(command, options, self.plan.timeout)
             {
                 let refusal = || format!("cannot resume from {}", path.display());
                 counted.conduct.check_engine(&engine.name).with_context(refusal)?;

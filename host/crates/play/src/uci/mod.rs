@@ -72,7 +72,8 @@ impl Session {
         let engine = &mut self.engine;
         match command {
             Command::Uci => {
-                engine.console.say(format_args!("id name Plywire {VERSION}\nid author the Plywire authors"));
+                engine.console.say(format_args!("id name Plywire {VERSION} ({})", engine.recipe.title()));
+                engine.console.say("id author the Plywire authors");
                 self.options.iter().for_each(|option| engine.console.say(option));
                 engine.console.say("uciok");
             }

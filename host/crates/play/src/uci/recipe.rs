@@ -1,7 +1,9 @@
 //! The machine that the command line and the options describe together.
 
+use std::path::Path;
+
 use anyhow::Result;
-use search::{PRESETS, ThinkingClock};
+use search::{PRESETS, Preset, ThinkingClock};
 
 use crate::player::Rating;
 use plywire_io::machine::{self, Description};
@@ -31,6 +33,15 @@ impl Recipe {
     /// The machine's file or preset.
     pub fn name(&self) -> &str {
         self.file.as_deref().unwrap_or(&self.preset)
+    }
+
+    /// What tells the machine from others: its preset or its file's stem, and what is changed in it.
+    pub fn title(&self) -> String {
+        let stem = Path::new(self.name()).file_stem().unwrap_or_default().to_string_lossy();
+        let name = Preset::named(self.name()).map_or(&*stem, |preset| preset.name).to_owned();
+        let plies = self.chip_plies.map(|plies| format!("chip.plies={plies}"));
+        let words: Vec<_> = [name].into_iter().chain(self.settings.iter().cloned()).chain(plies).collect();
+        words.join(" ").replace(char::is_control, " ")
     }
 
     pub fn describe(&self) -> Result<Description> {

@@ -34,10 +34,7 @@ pub fn start(command: &str, options: &[(String, String)], patience: Duration) ->
     let (mut offered, mut name) = (Vec::<Declared>::new(), String::from("?"));
     let hear = |line: &str| {
         offered.extend(Declared::parse(line).filter(|_| offered.len() < MOST_OPTIONS));
-        let line = line.replace(char::is_control, " ");
-        if let ["id", "name", words @ ..] = &line.split_whitespace().collect::<Vec<_>>()[..] {
-            name = words.join(" ").chars().take(LONGEST_NAME).collect::<String>().trim_end().to_owned();
-        }
+        hear_name(line, &mut name);
     };
     process
         .ask("uci", "uciok", patience, hear)
@@ -55,5 +52,18 @@ pub fn start(command: &str, options: &[(String, String)], patience: Duration) ->
         })?;
         engine.process.send(&option.command(value)?);
     }
+    // Plywire's name holds its machine, which an option may have changed. Others are not asked twice.
+    if !options.is_empty() && engine.name.starts_with("Plywire ") {
+        let ReadyEngine { process, name, .. } = &mut engine;
+        let asked = process.ask("uci", "uciok", patience, |line: &str| hear_name(line, name));
+        asked.map_err(|forfeit| anyhow!("did not take its options: it {forfeit}"))?;
+    }
     Ok(engine)
+}
+
+fn hear_name(line: &str, name: &mut String) {
+    let line = line.replace(char::is_control, " ");
+    if let ["id", "name", words @ ..] = &line.split_whitespace().collect::<Vec<_>>()[..] {
+        *name = words.join(" ").chars().take(LONGEST_NAME).collect::<String>().trim_end().to_owned();
+    }
 }
