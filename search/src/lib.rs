@@ -62,7 +62,10 @@ pub use software::SoftwareSearch;
 pub use tablebase::{Distance, Tablebase, Verdict};
 pub use time::SimTime;
 pub use timing::{Loading, Part, Statistics};
-pub use trace::{Branch, Extension, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track};
+pub use trace::{
+    Branch, Cancel, Extension, Idle, Kept, Settled, Span, Trace, TracedJob, TracedNode, TracedRequest, Track,
+    Wait,
+};
 pub use watcher::Watcher;
 // Their types are part of this crate's interface.
 pub use {chipsim, shakmaty};

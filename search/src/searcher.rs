@@ -66,7 +66,7 @@ impl Searcher {
         simulator.prepare(chips, &machine.chip_settings(), &evaluation).map_err(LinkError::from)?;
         let table = Arc::new(Table::new(machine.host.hash_mb)?);
         Ok(Searcher {
-            parameters: Parameters::new(&machine, None),
+            parameters: Parameters::new(&machine, &evaluation, None),
             machine,
             evaluation,
             simulator,
@@ -84,7 +84,7 @@ impl Searcher {
         // The first copy's analysis is exact, and another would only take memory.
         machine.search.retrograde = false;
         Searcher {
-            parameters: Parameters::new(&machine, None),
+            parameters: Parameters::new(&machine, &self.evaluation, None),
             machine,
             evaluation: self.evaluation.clone(),
             simulator: self.simulator,
@@ -201,8 +201,9 @@ impl Searcher {
         chips.may_remember &= trace.is_none();
         let mut hardware = Hardware::start(machine, chips, &evaluation, limits, trace)?;
         hardware.takes_turns &= !instruments.queues_events;
-        let parameters =
-            limits.mate.map_or_else(|| self.parameters.clone(), |_| Parameters::new(machine, limits.mate));
+        let parameters = limits
+            .mate
+            .map_or_else(|| self.parameters.clone(), |_| Parameters::new(machine, &evaluation, limits.mate));
         let mut shared = Shared {
             table: Some(Arc::clone(&self.table)),
             tablebase: self.tablebase.clone(),

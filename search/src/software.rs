@@ -46,7 +46,11 @@ impl SoftwareSearch {
         machine.validate()?;
         let mut machine = machine.clone();
         (machine.search.handoff, machine.host.processors) = (Handoff::None, 1);
-        let shared = Shared::new(Parameters::new(&machine, limits.mate), Memory::new(&machine), evaluation);
+        let shared = Shared::new(
+            Parameters::new(&machine, evaluation, limits.mate),
+            Memory::new(&machine),
+            evaluation,
+        );
         let limits = Limits { interrupt: limits.interrupt.clone(), ..Limits::default() };
         let hardware = Hardware::start(
             &machine,

@@ -1,11 +1,11 @@
 //! Correction history: where searches have kept finding the evaluation too high or too low, it is moved their way.
 //!
 //! The errors are filed under features that outlast a move or two: the pawns, each side's pieces, and the last two
-//! moves. A chip keeps no such record, and its scores are taken as they come.
+//! moves. A chip keeps no such record, but the host can correct a whole job by that of the job's root.
 
 use std::cell::Cell;
 
-use chipsim::{Bound, Score};
+use chipsim::{Bound, Depth, Score};
 use shakmaty::Position;
 
 use super::history::{nudge, placing};
@@ -79,9 +79,20 @@ fn entries<'a>(shared: &'a Shared, path: &Path, node: &Node) -> Option<[&'a Cell
 pub(super) fn apply(shared: &Shared, path: &Path, node: &Node, score: Score) -> Score {
     let limit = Score::EVALUATION_LIMIT;
     let Some(entries) = entries(shared, path, node).filter(|_| score.0.abs() < limit.0) else { return score };
-    let terms = entries.into_iter().zip(weights(&shared.parameters.learning));
-    (score + terms.map(|(entry, weight)| i32::from(entry.get()) * weight).sum::<i32>() / LIMIT)
-        .clamp(-limit, limit)
+    (score + sum(shared, &entries)).clamp(-limit, limit)
+}
+
+/// The centipawns to add to the score of a job. The record of the last two moves does not outlast a ply.
+#[inline]
+pub(crate) fn for_job(shared: &Shared, path: &Path, node: &Node, depth: Depth) -> i32 {
+    let features = if depth == Depth::ZERO { FEATURES } else { FEATURES - 1 };
+    entries(shared, path, node).map_or(0, |entries| sum(shared, &entries[..features]))
+}
+
+#[inline]
+fn sum(shared: &Shared, entries: &[&Cell<i16>]) -> i32 {
+    let terms = entries.iter().zip(weights(&shared.parameters.learning));
+    terms.map(|(entry, weight)| i32::from(entry.get()) * weight).sum::<i32>() / LIMIT
 }
 
 /// Compares a corrected evaluation with what a search has found. No evaluation is blamed for missing a capture.

@@ -3,7 +3,7 @@
 //! [`node`] and [`moves`] are the recursion, and each technique is a module of functions that they call. The search
 //! knows nothing of jobs or of other tasks. It asks its [`Runtime`] at the places where those come in.
 
-mod correction;
+pub(crate) mod correction;
 pub(crate) mod evaluation;
 mod extensions;
 mod history;

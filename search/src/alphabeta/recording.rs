@@ -58,6 +58,7 @@ pub(super) fn open(search: &mut Search<impl Runtime>, target: SearchTarget, bran
         window: target.window,
         extension,
         reduction,
+        kept: None,
         settled: Settled::Stopped,
         score: None,
         start: meter.now + search.work,
@@ -75,12 +76,13 @@ pub(super) fn close(
     parent: Option<usize>,
 ) {
     let end = search.runtime.hardware().meter.now + search.work;
+    let cancel = search.runtime.cancellation();
     amend(search, |trace, node| {
         let traced = &mut trace.nodes[node];
         traced.end = end.max(traced.start);
         (traced.settled, traced.score) = match searched {
             Ok((settled, score)) => (settled, Some(score)),
-            Err(Halt::Cancelled) => (Settled::Cancelled, None),
+            Err(Halt::Cancelled) => (Settled::Cancelled(cancel), None),
             Err(_) => (Settled::Stopped, None),
         };
     });

@@ -130,8 +130,12 @@ mod tests {
         expects_cutoff: true,
     };
 
+    fn parameters(machine: &Machine) -> Parameters {
+        Parameters::new(machine, &chipsim::evaluation::Tables::material().into(), None)
+    }
+
     fn plain(m: LateMove) -> i32 {
-        stepped(&m, &Parameters::new(&Machine::default(), None))
+        stepped(&m, &parameters(&Machine::default()))
     }
 
     #[test]
@@ -184,7 +188,7 @@ mod tests {
         for key in ["lmr_improving", "lmr_bad_history", "lmr_hash_capture", "lmr_cut_node"] {
             let mut machine = Machine::default();
             machine.set(&format!("search.{key}"), &crate::Value::Bool(true)).unwrap();
-            assert_eq!(stepped(&bad, &Parameters::new(&machine, None)), 4);
+            assert_eq!(stepped(&bad, &parameters(&machine)), 4);
         }
     }
 

@@ -73,12 +73,16 @@ pub(crate) fn lengthen(shared: &Shared, mut path: Path, mut node: Node, line: &m
 /// Centipawns that are added to a root move's score, and taken off the window that it is searched with. So the
 /// search picks the best move by the biased scores, and takes no longer than it would to pick the truly best.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Bias(i32);
+pub(crate) struct Bias(pub i32);
 
 impl Bias {
     pub fn of(m: Move, biases: &[(Move, i32)]) -> Bias {
         let found = biases.iter().find(|&&(biased, _)| biased == m);
         Bias(found.map_or(0, |&(_, bias)| bias.clamp(-LARGEST_BIAS, LARGEST_BIAS)))
+    }
+
+    pub fn is_well_within_reach(score: Score) -> bool {
+        score.0.abs() < LARGEST_BIASED - 2 * LARGEST_BIAS
     }
 
     pub fn add_to(self, score: Score) -> Score {

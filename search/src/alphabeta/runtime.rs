@@ -9,7 +9,7 @@ use super::{MovePicker, NodeContext, Search, SearchTarget, Tally};
 use crate::rules::Node;
 use crate::time::SimTime;
 use crate::timing::{Hardware, Searched};
-use crate::trace::Settled;
+use crate::trace::{Cancel, Settled};
 use crate::transposition::Entry;
 
 /// A step of the search through its tree.
@@ -66,6 +66,11 @@ pub(crate) trait Runtime: Sized {
         work: impl FnOnce(&mut Search<Self>) -> Searched<Score>,
     ) -> Searched<Score> {
         work(search)
+    }
+
+    /// Why the line has been called off, if it has.
+    fn cancellation(&self) -> Cancel {
+        Cancel::SearchEnded
     }
 
     /// Whether the next node needs [`Runtime::on_large_stack`].

@@ -18,7 +18,7 @@ use chipsim::{CycleTable, Recapture};
 pub use choices::{EvaluationKind, Handoff, KeepFromChip, Parallel, Research, Singular, ThinkingClock};
 pub use file::{Entry, MachineFile};
 pub use key::{Key, KeyError, Trial};
-pub(crate) use parameters::{Costs, Parameters};
+pub(crate) use parameters::Parameters;
 use sections::UnitCycles;
 pub use sections::{EvaluationKeys, GradeKeys, HostKeys, LearningKeys, LinkKeys, SearchKeys};
 use strsim::damerau_levenshtein;
@@ -119,10 +119,16 @@ impl Machine {
     /// The lines that it can search at once.
     pub(crate) fn parallel_lines(&self) -> usize {
         match self.search.handoff {
-            Handoff::Plies => (self.chip.count * self.chip.queue_depth) as usize,
+            Handoff::Plies if self.host.shares_jobs => self.most_jobs() + self.host.processors as usize,
+            Handoff::Plies => self.most_jobs(),
             Handoff::Moves => 1,
             Handoff::None => self.host.processors as usize,
         }
+    }
+
+    /// The jobs that its chips hold at once.
+    pub(crate) fn most_jobs(&self) -> usize {
+        (self.chip.count * self.chip.queue_depth) as usize
     }
 
     pub(crate) fn chips_in_use(&self) -> usize {

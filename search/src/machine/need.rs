@@ -44,6 +44,11 @@ pub(super) const HISTORY_IN_USE: Need = Any(&[
 ]);
 pub(super) const LATENCY_HOLDS_LINK: Need = All(&[On("link.latency_us"), Is("link.pipelined", "false")]);
 pub(super) const ANY_HISTORY: Need = Any(&[HISTORY, On("search.learning.captures")]);
+pub(super) const ANY_CORRECTION: Need = Any(&[
+    On("search.learning.pawn_correction"),
+    On("search.learning.piece_correction"),
+    On("search.learning.move_correction"),
+]);
 pub(super) const CHIP_MEMORY: Need = Any(&[On("chip.killers"), On("chip.history"), On("chip.hash_kb")]);
 pub(super) const MANY_JOBS: Need = All(&[
     JOBS,
@@ -51,8 +56,10 @@ pub(super) const MANY_JOBS: Need = All(&[
         machine.chip.count > 1 || machine.chip.queue_depth > 1
     }),
 ]);
+pub(super) const SHARING: Need = On("host.shares_jobs");
 pub(super) const PARALLEL: Need = Any(&[
     MANY_JOBS,
+    SHARING,
     All(&[
         Is("search.handoff", "none"),
         Holds("`host.processors` above 1", |machine| machine.host.processors > 1),
@@ -65,6 +72,8 @@ pub(super) const EVALUATION_IN_USE: Need =
         let Machine { chip, search, .. } = machine;
         let keeps_leaves = chip.null_window_only
             || chip.job_budget > 0
+            || machine.host.shares_jobs
+            || machine.learning.corrects_jobs
             || search.endings
             || search.keep_from_chip != KeepFromChip::Nothing;
         search.handoff != Handoff::Plies

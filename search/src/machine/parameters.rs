@@ -1,6 +1,7 @@
 //! A machine as the search reads it: compiled once, with all that follows from its keys worked out.
 
 use chipsim::Recapture;
+use chipsim::evaluation::Evaluation;
 use chipsim::pruning::{Ideas, Pruning};
 
 use super::{EvaluationKind, GradeKeys, Handoff, LearningKeys, Machine, SearchKeys, Singular};
@@ -9,25 +10,39 @@ use crate::time::SimTime;
 /// `go mate` up to this many moves prunes nothing. Beyond it, a search without pruning would not finish.
 const LONGEST_EXHAUSTIVE_MATE: u32 = 5;
 
-/// The costs of a machine's host and chips, as simulated times.
+/// The costs of a machine's host, as simulated times.
 #[derive(Clone, Copy)]
 pub(crate) struct Costs {
     pub position: SimTime,
     pub generation: SimTime,
     pub evaluation: SimTime,
     pub job: SimTime,
-    pub cycle: SimTime,
+    pub split: SimTime,
 }
 
 impl Costs {
-    pub fn new(machine: &Machine) -> Costs {
+    pub fn new(machine: &Machine, evaluation: &Evaluation) -> Costs {
+        let host = &machine.host;
+        let widths = match evaluation {
+            Evaluation::Net(network) if host.evaluation_width > 0 => {
+                network.width() as f64 / f64::from(host.evaluation_width)
+            }
+            _ => 1.0,
+        };
         Costs {
-            position: SimTime::from_microseconds(machine.host.position_us),
-            generation: SimTime::from_microseconds(machine.host.generation_us),
-            evaluation: SimTime::from_microseconds(machine.host.evaluation_us),
-            job: SimTime::from_microseconds(machine.host.job_us),
-            cycle: SimTime::from_microseconds(1.0 / machine.chip.clock_mhz),
+            position: SimTime::from_microseconds(host.position_us),
+            generation: SimTime::from_microseconds(host.generation_us),
+            evaluation: SimTime::from_microseconds(host.evaluation_us * widths),
+            job: SimTime::from_microseconds(host.job_us),
+            split: SimTime::from_microseconds(if host.processors > 1 { host.split_us } else { 0.0 }),
         }
+    }
+}
+
+impl Machine {
+    /// The period of the chips' clock.
+    pub(crate) fn cycle(&self) -> SimTime {
+        SimTime::from_microseconds(1.0 / self.chip.clock_mhz)
     }
 }
 
@@ -55,7 +70,7 @@ pub(crate) struct Parameters {
 
 impl Parameters {
     /// The parameters of an ordinary search, or of one for a `mate` in so many moves.
-    pub fn new(machine: &Machine, mate: Option<u32>) -> Parameters {
+    pub fn new(machine: &Machine, evaluation: &Evaluation, mate: Option<u32>) -> Parameters {
         let is_exhaustive = mate.is_some_and(|moves| moves <= LONGEST_EXHAUSTIVE_MATE);
         let mut machine = machine.clone();
         if is_exhaustive {
@@ -67,7 +82,7 @@ impl Parameters {
         let (keys, is_linear) = (&machine.evaluation, machine.evaluation.kind == EvaluationKind::Linear);
         Parameters {
             recapture: machine.recapture(),
-            costs: Costs::new(&machine),
+            costs: Costs::new(&machine, evaluation),
             generates_moves: machine.search.handoff != Handoff::Moves,
             evaluates_inner_nodes: machine.needs_static_evaluation(),
             reuses_evaluations: keys.taper || !is_linear,

@@ -52,7 +52,7 @@ section! {
         pipelined: bool = false
             => needs(&[Any(&[On("link.latency_us"), Is("search.handoff", "moves")])]), changes(Timing);
         /// The two directions do not wait for each other.
-        duplex: bool = false => needs(&[MANY_JOBS]), changes(Timing);
+        duplex: bool = false => needs(&[Any(&[MANY_JOBS, SHARING])]), changes(Timing);
         /// The time for which each transfer holds the link on top of its bytes, such as a doorbell's.
         transfer_us: f64 = 0.0, 0.0..=10_000_000.0, "microseconds" => needs(&[CHIP]), changes(Timing);
         /// The most waiting frames that share one transfer.
@@ -65,13 +65,20 @@ section! {
     /// The `[host]` section.
     HostKeys "host" at host {
         /// The number of host processors.
-        processors: u32 = 1, 1..=4096, "processors" => needs(&[Any(&[Is("search.handoff", "none"), MANY_JOBS])]);
+        processors: u32 = 1, 1..=4096, "processors" => needs(&[Any(&[Is("search.handoff", "none"), MANY_JOBS, SHARING])]);
+        /// A processor with nothing else to do searches work that is meant for the chips.
+        shares_jobs: bool = false => needs(&[JOBS]);
         /// The time to make a move and visit the position.
         position_us: f64 = 10.0, 0.000_001..=10_000_000.0, "microseconds" => changes(Timing);
         /// The time that a position takes on top of that, if the host generated its move in software.
         generation_us: f64 = 0.0, 0.0..=10_000_000.0, "microseconds" => changes(Timing);
         /// The time of one evaluation in software.
         evaluation_us: f64 = 2.0, 0.0..=10_000_000.0, "microseconds" => changes(Timing);
+        /// The width of network for which that time holds; it grows with the width. At 0 it holds for any.
+        evaluation_width: u32 = 0, 0..=65_536, "neurons" => needs(&[NET, On("host.evaluation_us")]), changes(Timing);
+        /// The time to hand a move to another processor, and to take its answer.
+        split_us: f64 = 0.0, 0.0..=10_000_000.0, "microseconds"
+            => needs(&[PARALLEL, Holds("`host.processors` above 1", |machine| machine.host.processors > 1)]), changes(Timing);
         /// The time to write a job and read its reply.
         job_us: f64 = 20.0, 0.0..=10_000_000.0, "microseconds" => needs(&[JOBS]), changes(Timing);
         /// The size of the hash table.
@@ -227,6 +234,8 @@ section! {
         piece_correction: i32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
         /// The same for the record of the last two moves.
         move_correction: i32 = 0, 0..=400, "centipawns" => needs(&[EVALUATION_IN_USE]), evaluation(Corrects);
+        /// The host corrects the scores of its jobs too, and learns from their replies.
+        corrects_jobs: bool = false => needs(&[JOBS, ANY_CORRECTION]);
     }
 }
 

@@ -7,26 +7,32 @@ use crate::alphabeta::{Shared, knowledge};
 use crate::endings;
 use crate::machine::KeepFromChip;
 use crate::rules::{Node, Path};
+use crate::trace::Kept;
 
 /// The fewest plies in which a position can recur.
 const SHORTEST_CYCLE: usize = 4;
 
-/// Whether a node is an ending that a rule decides, or one in which castling may give check.
+/// Why the host keeps a node with a null window, if it does: it knows better, or the chip is likely to miss one of the
+/// rules that the key names.
 #[inline]
-pub(super) fn knows_better(shared: &Shared, node: &Node) -> bool {
-    knowledge::is_known_ending(shared, node) && endings::needs_judging(&node.position)
-        || knowledge::expects_castling_check(shared, node)
-}
-
-/// Whether the chip is likely to miss one of the rules that the key names.
-#[inline]
-pub(super) fn nears_blind_spot(key: KeepFromChip, path: &mut Path, node: &Node, depth: Depth) -> bool {
+pub(super) fn cause(
+    shared: &Shared,
+    key: KeepFromChip,
+    path: &mut Path,
+    node: &Node,
+    depth: Depth,
+) -> Option<Kept> {
     let plies = depth.0.max(0) as usize;
-    match key {
-        KeepFromChip::Nothing => false,
-        KeepFromChip::Castling => may_castle(node, plies),
-        KeepFromChip::Repetition => may_repeat(path, node, plies),
-        KeepFromChip::Both => may_castle(node, plies) || may_repeat(path, node, plies),
+    if knowledge::is_known_ending(shared, node) && endings::needs_judging(&node.position) {
+        Some(Kept::Ending)
+    } else if knowledge::expects_castling_check(shared, node) {
+        Some(Kept::CastlingCheck)
+    } else if matches!(key, KeepFromChip::Castling | KeepFromChip::Both) && may_castle(node, plies) {
+        Some(Kept::Castling)
+    } else {
+        let keeps =
+            matches!(key, KeepFromChip::Repetition | KeepFromChip::Both) && may_repeat(path, node, plies);
+        keeps.then_some(Kept::Repetition)
     }
 }
 

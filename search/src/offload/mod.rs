@@ -11,11 +11,14 @@ use chipsim::{Bound, Depth, Ending, Job, MoveCode, Reply, Score};
 pub(crate) use serial::Serial;
 
 use crate::alphabeta::evaluation::{self, StaticEvaluation};
-use crate::alphabeta::{Iteration, NodeContext, Runtime, Search, SearchTarget, history_updates, pruning};
-use crate::machine::{Handoff, KeepFromChip, Machine};
+use crate::alphabeta::root::Bias;
+use crate::alphabeta::{
+    Iteration, NodeContext, Runtime, Search, SearchTarget, correction, history_updates, pruning, recording,
+};
+use crate::machine::{Handoff, KeepFromChip, Machine, Parameters};
 use crate::rules::{Node, Path, legal_move};
 use crate::timing::{Halt, Searched};
-use crate::trace::Settled;
+use crate::trace::{Kept, Settled};
 use crate::transposition::Entry;
 
 /// Sees every finished job before the host does, and may change its reply.
@@ -46,6 +49,8 @@ pub(crate) struct Handover {
     pub target: SearchTarget,
     pub entry: Option<Entry>,
     evaluation: Option<StaticEvaluation>,
+    /// What the host would add to the chip's evaluations. It is taken off the window, and added to the reply.
+    correction: Bias,
 }
 
 impl Offload {
@@ -63,19 +68,24 @@ impl Offload {
     /// Whether a node is a chip's.
     #[inline]
     pub fn takes(&self, search: &mut Search<impl Runtime>, node: &Node, target: SearchTarget) -> bool {
-        let is_open = target.window.is_open();
-        self.most_depth.is_some_and(|most| target.depth <= most && !(self.null_window_only && is_open))
-            && !keeping::knows_better(search.shared, node)
-            && !keeping::nears_blind_spot(self.keep_from_chip, &mut search.path, node, target.depth)
+        if self.most_depth.is_none_or(|most| target.depth > most) {
+            return false;
+        }
+        let kept = if self.null_window_only && target.window.is_open() {
+            Some(Kept::OpenWindow)
+        } else {
+            keeping::cause(search.shared, self.keep_from_chip, &mut search.path, node, target.depth)
+        };
+        kept.inspect(|&kept| keep(search, kept)).is_none()
     }
 
-    /// Has `run` take a node's job to a chip. With no score returned, the host must search the node after all.
+    /// Has `run` take a node's job to a chip. With no reply or no score, the host must search the node after all.
     #[inline]
     pub fn hand_over<'a, R: Runtime>(
         &self,
         search: &mut Search<'a, R>,
         (node, target, entry): (&Node, SearchTarget, Option<Entry>),
-        run: impl FnOnce(&mut Search<'a, R>, &Job) -> Searched<Reply>,
+        run: impl FnOnce(&mut Search<'a, R>, &Job) -> Searched<Option<Reply>>,
     ) -> Searched<Option<(Settled, Score)>> {
         let handover = match Handover::prepare(search, node, target, entry) {
             ControlFlow::Break(score) => return Ok(Some((Settled::Pruned, score))),
@@ -88,9 +98,10 @@ impl Offload {
 
     #[inline]
     pub fn write_job(&self, search: &mut Search<impl Runtime>, node: &Node, handover: &Handover) -> Job {
-        let (Handover { target, entry, .. }, shared, path) = (*handover, search.shared, &search.path);
+        let (Handover { target, entry, correction, .. }, shared, path) =
+            (*handover, search.shared, &search.path);
         search.work += shared.parameters.costs.job;
-        let mut job = Job::new(node.board, target.depth, target.window);
+        let mut job = Job::new(node.board, target.depth, correction.take_from_window(target.window));
         job.ply = path.ply();
         job.budget = self.budget;
         job.hint = entry.map_or(MoveCode::NONE, |entry| entry.best);
@@ -98,7 +109,7 @@ impl Offload {
         job.last_capture = node.trail.last;
         job.horizon = shared.iteration.get().horizon;
         job.root_score = shared.root_score_at(job.ply);
-        job.earlier = [path.evaluation(2), path.evaluation(1)];
+        job.earlier = [correction.take_from(path.evaluation(2)), correction.add_to(path.evaluation(1))];
         job
     }
 
@@ -108,9 +119,13 @@ impl Offload {
         &self,
         search: &mut Search<R>,
         node: &Node,
-        &Handover { target, entry, evaluation }: &Handover,
-        mut reply: Reply,
+        &Handover { target, entry, evaluation, correction }: &Handover,
+        reply: Option<Reply>,
     ) -> Searched<Option<Score>> {
+        let Some(mut reply) = reply else {
+            keep(search, Kept::TakenBack);
+            return Ok(None);
+        };
         // An event, not a span: tasks interleave, so spans would not nest.
         tracing::trace!(ply = search.path.ply(), depth = target.depth.0, ?reply, "job");
         match reply.ending {
@@ -118,15 +133,22 @@ impl Offload {
             Ending::Cancelled => return Err(Halt::Stopped),
             Ending::OverBudget => {
                 search.runtime.hardware().meter.statistics.split_jobs += 1;
+                keep(search, Kept::OverBudget);
                 return Ok(None);
             }
         }
         if let Some(reviewer) = &self.reviewer {
+            let target = SearchTarget { window: correction.take_from_window(target.window), ..target };
             R::on_large_stack(search, |search| {
                 reviewer.review(search.shared.iteration.get(), &search.path, (node, target), &mut reply)
             })?;
         }
-        let Some(score) = trusted_score(&reply, target) else { return Ok(None) };
+        reply.score = correction.add_to(reply.score);
+        reply.bound = target.window.bound(reply.score);
+        let Some(score) = trusted_score(&reply, target) else {
+            keep(search, Kept::MateClaim);
+            return Ok(None);
+        };
         let context = NodeContext::new(node, target, entry, evaluation);
         let mut found = context.entry_for(reply.best, score, reply.bound);
         found.evaluation = found.evaluation.or(entry.and_then(|entry| entry.evaluation));
@@ -150,16 +172,30 @@ impl Handover {
         target: SearchTarget,
         entry: Option<Entry>,
     ) -> ControlFlow<Score, Handover> {
-        let mut handover = Handover { target, entry, evaluation: None };
-        if search.shared.parameters.search.prune_before_job && target.depth > Depth::ZERO {
+        let (shared, Parameters { search: keys, learning, .. }) = (search.shared, &search.shared.parameters);
+        let mut handover = Handover { target, entry, evaluation: None, correction: Bias::default() };
+        if (keys.prune_before_job || learning.corrects_jobs) && target.depth > Depth::ZERO {
             handover.evaluation = evaluation::of_inner_node(search, node, entry);
             let context = NodeContext::new(node, target, entry, handover.evaluation);
-            if let Some(score) = pruning::reverse_futility(search.shared, &context) {
+            if let Some(score) = pruning::reverse_futility(shared, &context).filter(|_| keys.prune_before_job)
+            {
                 return ControlFlow::Break(score);
             }
         }
+        // Beyond a bias's reach, a window could not be shifted back.
+        if learning.corrects_jobs
+            && [target.window.alpha, target.window.beta].into_iter().all(Bias::is_well_within_reach)
+        {
+            handover.correction = Bias(correction::for_job(shared, &search.path, node, target.depth));
+        }
         ControlFlow::Continue(handover)
     }
+}
+
+/// Records why the host searches the present node itself.
+#[inline]
+pub(crate) fn keep(search: &mut Search<impl Runtime>, kept: Kept) {
+    recording::amend(search, |trace, node| trace.nodes[node].kept = Some(kept));
 }
 
 /// The chip is blind, so its mates are never taken as mates. Where the window only asks whether the score

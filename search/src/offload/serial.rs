@@ -43,7 +43,7 @@ impl Runtime for Serial<'_> {
         offload.hand_over(search, (node, target, entry), |search, job| {
             search.spend_work()?;
             recording::amend(search, |trace, node| trace.expect_job(0, node));
-            search.runtime.hardware.run_job(*job)
+            search.runtime.hardware.run_job(*job).map(Some)
         })
     }
 

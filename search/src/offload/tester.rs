@@ -55,7 +55,7 @@ pub(super) fn pick(
 fn ask(search: &mut Search<Serial>, after: MoveCode, captures_only: bool) -> Searched<MoveCode> {
     search.spend_work()?;
     let (answer, cycle) =
-        (search.runtime.hardware.next_move(after, captures_only)?, search.shared.parameters.costs.cycle);
+        (search.runtime.hardware.next_move(after, captures_only)?, search.runtime.hardware.meter.cycle);
     recording::amend(search, |trace, node| trace.add_request(node, (after, captures_only), answer, cycle));
     Ok(answer)
 }
@@ -116,7 +116,8 @@ mod tests {
         machine.search.handoff = Handoff::Moves;
         let chips = Chips::new(&machine, Simulator::default()).unwrap();
         let hardware = &mut Hardware::start(&machine, chips, &evaluation, &limits, None).unwrap();
-        let shared = Shared::new(Parameters::new(&machine, None), Memory::new(&machine), &evaluation);
+        let shared =
+            Shared::new(Parameters::new(&machine, &evaluation, None), Memory::new(&machine), &evaluation);
         let (offload, path) = (&Offload::new(&machine), Path::new(&Game::new(root.position.clone())));
         let mut search = Search::new(&shared, Serial { hardware, offload }, path);
         follow(&mut search, Step::Root(&held)).unwrap();

@@ -4,6 +4,7 @@
 //! processors in mid-tree, on a [stack](stacks) of its own if it needs one, and the [`scheduler`] gives them turns.
 
 mod scheduler;
+mod sharing;
 mod sibling;
 mod speculation;
 mod split_point;
@@ -18,15 +19,16 @@ use chipsim::{Depth, Job, Reply, Score};
 use corosensei::Yielder;
 use scheduler::{MAIN, Scheduler};
 use shakmaty::Move;
+use sharing::Sharing;
 pub(crate) use stacks::Stacks;
 
 use crate::alphabeta::{MovePicker, NodeContext, Runtime, Search, SearchTarget, Shared, Tally, recording};
 use crate::machine::{Handoff, Machine};
-use crate::offload::Offload;
+use crate::offload::{self, Offload};
 use crate::rules::{Node, Path};
 use crate::time::SimTime;
 use crate::timing::{Hardware, Searched, TaskId};
-use crate::trace::Settled;
+use crate::trace::{Cancel, Kept, Settled};
 use crate::transposition::Entry;
 
 /// All that the tasks of one search have in common.
@@ -35,7 +37,7 @@ pub(crate) struct Pool {
     offload: Offload,
     /// A node with less depth left searches its moves one by one.
     least_split_depth: Depth,
-    /// With no jobs to wait for, tasks wait for their processor at each inner node, so that none reads another's future.
+    /// Tasks that may have no job to wait for wait for their processor at each inner node, so that none reads another's future.
     keeps_in_step: bool,
     scheduler: RefCell<Scheduler>,
 }
@@ -48,12 +50,14 @@ impl Pool {
         hardware: Hardware,
         stacks: Stacks,
     ) -> Rc<Pool> {
+        let shares = machine.search.handoff == Handoff::Plies && machine.host.shares_jobs;
+        let sharing = shares.then(|| Sharing::new(machine, &shared.parameters));
         Rc::new(Pool {
             shared,
             offload,
             least_split_depth: split_point::least_depth(machine),
-            keeps_in_step: machine.search.handoff == Handoff::None && machine.host.processors > 1,
-            scheduler: RefCell::new(Scheduler::new(machine.parallel_lines(), hardware, stacks)),
+            keeps_in_step: shares || machine.search.handoff == Handoff::None && machine.host.processors > 1,
+            scheduler: RefCell::new(Scheduler::new(machine.parallel_lines(), sharing, hardware, stacks)),
         })
     }
 
@@ -141,12 +145,12 @@ impl Runtime for Task<'_> {
     ) -> Searched<Option<(Settled, Score)>> {
         let pool = search.runtime.pool;
         if pool.offload.takes(search, node, target) {
-            return pool.offload.hand_over(search, (node, target, entry), run_job);
+            if pool.scheduler().prefers_chip(target.depth) {
+                return pool.offload.hand_over(search, (node, target, entry), run_job);
+            }
+            offload::keep(search, Kept::Shared);
         }
-        if pool.keeps_in_step && target.depth > Depth::ZERO {
-            search.spend_work()?;
-        }
-        Ok(None)
+        keep_in_step(search, target).map(|()| None)
     }
 
     #[inline]
@@ -171,7 +175,11 @@ impl Runtime for Task<'_> {
     ) -> Searched<Score> {
         let speculation = speculation::start(search, context, first);
         let searched = work(search);
-        speculation.map_or(Ok(()), |speculation| speculation.end(search.runtime.pool)).and(searched)
+        speculation.map_or(Ok(()), |speculation| speculation.end(search, searched.is_ok())).and(searched)
+    }
+
+    fn cancellation(&self) -> Cancel {
+        self.pool.scheduler().cancellation(self.id)
     }
 
     #[inline]
@@ -189,7 +197,14 @@ impl Runtime for Task<'_> {
     }
 }
 
-fn run_job(search: &mut Search<Task>, job: &Job) -> Searched<Reply> {
+/// Comes before the host searches a node.
+#[inline]
+fn keep_in_step(search: &mut Search<Task>, target: SearchTarget) -> Searched<()> {
+    if search.runtime.pool.keeps_in_step && target.depth > Depth::ZERO { search.spend_work() } else { Ok(()) }
+}
+
+fn run_job(search: &mut Search<Task>, job: &Job) -> Searched<Option<Reply>> {
+    search.runtime.pool.scheduler().claim(search.runtime.id);
     if search.recording.node.is_some() {
         // The trace must hear which chip gets the job, so the task sends it itself.
         search.spend_work()?;

@@ -1,6 +1,7 @@
 //! Which task runs next, in simulated time.
 //!
-//! A machine has as many *slots* as it can have jobs out, or without chips as it has processors. A task
+//! A machine has as many *slots* as it can have jobs out, and one for each processor that searches in their place.
+//! A task
 //! holds one unless it is parked at a split point, and a cancelled job holds one until its reply is back. New tasks
 //! are started only into free slots, so the search speculates no more than the hardware asks for.
 
@@ -9,9 +10,11 @@ use std::collections::BTreeSet;
 use chipsim::{Depth, Job, Reply};
 
 use super::Stacks;
+use super::sharing::Sharing;
 use super::task::{Body, TaskState};
 use crate::time::SimTime;
 use crate::timing::{Halt, Hardware, News, Searched, TaskId, Ticket};
+use crate::trace::Cancel;
 
 pub(super) const MAIN: TaskId = TaskId(0);
 
@@ -32,7 +35,8 @@ enum Waiting {
     No,
     /// A processor is doing its work, after which its job is sent.
     ToSend,
-    ForJob(Ticket),
+    /// With the moment from which the job may be taken back.
+    ForJob(Ticket, SimTime),
     /// It is parked at a split point, and wants a slot if it has moves left.
     Parked(Option<Priority>),
 }
@@ -43,14 +47,18 @@ struct Entry {
     /// Absent while the task runs, and after its end.
     body: Option<Body>,
     waiting: Waiting,
-    is_cancelled: bool,
+    cancelled: Option<Cancel>,
+    /// Whether it has a place in a chip's queue for a job that is not yet sent.
+    has_claim: bool,
     job: Option<Job>,
-    reply: Option<Searched<Reply>>,
+    /// There is no reply to a job that has been taken back.
+    reply: Option<Searched<Option<Reply>>>,
 }
 
 pub(super) struct Scheduler {
     pub hardware: Hardware,
     pub stacks: Stacks,
+    pub sharing: Option<Sharing>,
     tasks: Vec<Entry>,
     unused: Vec<TaskId>,
     /// The states of tasks that have ended, kept for their room.
@@ -62,9 +70,19 @@ pub(super) struct Scheduler {
 }
 
 impl Scheduler {
-    pub fn new(slots: usize, hardware: Hardware, stacks: Stacks) -> Scheduler {
+    pub fn new(slots: usize, sharing: Option<Sharing>, hardware: Hardware, stacks: Stacks) -> Scheduler {
         let (tasks, wanting) = (vec![Entry::default()], BTreeSet::new());
-        Scheduler { hardware, stacks, tasks, unused: Vec::new(), spare: Vec::new(), slots, held: 1, wanting }
+        Scheduler {
+            hardware,
+            stacks,
+            sharing,
+            tasks,
+            unused: Vec::new(),
+            spare: Vec::new(),
+            slots,
+            held: 1,
+            wanting,
+        }
     }
 
     #[inline]
@@ -72,13 +90,18 @@ impl Scheduler {
         &mut self.tasks[id.0 as usize]
     }
 
+    #[inline]
+    fn slots(&self) -> usize {
+        self.sharing.as_ref().map_or(self.slots, Sharing::slots)
+    }
+
     /// Whether a running task may start another, by giving up its own slot if need be.
     pub fn has_slot_for(&self, priority: Priority) -> bool {
-        self.held <= self.slots && self.wanting.first().is_none_or(|&(other, _)| priority <= other)
+        self.held <= self.slots() && self.wanting.first().is_none_or(|&(other, _)| priority <= other)
     }
 
     pub fn has_idle_slot(&self) -> bool {
-        self.held < self.slots
+        self.held < self.slots()
     }
 
     #[inline]
@@ -88,7 +111,7 @@ impl Scheduler {
             TaskId(self.tasks.len() as u32 - 1)
         });
         let task = self.task(id);
-        (task.body, task.waiting, task.is_cancelled, task.reply) = (Some(body), Waiting::No, false, None);
+        (task.body, task.waiting, task.cancelled, task.reply) = (Some(body), Waiting::No, None, None);
         self.held += 1;
         self.hardware.wake(id);
         id
@@ -136,21 +159,37 @@ impl Scheduler {
     }
 
     /// Makes a task unwind when it next runs, and calls its job off.
-    pub fn cancel(&mut self, id: TaskId) {
+    pub fn cancel(&mut self, id: TaskId, cause: Cancel) {
         self.unpark(id);
-        self.task(id).is_cancelled = true;
-        if let Waiting::ForJob(ticket) = std::mem::take(&mut self.task(id).waiting) {
+        self.task(id).cancelled = Some(cause);
+        self.drop_claim(id);
+        self.call_off_job(id);
+    }
+
+    /// Wakes a task that waits for a job. The job holds a slot of its own until its reply is back.
+    fn call_off_job(&mut self, id: TaskId) {
+        if let Some(ticket) = self.stop_waiting(id) {
             self.held += 1;
             self.hardware.cancel(ticket);
             self.hardware.wake(id);
         }
     }
 
+    /// Returns the job that a task has waited for, if any.
+    #[inline]
+    fn stop_waiting(&mut self, id: TaskId) -> Option<Ticket> {
+        let Waiting::ForJob(ticket, due) = std::mem::take(&mut self.task(id).waiting) else { return None };
+        if let Some(sharing) = &mut self.sharing {
+            sharing.due.remove(&(due, id));
+        }
+        Some(ticket)
+    }
+
     /// Makes every task unwind when it next runs, and returns them.
     pub fn cancel_all(&mut self) -> impl Iterator<Item = TaskId> + use<> {
         self.wanting.clear();
         for task in &mut self.tasks {
-            (task.waiting, task.is_cancelled) = (Waiting::No, true);
+            (task.waiting, task.cancelled) = (Waiting::No, task.cancelled.or(Some(Cancel::SearchEnded)));
         }
         // Every task gives a slot back as it ends, the parked ones too.
         self.held = self.tasks.len();
@@ -159,13 +198,48 @@ impl Scheduler {
 
     #[inline]
     pub fn check_cancelled(&mut self, id: TaskId) -> Searched<()> {
-        if self.task(id).is_cancelled { Err(Halt::Cancelled) } else { Ok(()) }
+        self.task(id).cancelled.map_or(Ok(()), |_| Err(Halt::Cancelled))
+    }
+
+    /// Why a task that is unwinding does so.
+    pub fn cancellation(&mut self, id: TaskId) -> Cancel {
+        self.task(id).cancelled.unwrap_or(Cancel::SearchEnded)
+    }
+
+    /// Whether a node within the chip's plies goes to a chip, or else to the task's own processor.
+    #[inline]
+    pub fn prefers_chip(&mut self, depth: Depth) -> bool {
+        self.sharing.as_mut().is_none_or(|sharing| sharing.prefers_chip(depth, self.held))
+    }
+
+    /// Keeps a place in a chip's queue for a job that a task is about to write.
+    #[inline]
+    pub fn claim(&mut self, id: TaskId) {
+        if let Some(sharing) = &mut self.sharing {
+            sharing.jobs += 1;
+            self.task(id).has_claim = true;
+        }
+    }
+
+    fn drop_claim(&mut self, id: TaskId) {
+        if std::mem::take(&mut self.task(id).has_claim)
+            && let Some(sharing) = &mut self.sharing
+        {
+            sharing.jobs -= 1;
+        }
     }
 
     /// Sends a task's job, and returns the chip that gets it.
+    #[inline]
     pub fn send(&mut self, id: TaskId, job: &Job) -> Searched<usize> {
-        let ticket = self.hardware.send_job(id, job)?;
-        self.task(id).waiting = Waiting::ForJob(ticket);
+        let ticket = self.hardware.send_job(id, job).inspect_err(|_| self.drop_claim(id))?;
+        let mut due = self.hardware.meter.now;
+        if let Some(sharing) = &mut self.sharing {
+            due += sharing.patience(job.depth);
+            sharing.due.insert((due, id));
+        }
+        let task = self.task(id);
+        (task.waiting, task.has_claim) = (Waiting::ForJob(ticket, due), false);
         Ok(ticket.chip.into())
     }
 
@@ -178,33 +252,50 @@ impl Scheduler {
     }
 
     #[inline]
-    pub fn take_reply(&mut self, id: TaskId) -> Searched<Reply> {
+    pub fn take_reply(&mut self, id: TaskId) -> Searched<Option<Reply>> {
         self.task(id).reply.take().unwrap_or(Err(Halt::Cancelled))
+    }
+
+    /// Has each processor that is free take back a job that is overdue, or wait until one is.
+    fn take_back_jobs(&mut self) {
+        while let Some(sharing) = &mut self.sharing
+            && self.held.saturating_sub(sharing.jobs) < sharing.processors
+            && let Some(&(due, id)) = sharing.due.first()
+        {
+            if due > self.hardware.meter.now {
+                if std::mem::replace(&mut sharing.alarm, due) != due {
+                    self.hardware.set_alarm(due);
+                }
+                return;
+            }
+            self.task(id).reply = Some(Ok(None));
+            self.call_off_job(id);
+        }
     }
 
     /// Lets time pass until some task can go on.
     pub fn next_turn(&mut self) -> Searched<TaskId> {
         loop {
+            self.take_back_jobs();
             let (id, reply) = match self.hardware.next_news()? {
+                News::Alarm => continue,
                 News::Wake(id) => {
-                    let task = &mut self.tasks[id.0 as usize];
-                    let (Waiting::ToSend, Some(job)) = (task.waiting, &task.job) else { return Ok(id) };
-                    match self.hardware.send_job(id, job) {
-                        Ok(ticket) => {
-                            task.waiting = Waiting::ForJob(ticket);
-                            continue;
-                        }
-                        Err(halt) => (id, Err(halt)),
-                    }
+                    let task = self.task(id);
+                    let (Waiting::ToSend, Some(job)) = (task.waiting, task.job) else { return Ok(id) };
+                    let Err(halt) = self.send(id, &job) else { continue };
+                    (id, Err(halt))
                 }
-                News::Reply(Some(id), reply) => (id, Ok(reply)),
-                News::Reply(None, _) => {
-                    self.release_slot();
-                    continue;
+                News::Reply(waiter, reply, trip) => {
+                    self.sharing.iter_mut().for_each(|sharing| sharing.hear(&reply, trip));
+                    let Some(id) = waiter else {
+                        self.release_slot();
+                        continue;
+                    };
+                    (id, Ok(Some(reply)))
                 }
             };
-            let task = self.task(id);
-            (task.waiting, task.reply) = (Waiting::No, Some(reply));
+            self.stop_waiting(id);
+            self.task(id).reply = Some(reply);
             return Ok(id);
         }
     }

@@ -9,13 +9,14 @@ use std::rc::Rc;
 use chipsim::Score;
 
 use super::split_point::SplitPoint;
-use super::{Task, post_job};
+use super::{Task, keep_in_step, post_job};
 use crate::alphabeta::root::Bias;
-use crate::alphabeta::{MadeMove, Search};
+use crate::alphabeta::{MadeMove, Search, SearchTarget};
 use crate::offload::Handover;
 use crate::rules::Node;
 use crate::time::SimTime;
 use crate::timing::{Halt, Searched};
+use crate::transposition::Entry;
 
 pub(super) struct Sibling {
     pub child: Node,
@@ -28,6 +29,8 @@ pub(super) struct Sibling {
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
     Unsearched,
+    /// A processor searches it in a chip's place.
+    Shared(SearchTarget, Option<Entry>),
     /// Its job is on the way.
     Sent(Handover),
     /// The chip has given no score that the host can use.
@@ -77,6 +80,10 @@ impl Sibling {
                     }
                     let prepared = match search.look_up(child, &mut target) {
                         ControlFlow::Break((_, score)) => ControlFlow::Break(score),
+                        ControlFlow::Continue(entry) if !pool.scheduler().prefers_chip(target.depth) => {
+                            *stage = Stage::Shared(target, entry);
+                            return Ok(ControlFlow::Continue(Need::Stack));
+                        }
                         ControlFlow::Continue(entry) => Handover::prepare(search, child, target, entry),
                     };
                     match prepared {
@@ -84,6 +91,7 @@ impl Sibling {
                         ControlFlow::Continue(handover) => {
                             *stage = Stage::Sent(handover);
                             let job = pool.offload.write_job(search, child, &handover);
+                            pool.scheduler().claim(id);
                             post_job(search, &job)?;
                             return Ok(ControlFlow::Continue(Need::Waking));
                         }
@@ -100,7 +108,9 @@ impl Sibling {
                     return Ok(ControlFlow::Continue(Need::Waking));
                 }
                 Stage::Searched(score) if !made.needs_confirming(score) => Stage::Finishing(score),
-                Stage::Returned(_) | Stage::Searched(_) => return Ok(ControlFlow::Continue(Need::Stack)),
+                Stage::Shared(..) | Stage::Returned(_) | Stage::Searched(_) => {
+                    return Ok(ControlFlow::Continue(Need::Stack));
+                }
                 Stage::Finishing(score) => return Ok(ControlFlow::Break(score)),
             }
         }
@@ -109,10 +119,15 @@ impl Sibling {
     /// Takes the sibling to its end, on a stack.
     pub fn finish(&self, search: &mut Search<Task>) {
         let Sibling { child, made, .. } = self;
+        let on_host = |search: &mut Search<Task>, target, entry| {
+            let (_, score) = search.search_on_host(child, target, entry)?;
+            search.confirm(child, made, -score)
+        };
         let score = match self.stage {
-            Stage::Returned(Handover { target, entry, .. }) => search
-                .search_on_host(child, target, entry)
-                .and_then(|(_, score)| search.confirm(child, made, -score)),
+            Stage::Shared(target, entry) => {
+                keep_in_step(search, target).and_then(|()| on_host(search, target, entry))
+            }
+            Stage::Returned(Handover { target, entry, .. }) => on_host(search, target, entry),
             Stage::Searched(score) => search.confirm(child, made, score),
             _ => search.scout(child, made),
         };

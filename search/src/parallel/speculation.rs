@@ -11,13 +11,13 @@ use chipsim::{Depth, MoveCode, Window};
 use shakmaty::Move;
 
 use super::task::{self, Assignment};
-use super::{Pool, Task, split_point};
-use crate::alphabeta::{MovePicker, NodeContext, Search, SearchTarget, Tally, recording};
+use super::{Task, split_point};
+use crate::alphabeta::{MovePicker, NodeContext, Runtime, Search, SearchTarget, Tally, recording};
 use crate::machine::Parallel;
 use crate::rules::{Node, move_code};
 use crate::time::SimTime;
 use crate::timing::{Halt, Searched, TaskId};
-use crate::trace::{Branch, Settled};
+use crate::trace::{Branch, Cancel, Settled};
 
 /// With less depth left, the siblings take no longer than the wait for them would.
 const LEAST_DEPTH: Depth = Depth(3);
@@ -59,9 +59,14 @@ pub(super) fn start(search: &Search<Task>, context: &NodeContext, first: Move) -
 
 impl Handle {
     /// Calls the speculative search off, unless it has ended. If it failed, so does the real one.
-    pub fn end(self, pool: &Pool) -> Searched<()> {
+    pub fn end(self, search: &Search<Task>, has_score: bool) -> Searched<()> {
+        let cause = if has_score {
+            Cancel::SpeculationEnded(search.recording.node)
+        } else {
+            search.runtime.cancellation()
+        };
         match self.1.take() {
-            None => pool.scheduler().cancel(self.0),
+            None => search.runtime.pool.scheduler().cancel(self.0, cause),
             Some(Err(Halt::Failed(error))) => return Err(Halt::Failed(error)),
             Some(_) => {}
         }

@@ -16,15 +16,16 @@ use super::scheduler::Priority;
 use super::sibling::{Sibling, Stage};
 use super::task::{self, Assignment};
 use super::{Pool, Task};
-use crate::alphabeta::{MadeMove, MovePicker, NodeContext, Search, Tally};
+use crate::alphabeta::{MadeMove, MovePicker, NodeContext, Runtime, Search, Tally};
 use crate::machine::{Handoff, Machine, Parallel};
 use crate::rules::Node;
 use crate::timing::{Searched, TaskId};
+use crate::trace::Cancel;
 
 /// At a node that is expected to fail high, Young Brothers Wait lets so many moves go alone.
 const LIKELY_CUTOFFS: usize = 3;
-/// The model charges nothing for giving a line to another processor, so only lines that would repay it go.
-const LEAST_SOFTWARE_SPLIT: Depth = Depth(3);
+/// Four processors reach a depth soonest with this. Below it, a line does not repay its way to another processor.
+const LEAST_SOFTWARE_SPLIT: Depth = Depth(2);
 
 type Answer = (MadeMove, Searched<Score>);
 
@@ -59,7 +60,7 @@ impl SplitPoint {
     #[inline(always)]
     fn send(self: &Rc<SplitPoint>, search: &mut Search<Task>, child: Node, made: MadeMove) {
         let sibling = Sibling { child, made, split_point: Rc::clone(self), stage: Stage::Unsearched };
-        let work = std::mem::take(&mut search.work);
+        let work = std::mem::take(&mut search.work) + search.shared.parameters.costs.split;
         self.searching.borrow_mut().push(task::spawn(search, Assignment::Sibling(sibling), work));
     }
 
@@ -126,7 +127,13 @@ pub(super) fn is_due(pool: &Pool, context: &NodeContext, tally: &Tally) -> bool 
         Parallel::DelayedBranching => usize::MAX,
         Parallel::Speculative => 1,
     };
-    context.target.depth >= pool.least_split_depth && tally.moves_begun >= moves_alone()
+    let depth = context.target.depth;
+    // So small a node is worth splitting only for the sake of a chip.
+    let is_worth_it = || {
+        depth >= LEAST_SOFTWARE_SPLIT
+            || pool.scheduler().sharing.as_ref().is_none_or(|sharing| sharing.has_use_for(depth - 1))
+    };
+    depth >= pool.least_split_depth && tally.moves_begun >= moves_alone() && is_worth_it()
 }
 
 /// Searches all the moves that a node has left. Unless it `takes_answers`, that only fills the transposition table.
@@ -143,7 +150,9 @@ pub(super) fn search_together(
         answers: RefCell::default(),
     });
     let result = point.share_out(search, (context, picker, tally), takes_answers);
-    point.searching.take().into_iter().for_each(|id| search.runtime.pool.scheduler().cancel(id));
+    let cause =
+        if result.is_ok() { Cancel::Cutoff(search.recording.node) } else { search.runtime.cancellation() };
+    point.searching.take().into_iter().for_each(|id| search.runtime.pool.scheduler().cancel(id, cause));
     result
 }
 

@@ -92,7 +92,8 @@ mod tests {
         let (machine, evaluation) = (Machine::default(), Tables::material().into());
         let chips = Chips::new(&machine, Simulator::default()).unwrap();
         let hardware = Hardware::start(&machine, chips, &evaluation, &Limits::default(), None).unwrap();
-        let shared = Shared::new(Parameters::new(&machine, None), Memory::new(&machine), &evaluation);
+        let shared =
+            Shared::new(Parameters::new(&machine, &evaluation, None), Memory::new(&machine), &evaluation);
         let pool = Pool::new(&machine, shared, Offload::new(&machine), hardware, Stacks::default());
         let ((stack, stack_floor), own) = (small(&pool).unwrap(), Rc::clone(&pool));
         let mut coroutine = Coroutine::with_stack(stack, move |yielder, ()| {

@@ -23,6 +23,7 @@ pub(super) enum Event {
     WorkEnds(TaskId),
     /// A task has been told to go on.
     Wake(TaskId),
+    Alarm,
     JobArrives(u16),
     CancelArrives(Ticket),
     JobEnds(u16),

@@ -10,11 +10,12 @@ use chipsim::{Cycles, Frame, Job, LinkError, Reply, Request};
 use super::events::{Event, Turn};
 use super::links::Direction::{self, ToChip, ToHost};
 use super::{Halt, Hardware, News, TaskId, Ticket, accepted};
-use crate::{SimTime, Track};
+use crate::{SimTime, Track, Wait};
 
 /// A job between its frame and its reply.
 struct JobInFlight {
     job: Job,
+    sent: SimTime,
     waiter: Option<TaskId>,
     /// Whether its cancel has arrived.
     is_cancelled: bool,
@@ -38,7 +39,11 @@ pub(super) struct Adapter {
 }
 
 impl Adapter {
-    fn is_running(&self) -> bool {
+    pub fn is_engaged(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    pub fn is_running(&self) -> bool {
         self.arrived > self.ended
     }
 
@@ -67,8 +72,14 @@ impl Hardware {
         if adapter.jobs.len() == adapter.ended {
             self.chips.rack.start(chip, frame)?;
         }
-        adapter.jobs.push_back(JobInFlight { job, waiter: Some(waiter), is_cancelled: false, answer: None });
-        self.activity.crossing_frames += 1;
+        self.activity.engaged_chips += u64::from(!adapter.is_engaged());
+        adapter.jobs.push_back(JobInFlight {
+            job,
+            sent: self.meter.now,
+            waiter: Some(waiter),
+            is_cancelled: false,
+            answer: None,
+        });
         self.send((chip, ToChip), &frame, "job frame", Event::JobArrives(chip as u16));
         Ok(Ticket { chip: chip as u16, tag: job.tag })
     }
@@ -97,7 +108,6 @@ impl Hardware {
     }
 
     pub(super) fn job_arrives(&mut self, chip: usize) {
-        self.activity.crossing_frames -= 1;
         let adapter = &mut self.adapters[chip];
         let was_idle = !adapter.is_running();
         adapter.arrived += 1;
@@ -144,7 +154,7 @@ impl Hardware {
 
     fn schedule_end(&mut self, chip: usize, cycles: Cycles) {
         let Adapter { start, turn, .. } = self.adapters[chip];
-        self.events.add_in_turn(start + self.meter.costs.cycle * cycles.0, turn, Event::JobEnds(chip as u16));
+        self.events.add_in_turn(start + self.meter.cycle * cycles.0, turn, Event::JobEnds(chip as u16));
     }
 
     /// Waits until every running job is known to end after the next event, or has its end among the events.
@@ -161,7 +171,7 @@ impl Hardware {
 
     fn outlasts_next_event(&self, chip: usize) -> bool {
         self.events.next_time().is_some_and(|time| {
-            let cycles = || Cycles((time - self.adapters[chip].start).periods(self.meter.costs.cycle));
+            let cycles = || Cycles((time - self.adapters[chip].start).periods(self.meter.cycle));
             self.chips.rack.has_passed(chip, cycles)
         })
     }
@@ -180,7 +190,6 @@ impl Hardware {
     pub(super) fn job_ends(&mut self, chip: usize) -> Result<(), LinkError> {
         let (frame, _) = self.count_job(chip);
         self.activity.running_jobs -= 1;
-        self.activity.crossing_frames += 1;
         self.send((chip, ToHost), &frame, "reply frame", Event::ReplyArrives(chip as u16));
         let adapter = &self.adapters[chip];
         if let Some(next) = adapter.jobs.get(adapter.ended) {
@@ -203,14 +212,15 @@ impl Hardware {
     }
 
     pub(super) fn reply_arrives(&mut self, chip: usize) -> News {
-        self.activity.crossing_frames -= 1;
         self.loads.release(chip);
         let adapter = &mut self.adapters[chip];
         (adapter.ended, adapter.arrived) = (adapter.ended - 1, adapter.arrived - 1);
-        let Some(JobInFlight { waiter, answer: Some((_, reply)), .. }) = adapter.jobs.pop_front() else {
+        let Some(JobInFlight { job, sent, waiter, answer: Some((_, reply)), .. }) = adapter.jobs.pop_front()
+        else {
             unreachable!("a reply is sent once, for the oldest job")
         };
-        News::Reply(waiter, reply)
+        self.activity.engaged_chips -= u64::from(!adapter.is_engaged());
+        News::Reply(waiter, reply, (job.depth, self.meter.now - sent))
     }
 
     /// Cancels the running jobs at the present moment, and lets their chips come to rest. Queued jobs never
@@ -228,8 +238,18 @@ impl Hardware {
         while counts_work && !self.awaited.is_empty() {
             self.take_answer()?;
         }
-        let rest = running.into_iter().map(|chip| self.count_job(chip).1).max();
-        self.advance(rest.unwrap_or_default());
+        let end = |&chip: &usize| {
+            let adapter = &self.adapters[chip];
+            let cycles = adapter.jobs[adapter.ended].answer.map_or(0, |(_, reply)| reply.cycles.0);
+            adapter.start + self.meter.cycle * cycles
+        };
+        self.advance(running.iter().map(end).max().unwrap_or_default());
+        for chip in running {
+            let (_, end) = self.count_job(chip);
+            if let Some(trace) = self.meter.trace.as_mut().filter(|trace| !trace.is_cut_short) {
+                trace.add_idle(chip, Wait::Work, end, self.meter.now);
+            }
+        }
         let unrun = self.adapters.iter().map(|adapter| adapter.jobs.len() - adapter.ended).sum::<usize>();
         self.meter.count_unrun_jobs(unrun as u64);
         self.chips.rack.abandon()

@@ -3,7 +3,6 @@
 use chipsim::{Cycles, Ending, Interrupt, Job, Reply};
 
 use super::Halt;
-use crate::machine::Costs;
 use crate::{Limits, Machine, SimTime, Statistics, Trace, Track};
 
 /// The positions between two looks at the wall clock.
@@ -13,7 +12,8 @@ const GRACE_POSITIONS: u64 = 1_000_000;
 
 pub(crate) struct Meter {
     pub now: SimTime,
-    pub costs: Costs,
+    /// The period of the chips' clock.
+    pub cycle: SimTime,
     pub statistics: Statistics,
     pub trace: Option<Trace>,
     /// The host's positions and those of the jobs that have ended.
@@ -30,7 +30,7 @@ impl Meter {
     pub fn new(machine: &Machine, limits: &Limits, trace: Option<Trace>) -> Meter {
         let mut meter = Meter {
             now: SimTime::ZERO,
-            costs: Costs::new(machine),
+            cycle: machine.cycle(),
             statistics: Statistics::default(),
             trace,
             positions: 0,
@@ -104,7 +104,7 @@ impl Meter {
     /// Counts a job that a chip began at `start`, and returns the time of its end.
     #[inline]
     pub fn count_job(&mut self, chip: usize, job: &Job, reply: &Reply, start: SimTime) -> SimTime {
-        let span = self.costs.cycle * reply.cycles.0;
+        let span = self.cycle * reply.cycles.0;
         self.positions += reply.positions;
         self.statistics.chip_busy += span;
         self.statistics.count_job_size(reply.positions);
@@ -126,8 +126,8 @@ impl Meter {
 
     /// The cycles that a chip has begun by `end`, if its clock starts at `start`.
     pub fn cycles_until(&self, start: SimTime, end: SimTime) -> Cycles {
-        let whole = (end - start).periods(self.costs.cycle);
-        Cycles(whole.saturating_add(u64::from(start + self.costs.cycle * whole < end)))
+        let whole = (end - start).periods(self.cycle);
+        Cycles(whole.saturating_add(u64::from(start + self.cycle * whole < end)))
     }
 
     /// The cycles between a moment and the deadline, where a job frame can hold them.

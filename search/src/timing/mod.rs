@@ -23,7 +23,7 @@ use loads::Loads;
 pub(crate) use meter::Meter;
 use processors::Processors;
 use queue::Activity;
-pub(crate) use queue::News;
+pub(crate) use queue::{News, Trip};
 pub use statistics::{Loading, Part, Statistics};
 
 use crate::{Limits, Machine, SearchError, SimTime, Trace, Track};
@@ -149,7 +149,7 @@ impl Hardware {
             for link in 0..links {
                 end = end.max(self.links.carry(meter, (link, Direction::ToChip), frame, "table frame"));
             }
-            let span = meter.costs.cycle * cycles.0;
+            let span = meter.cycle * cycles.0;
             (end, busy) = (end + span, busy + span);
         }
         let chips = self.adapters.len();
@@ -196,7 +196,12 @@ impl Hardware {
         statistics
     }
 
-    pub fn into_parts(self) -> (Chips, Option<Trace>) {
+    pub fn into_parts(mut self) -> (Chips, Option<Trace>) {
+        if let Some(trace) =
+            self.meter.trace.as_mut().filter(|_| self.takes_turns && !self.adapters.is_empty())
+        {
+            trace.add_idle_between_turns(self.meter.statistics.loading.elapsed, self.meter.now);
+        }
         (self.chips, self.meter.trace)
     }
 }

@@ -85,7 +85,7 @@ impl Hardware {
         let frame = request.encode();
         let start = self.links.carry(&mut self.meter, (0, ToChip), &frame, on_link).max(self.tester_free);
         let (answer, cycles) = self.chips.rack.ask(frame)?;
-        let span = self.meter.costs.cycle * cycles.0;
+        let span = self.meter.cycle * cycles.0;
         self.tester_free = start + span;
         self.meter.statistics.chip_busy += span;
         self.meter.record(Track::Chip(0), on_chip, start, self.tester_free);

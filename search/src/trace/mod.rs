@@ -1,5 +1,6 @@
 //! A record of one search in simulated time.
 
+mod idle;
 mod nodes;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -9,7 +10,8 @@ use chipsim::{
     Board, Chip, Cycles, Ending, Job, Ledger, LinkError, MAX_PLY, Model, Reply, Request, Settings, Signals,
     State,
 };
-pub use nodes::{Branch, Extension, Settled, TracedNode, TracedRequest};
+pub use idle::{Idle, Wait};
+pub use nodes::{Branch, Cancel, Extension, Kept, Settled, TracedNode, TracedRequest};
 
 use crate::SimTime;
 
@@ -64,8 +66,12 @@ pub struct Trace {
     /// The host's nodes, in the order in which they began. Beyond those of the jobs and requests, each search
     /// of the root keeps its principal nodes and the first thousand nodes of each ply.
     pub nodes: Vec<TracedNode>,
+    /// The chips' idle stretches after the loading, in order of time for each chip.
+    pub idle: Vec<Idle>,
     /// Whether the search went on after the bound was reached.
     pub is_cut_short: bool,
+    /// For each chip, the index of its last idle stretch.
+    last_idle: Vec<usize>,
     max_spans: usize,
     settings: Settings,
     evaluation: Evaluation,
@@ -81,6 +87,8 @@ impl Trace {
             jobs: Vec::new(),
             requests: Vec::new(),
             nodes: Vec::new(),
+            idle: Vec::new(),
+            last_idle: Vec::new(),
             is_cut_short: false,
             max_spans,
             settings,

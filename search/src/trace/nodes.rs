@@ -28,6 +28,8 @@ pub struct TracedNode {
     pub extension: Option<Extension>,
     /// The plies by which a late move has been reduced.
     pub reduction: i32,
+    /// Why the host searched it, if it lay within the chip's plies.
+    pub kept: Option<Kept>,
     /// What ended the node.
     pub settled: Settled,
     /// The score for the side to move, unless the node was cancelled or stopped.
@@ -64,6 +66,40 @@ pub enum Extension {
     Recapture,
 }
 
+/// Why the host searches a node that lies within the chip's plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kept {
+    /// Its window is open, and the machine has `chip.null_window_only`.
+    OpenWindow,
+    /// It is an ending that `search.endings` judges.
+    Ending,
+    /// Castling may give check, and the machine has `search.castling_checks`.
+    CastlingCheck,
+    /// A side may soon castle, and the host keeps such nodes.
+    Castling,
+    /// A repetition is near, and the host keeps such nodes.
+    Repetition,
+    /// Its job has spent `chip.job_budget`.
+    OverBudget,
+    /// Its job claims a mate, which the host must prove.
+    MateClaim,
+    /// With `host.shares_jobs`, a processor has taken it in a chip's place.
+    Shared,
+    /// With `host.shares_jobs`, a processor has cancelled its job to search it itself.
+    TakenBack,
+}
+
+/// Why a line of a parallel search is called off. An index is that of a node, if the trace has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cancel {
+    /// This node above it has cut off.
+    Cutoff(Option<usize>),
+    /// It was speculative, and the first move of this node has been searched.
+    SpeculationEnded(Option<usize>),
+    /// The search has reached its limit.
+    SearchEnded,
+}
+
 /// What gave a node its score, or ended it without one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Settled {
@@ -88,8 +124,8 @@ pub enum Settled {
     InsufficientMaterial,
     /// A nearer mate, an endgame table or the limit on a line's length.
     Known,
-    /// A cutoff above made it needless.
-    Cancelled,
+    /// It was called off.
+    Cancelled(Cancel),
     /// The search reached its limit.
     Stopped,
 }
