@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 use games::{annotate, play_game, play_match, solve, speak_uci};
 use runs::{agree, analyse, bench, perft, reproduce, scaling};
-use studies::{audit, merge, rtl, sweep, synth, trace};
+use studies::{audit, calibrate, merge, rtl, sweep, synth, trace};
 use training::{book, chances, extract, selfplay, tune};
 
 use plywire_io::output::{self, Output, Owner};
@@ -40,6 +40,7 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Machines(machines::Args),
+    Calibrate(calibrate::Args),
     Reproduce(reproduce::Args),
     Scaling(scaling::Args),
     Agree(agree::Args),
@@ -77,6 +78,7 @@ impl CommandLine {
             Command::Analyse(args) => analyse::run(args, output),
             Command::Perft(args) => perft::run(args, output),
             Command::Machines(args) => machines::run(args, output),
+            Command::Calibrate(args) => calibrate::run(args, output),
             Command::Reproduce(args) => reproduce::run(args, output),
             Command::Scaling(args) => scaling::run(args, output),
             Command::Agree(args) => agree::run(args, output),

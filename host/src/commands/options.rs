@@ -77,8 +77,13 @@ pub struct MachineChoice {
 }
 
 impl MachineChoice {
+    /// With the remarks on its keys, and no warning of those that cannot act.
+    pub fn describe(&self) -> Result<machine::Description> {
+        machine::describe(&self.machine, &self.settings)
+    }
+
     pub fn load(&self) -> Result<Machine> {
-        let description = machine::describe(&self.machine, &self.settings)?;
+        let description = self.describe()?;
         description.warn(Trial::ANY, [description.machine.clone()]);
         Ok(description.machine)
     }

@@ -15,7 +15,7 @@ use plywire_io::machine::{self, IdleKeys};
 use plywire_io::output::Output;
 use plywire_io::shard::Shard;
 use study::run;
-use study::sweep::{Games, Grid, Quality, Request, Silicon, Stopping, Sweep, Varied};
+use study::sweep::{Games, Grid, HostAlone, Quality, Request, Silicon, Stopping, Sweep, Varied};
 use study::synthesis::Device;
 use study::{Resources, report};
 
@@ -45,6 +45,9 @@ pub struct Args {
     /// Change one key of the base machine; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// Change one key of the host alone, with which the points are compared; may be repeated
+    #[arg(long = "host-set", value_name = "KEY=VALUE")]
+    host_settings: Vec<String>,
     #[command(flatten)]
     bench: BenchOptions,
     /// Also play each point against the base machine, on the simulated clock
@@ -133,7 +136,10 @@ impl Args {
     fn request(&self) -> Result<Request> {
         let standard = || STANDARD.into_iter().map(str::parse).collect::<Result<_>>();
         let grid = Grid::try_from(if self.vary.is_empty() { standard()? } else { self.vary.clone() })?;
-        let base = machine::describe(&self.machine, &self.settings)?;
+        let mut base = machine::describe(&self.machine, &[])?;
+        let named = base.machine.clone();
+        base.change(&self.settings)?;
+        let host_alone = HostAlone::new(self.host_settings.clone(), &named, &base.machine, &grid)?;
         let depth = self.bench.depth.unwrap_or(run::bench_depth(&base.machine));
         let positions =
             self.bench.positions.as_ref().map(|path| positions::read(path, Plies::Last)).transpose()?;
@@ -153,13 +159,27 @@ impl Args {
         let budget = self.budget.or(is_standard.then_some(STANDARD_BUDGET));
         let stopping = Stopping { precision: self.precision, budget };
         let (name, command, seed) = (self.machine.clone(), self.command(&grid, depth, budget), self.seed);
-        Ok(Request { name, command, base, grid, depth, positions, seed, games, quality, silicon, stopping })
+        Ok(Request {
+            name,
+            command,
+            base,
+            grid,
+            depth,
+            positions,
+            seed,
+            games,
+            quality,
+            silicon,
+            host_alone,
+            stopping,
+        })
     }
 
     /// The command that repeats the study.
     fn command(&self, grid: &Grid, depth: Depth, budget: Option<u32>) -> String {
         let mut flags = vec![("machine", self.machine.clone())];
         flags.extend(self.settings.iter().map(|setting| ("set", setting.clone())));
+        flags.extend(self.host_settings.iter().map(|setting| ("host-set", setting.clone())));
         flags.extend(grid.keys().iter().map(|varied| ("vary", varied.to_string())));
         let draws = self.bench.positions.is_none() || self.games.is_some();
         let optional = [

@@ -1,8 +1,10 @@
 //! Sweeps, audits, traces, synthesis and the published figures.
 
 mod audit;
+mod calibrate;
 mod reproduce;
 mod silicon;
 mod sweep;
 mod sweep_answers;
+mod sweep_host_alone;
 mod trace;

@@ -11,6 +11,8 @@ use crate::weights;
 
 /// The most files in one chain of bases.
 const MAX_CHAIN: usize = 16;
+/// How the remark on a measured figure begins. It is a fact of the hardware, and no choice that is meant to act.
+pub const MEASURED: &str = "measured";
 
 /// A machine, and where its figures come from.
 #[derive(Debug, Default)]
@@ -89,9 +91,10 @@ impl Description {
     }
 }
 
-/// The keys of a file in which two machines differ.
+/// The keys that a file chooses, and in which two machines differ.
 fn changes(file: &MachineFile, from: &Machine, to: &Machine) -> Vec<String> {
-    let keys = file.entries.iter().flat_map(|entry| Machine::key(&entry.key));
+    let chosen = file.entries.iter().filter(|entry| !entry.remark.starts_with(MEASURED));
+    let keys = chosen.flat_map(|entry| Machine::key(&entry.key));
     keys.filter(|key| key.get(from) != key.get(to)).map(|key| key.name.clone()).collect()
 }
 

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-pub use chain::Description;
+pub use chain::{Description, MEASURED};
 use chipsim::rtl::Design;
 use chipsim::{Depth, Simulator};
 pub use identity::{choices, fingerprint, from_json};
@@ -34,13 +34,21 @@ pub fn load(name_or_file: &str, settings: &[String]) -> Result<Machine> {
 /// As [`load`], with what the files remark on each key. The caller warns, once it knows what it will vary.
 pub fn describe(name_or_file: &str, settings: &[String]) -> Result<Description> {
     let mut description = Description::find(name_or_file, Path::new(""), &mut Vec::new())?;
-    for key in apply(&mut description.machine, settings)? {
-        description.remarks.remove(key);
-        description.users_keys.insert(key.to_owned());
-        description.changed_keys.insert(key.to_owned());
-    }
+    description.change(settings)?;
     description.name = name_or_file.to_owned();
     Ok(description)
+}
+
+impl Description {
+    /// Applies the user's settings.
+    pub fn change(&mut self, settings: &[String]) -> Result<()> {
+        for key in apply(&mut self.machine, settings)? {
+            self.remarks.remove(key);
+            self.users_keys.insert(key.to_owned());
+            self.changed_keys.insert(key.to_owned());
+        }
+        Ok(())
+    }
 }
 
 /// The machine that `text` describes, which has been read from `path`.

@@ -26,6 +26,8 @@ impl<'a> Fields<'a> {
         let conclusions = json!({
             "answer": findings.answer(),
             "warnings": findings.warnings(),
+            "host_alone": findings.host_fields(),
+            "overridden_keys": findings.overridden_keys(),
             "best": findings.best,
             "tied": results.standings.tied,
             "cheapest": findings.cheapest[0],
@@ -85,12 +87,13 @@ pub fn comparisons(findings: &Findings, point: usize) -> Vec<(String, Value)> {
         ("time_ratio", summary.time_ratio),
         ("predicted_elo", summary.prediction.map_or(unknown, |found| found.elo)),
         ("elo_behind_best", behind),
+        ("speed_up", summary.speed_up()),
     ];
     let intervals = intervals.into_iter().flat_map(|(name, interval)| with_ends(name, interval));
     figures.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(intervals).collect()
 }
 
-fn with_ends(name: &str, Interval { value, low, high }: Interval) -> [(String, Value); 3] {
+pub fn with_ends(name: &str, Interval { value, low, high }: Interval) -> [(String, Value); 3] {
     let [low, high] = if high.is_finite() { [low, high] } else { [f64::NAN; 2] };
     [("", value), ("_low", low), ("_high", high)].map(|(end, value)| (format!("{name}{end}"), json!(value)))
 }

@@ -2,6 +2,7 @@
 
 mod figures;
 mod findings;
+mod host_alone;
 mod json;
 mod page;
 mod ranking;
@@ -53,7 +54,7 @@ impl ReportFiles {
     }
 }
 
-/// Prints the results, or as text the best points, the answer, and where the report is.
+/// Prints the results, or as text the verdict on the host alone, the best points, the answer, and where the report is.
 pub fn print(results: &Results, output: Output) -> Result<()> {
     let findings = Findings::new(results)?;
     output.print(&Fields::new(&findings), || {
@@ -61,6 +62,12 @@ pub fn print(results: &Results, output: Output) -> Result<()> {
         let report = results.folder.path.join(folder::REPORT);
         let sentences =
             [vec![findings.answer()], findings.remarks(), findings.warnings()].concat().join("\n");
-        format!("{}\n\n{sentences}\n\nThe report is {}", output::table(header, rows, 0), report.display())
+        let top =
+            [findings.host_verdict()].into_iter().chain(findings.overrides()).collect::<Vec<_>>().join("\n");
+        format!(
+            "{top}\n\n{}\n\n{sentences}\n\nThe report is {}",
+            output::table(header, rows, 0),
+            report.display()
+        )
     })
 }

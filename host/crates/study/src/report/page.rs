@@ -22,6 +22,7 @@ pub fn write(findings: &Findings, file: &OutputFile) -> Result<()> {
     let (best, reference) = folder.with_reference(findings.best)?;
     let table = |points: Vec<usize>| sheet(points.len(), findings.table(points.into_iter().take(MOST_ROWS)));
     let chapters = [
+        ("Where a chip starts to pay", findings.gain_figures()?, None),
         ("Strength", findings.strength_figures()?, None),
         ("Silicon", findings.front_figures()?, Some(table(findings.front()))),
         ("Time to depth", findings.time_figures()?, None),
@@ -40,6 +41,8 @@ pub fn write(findings: &Findings, file: &OutputFile) -> Result<()> {
     let tried_on = leader.prediction.map_or(leader.timed_positions, |found| found.positions);
     let contents = json!({
         "name": folder.plan.name,
+        "host_verdict": findings.host_verdict(),
+        "overrides": findings.overrides(),
         "answer": findings.answer(),
         "remarks": findings.remarks(),
         "warnings": findings.warnings(),

@@ -128,7 +128,10 @@ impl Findings<'_> {
     /// Where the figures could mislead.
     pub fn warnings(&self) -> Vec<String> {
         let all = [self.precision_warning(), self.clock_warning(), self.judge_warning()];
-        all.into_iter().chain([self.rate_warning(), self.edge_warning()]).flatten().collect()
+        all.into_iter()
+            .chain([self.rate_warning(), self.edge_warning(), self.evaluation_warning()])
+            .flatten()
+            .collect()
     }
 
     fn precision_warning(&self) -> Option<String> {

@@ -60,7 +60,7 @@ impl Bench {
         let sizes = &run.statistics.job_sizes;
         let job_sizes = sizes[..sizes.iter().rposition(|&jobs| jobs > 0).map_or(0, |last| last + 1)].to_vec();
         let games = self.specification.games.as_ref().filter(|_| matches!(piece, RunId::Point(_)));
-        let games = games.map(|games| self.play(&machine, games)).transpose()?;
+        let games = games.map(|games| self.play(&machine, &self.base, games)).transpose()?;
         Ok(Measured { run: run.record(), job_sizes, games, cost })
     }
 
@@ -80,6 +80,18 @@ impl Bench {
                 faster.into_iter().for_each(|part| hasten(part, &mut machine));
                 let games = self.games(0..EXPERIMENT_POSITIONS)?;
                 self.times(&machine, &games[..games.len().min(EXPERIMENT_POSITIONS)])?
+            }
+            SampleId::Alone { point, evaluation, batch } => {
+                let machine = self.machine(RunId::Point(point))?;
+                let alone = self.specification.host_alone.of(machine.clone(), evaluation)?;
+                match (&self.specification.games, self.specification.quality) {
+                    (Some(games), _) => {
+                        let elo = serde_json::from_value(self.play(&machine, &alone, games)?)?;
+                        Sample { elo: Some(elo), ..Sample::default() }
+                    }
+                    (None, Some(_)) => self.moves(&alone, &batch_of(MOVES_BATCH, batch)?)?,
+                    (None, None) => self.times(&alone, &batch_of(TIMES_BATCH, batch)?)?,
+                }
             }
         };
         Ok(Sample { wall_seconds: start.elapsed().as_secs_f64(), ..sample })
@@ -123,7 +135,7 @@ impl Bench {
         Ok(sample)
     }
 
-    fn play(&self, machine: &Machine, games: &Games) -> Result<Value> {
+    fn play(&self, machine: &Machine, rival: &Machine, games: &Games) -> Result<Value> {
         let control = match games.move_seconds {
             Some(seconds) => {
                 Control { move_time: Some(Duration::from_secs_f64(seconds)), ..Control::default() }
@@ -133,7 +145,7 @@ impl Bench {
             }
         };
         let side = |name, machine: &Machine| Side::machine(name, machine.clone(), control);
-        let quiet = Match::new(side("point", machine), side("base", &self.base), games.count);
+        let quiet = Match::new(side("point", machine), side("base", rival), games.count);
         let start = Instant::now();
         let mut report = serde_json::to_value(games::play(&Match {
             seed: games.seed,

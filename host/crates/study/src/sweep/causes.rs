@@ -20,6 +20,7 @@ pub fn hasten(part: Part, machine: &mut Machine) {
             ("host.generation_us", host.generation_us / 2.0),
             ("host.evaluation_us", host.evaluation_us / 2.0),
             ("host.job_us", host.job_us / 2.0),
+            ("host.split_us", host.split_us / 2.0),
         ],
         Part::Link => vec![
             ("link.latency_us", link.latency_us / 2.0),

@@ -61,7 +61,7 @@ pub fn paired(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
 }
 
 /// A handful of positions says next to nothing of their own scatter, so it is taken to be at most a wide one.
-fn time_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
+pub fn time_gap(ours: &[f64], theirs: &[f64], comparisons: usize) -> Interval {
     let (gap, count) = (paired(ours, theirs, comparisons), ours.len().min(theirs.len()));
     let assumed =
         Interval::around(gap.value, DEVIATIONS * WIDE_DEVIATION / (count as f64).sqrt()).widened(comparisons);

@@ -34,7 +34,8 @@ struct Pace {
 /// A sentence on the time of the runs that are missing, and of all that may follow them.
 pub fn sentence(bench: &Bench, plan: &Plan, missing: &[RunId], workers: usize) -> Result<String> {
     let (specification, pace) = (&bench.specification, pace(bench, missing)?);
-    let points = missing.iter().filter(|piece| matches!(piece, RunId::Point(_))).count() as f64;
+    // The best point's host alone is tried as one more.
+    let points = 1.0 + missing.iter().filter(|piece| matches!(piece, RunId::Point(_))).count() as f64;
     let own = bench.positions.len() as f64;
     let size = |batch: usize| if specification.seed.is_some() { batch as f64 } else { own };
     let experiments = 4.0 * size(EXPERIMENT_POSITIONS).min(EXPERIMENT_POSITIONS as f64);

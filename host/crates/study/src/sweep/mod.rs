@@ -7,6 +7,7 @@ mod evidence;
 pub mod folder;
 mod forecast;
 mod grid;
+mod host_alone;
 mod judge;
 mod plan;
 mod point;
@@ -21,9 +22,11 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use bench::Bench;
 pub use causes::Causes;
+pub(crate) use draw::Draw;
 pub use evidence::Basis;
 use folder::Folder;
 pub use grid::{Grid, Varied};
+pub use host_alone::{Gain, HostAlone};
 pub use plan::{Games, Plan, Quality, RunId, Silicon, Specification, Stopping};
 pub use point::{Measured, Summary};
 pub use request::Request;
@@ -54,7 +57,7 @@ impl Sweep {
     pub fn open(folder: Folder, resources: Resources) -> Result<Sweep> {
         let specification = &folder.plan.specification;
         let bench = Bench::new(specification, resources.simulator)?;
-        let obstacle = match plan::check(&bench.base, &specification.vary) {
+        let obstacle = match plan::check(&bench.base, &specification.vary, &specification.host_alone) {
             _ if specification.version != VERSION => {
                 Some(format!("Plywire {} began the study", specification.version))
             }

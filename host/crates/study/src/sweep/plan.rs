@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::bench::{MOVES_BATCH, TIMES_BATCH};
 use super::evidence::Basis;
 use super::grid::Grid;
+use super::host_alone::HostAlone;
 use super::race::Rules;
 use crate::run::uci_line;
 use crate::synthesis::{self, Cost, Device};
@@ -19,7 +20,8 @@ use plywire_io::formats::{digest, fen, moves};
 use plywire_io::{in_use, machine, weights};
 
 /// Keys, or their beginnings, that mean nothing to a host that uses no chip.
-const HARDWARE: [&str; 5] = ["chip.", "link.", "host.job_us", "search.handoff", "search.keep_from_chip"];
+const HARDWARE: [&str; 6] =
+    ["chip.", "link.", "host.job_us", "host.shares_jobs", "search.handoff", "search.keep_from_chip"];
 
 /// A study as its folder and its shards record it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +63,8 @@ pub struct Specification {
     pub seed: Option<u64>,
     pub quality: Option<Quality>,
     pub silicon: Option<Silicon>,
+    #[serde(default)]
+    pub host_alone: HostAlone,
 }
 
 /// The trial of each point's moves.
@@ -103,7 +107,7 @@ pub struct Games {
 pub enum RunId {
     /// A point of the grid.
     Point(usize),
-    /// A point's machine with `search.handoff = "none"`.
+    /// A point's host alone.
     Reference(usize),
 }
 
@@ -135,7 +139,10 @@ impl Plan {
             seed,
             quality,
             silicon,
+            host_alone,
         } = &self.specification;
+        // Times are compared with the point's own evaluation only.
+        let evaluations = (self.specification.basis() != Basis::Time).then_some(&host_alone.evaluations);
         let settings = [
             ("another machine", json!(machine::choices(machine))),
             ("another grid", json!(vary)),
@@ -145,6 +152,7 @@ impl Plan {
             ("another time for a move, or judge", json!(quality)),
             ("another device", json!(silicon)),
             ("another match", json!(games)),
+            ("another host alone", json!((&host_alone.settings, evaluations))),
         ];
         let is_idle = |flag: &str| {
             flag == "seed 1" || ["precision ", "budget ", "out "].iter().any(|name| flag.starts_with(name))
@@ -152,6 +160,12 @@ impl Plan {
         let request = self.command.split(" --").filter(|flag| !is_idle(flag)).collect::<Vec<_>>().join(" --");
         let settings = settings.map(|(words, part)| (words, part.to_string())).into();
         Stamp { version: version.clone(), settings, request }
+    }
+
+    /// What `--set` changed in the base machine.
+    pub fn settings(&self) -> Vec<String> {
+        let words = shlex::split(&self.command).unwrap_or_default();
+        words.windows(2).filter(|pair| pair[0] == "--set").map(|pair| pair[1].clone()).collect()
     }
 
     /// The base machine as a file that finds its weights from any folder.
@@ -201,8 +215,7 @@ impl Specification {
         let mut changed = base.clone();
         machine::apply(&mut changed, &self.vary.settings(point))?;
         if let RunId::Reference(_) = piece {
-            changed.search.handoff = Handoff::None;
-            return Ok((changed, None));
+            return Ok((self.host_alone.of(changed, None)?, None));
         }
         let Some(Silicon { device, keeps_clock }) = &self.silicon else { return Ok((changed, None)) };
         let cost = synthesis::estimate_all(&changed, device)?;
@@ -228,7 +241,7 @@ impl Specification {
 }
 
 /// Tries every value of the grid, so that none fails later, and gives the checksums of the weights files.
-pub fn check(base: &Machine, grid: &Grid) -> Result<BTreeMap<String, String>> {
+pub fn check(base: &Machine, grid: &Grid, host: &HostAlone) -> Result<BTreeMap<String, String>> {
     let mut evaluations = vec![base.evaluation.clone()];
     for varied in grid.keys() {
         let mut changed = base.clone();
@@ -237,6 +250,12 @@ pub fn check(base: &Machine, grid: &Grid) -> Result<BTreeMap<String, String>> {
             if changed.evaluation.weights != base.evaluation.weights {
                 evaluations.push(changed.evaluation.clone());
             }
+        }
+    }
+    for choice in host.choices() {
+        let keys = host.of(base.clone(), choice)?.evaluation;
+        if evaluations.iter().all(|known| known.weights != keys.weights) {
+            evaluations.push(keys);
         }
     }
     evaluations.iter().try_for_each(|keys| weights::load(keys).map(drop))?;

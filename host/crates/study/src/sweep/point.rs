@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::judge;
 use super::sample::log_time;
+use super::{evidence, judge};
 use crate::run::{RunRecord, SearchResult, Utilisation, Waiting};
 use crate::synthesis::Cost;
 use plywire_io::formats::digest;
@@ -106,6 +106,11 @@ impl Summary {
             log_times_alone: log_times(reference),
             ..Summary::default()
         }
+    }
+
+    /// How many times as fast as its host alone it is, over the run's positions.
+    pub fn speed_up(&self) -> Interval {
+        evidence::time_gap(&self.log_times_alone, &self.log_times, 1).map(f64::exp)
     }
 
     pub fn fits(&self) -> bool {

@@ -10,7 +10,7 @@ use super::bench::TIMES_BATCH;
 use super::draw::Draw;
 use super::folder::RESULTS_JSON;
 use super::plan::{self, Specification, StudyPosition};
-use super::{Games, Grid, Plan, Quality, RunId, Silicon, Stopping};
+use super::{Games, Grid, HostAlone, Plan, Quality, RunId, Silicon, Stopping};
 use plywire_io::formats::positions::Named;
 use plywire_io::machine::{self, Description};
 use plywire_io::{VERSION, output};
@@ -27,6 +27,7 @@ pub struct Request {
     pub games: Option<Games>,
     pub quality: Option<Quality>,
     pub silicon: Option<Silicon>,
+    pub host_alone: HostAlone,
     pub stopping: Stopping,
 }
 
@@ -58,21 +59,21 @@ impl Request {
 
     /// Refuses a grid that has a bad key or value, or nothing that fits the device.
     pub fn plan(self) -> Result<Plan> {
-        let Request { name, command, base, grid, depth, positions, seed, games, quality, silicon, stopping } =
-            self;
+        let Request { name, command, base, grid, positions, seed, host_alone, stopping, .. } = self;
         let drawn_by = positions.is_none().then_some(seed);
         let positions = positions.map_or_else(|| Draw::new(seed)?.positions(0..TIMES_BATCH), Ok)?;
         let specification = Specification {
             version: VERSION.to_owned(),
             machine: machine::to_json(&base.machine),
-            weights: plan::check(&base.machine, &grid)?,
+            weights: plan::check(&base.machine, &grid, &host_alone)?,
             vary: grid,
-            depth: depth.0,
+            depth: self.depth.0,
             positions: positions.into_iter().map(|named| StudyPosition::new(named.id, &named.game)).collect(),
-            games,
+            games: self.games,
             seed: drawn_by,
-            quality,
-            silicon,
+            quality: self.quality,
+            silicon: self.silicon,
+            host_alone,
         };
         check_silicon(&specification, &base)?;
         Ok(Plan { name, command, machine_file: machine::to_toml(&base), stopping, specification })

@@ -7,6 +7,7 @@ use super::Sweep;
 use super::causes::Causes;
 use super::evidence::{self, Basis, Evidence};
 use super::folder::Folder;
+use super::host_alone::Gain;
 use super::plan::RunId;
 use super::point::{Prediction, Summary};
 use super::race::{self, Field, Standings};
@@ -20,6 +21,7 @@ pub struct Results {
     pub points: Vec<Summary>,
     pub evidence: Evidence,
     pub standings: Standings,
+    pub gain: Gain,
     /// Absent where this program cannot repeat the study's searches.
     pub causes: Option<Causes>,
 }
@@ -36,7 +38,17 @@ impl Sweep {
         self.compare_times(&mut points, &evidence, &standings);
         self.predict(&mut points, &evidence)?;
         let causes = self.experiment(standings.best)?;
-        Ok(Results { folder: self.folder, points, evidence, standings, causes })
+        let gain = self.gain(&points, &standings)?;
+        if gain.basis == Basis::Time {
+            // More positions stand behind this than behind the runs.
+            let specification = &self.folder.plan.specification;
+            let seconds = points[standings.best].typical_seconds.value * gain.amount.value;
+            let host = specification.reference(standings.best);
+            for point in everyone.into_iter().filter(|&point| specification.reference(point) == host) {
+                points[point].typical_seconds_alone = seconds;
+            }
+        }
+        Ok(Results { folder: self.folder, points, evidence, standings, gain, causes })
     }
 
     /// Races some of the points. There are no standings if none of them fits.
@@ -50,11 +62,8 @@ impl Sweep {
         let mut batches = vec![0; points.len()];
         let mut extend = |evidence: &mut Evidence, entrants: &[usize], wanted: usize| {
             let ids = |point: usize, had: usize| {
-                (had..wanted).filter_map(move |batch| match plan.specification.basis() {
-                    Basis::Time => (batch > 0).then_some(SampleId::Times { point, batch }),
-                    Basis::PredictedElo => Some(SampleId::Moves { point: Some(point), batch }),
-                    Basis::Elo => None,
-                })
+                (had..wanted)
+                    .filter_map(move |batch| SampleId::raced(plan.specification.basis(), point, batch))
             };
             self.make_samples(entrants.iter().flat_map(|&point| ids(point, batches[point])))?;
             for &point in entrants {
@@ -138,7 +147,7 @@ impl Sweep {
         Causes::new(gains, &self.folder.measured(RunId::Point(point))?.run).map(Some)
     }
 
-    fn values(&self, ids: impl IntoIterator<Item = SampleId>) -> Result<Vec<f64>> {
+    pub(super) fn values(&self, ids: impl IntoIterator<Item = SampleId>) -> Result<Vec<f64>> {
         let samples: Vec<_> = ids.into_iter().map(|id| self.folder.sample(id)).collect::<Result<_>>()?;
         Ok(samples.iter().flat_map(Sample::values).collect())
     }

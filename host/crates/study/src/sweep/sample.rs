@@ -3,7 +3,9 @@
 use search::Part;
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Basis;
 use super::judge::{self, Verdict};
+use plywire_io::interval::Elo;
 
 /// Batches of positions are numbered from 0.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -16,9 +18,21 @@ pub enum SampleId {
     /// A point's times to depth with one part twice as fast, or none. No shard holds one.
     #[serde(skip)]
     Experiment { point: usize, faster: Option<Part> },
+    /// The times or moves of a point's host alone, or its match with the point. No shard holds one.
+    #[serde(skip)]
+    Alone { point: usize, evaluation: Option<usize>, batch: usize },
 }
 
 impl SampleId {
+    /// What a point needs for a batch of the race, beyond its run.
+    pub fn raced(basis: Basis, point: usize, batch: usize) -> Option<SampleId> {
+        match basis {
+            Basis::Time => (batch > 0).then_some(SampleId::Times { point, batch }),
+            Basis::PredictedElo => Some(SampleId::Moves { point: Some(point), batch }),
+            Basis::Elo => None,
+        }
+    }
+
     pub fn file_stem(self) -> String {
         match self {
             SampleId::Times { point, batch } => format!("times-{point}-{batch}"),
@@ -26,6 +40,9 @@ impl SampleId {
             SampleId::Moves { point: None, batch } => format!("moves-base-{batch}"),
             SampleId::Experiment { point, faster } => {
                 format!("experiment-{point}-{}", faster.map_or("unchanged", Part::name))
+            }
+            SampleId::Alone { point, evaluation, batch } => {
+                format!("alone-{point}-{}-{batch}", evaluation.map_or(0, |other| other + 1))
             }
         }
     }
@@ -37,6 +54,9 @@ pub struct Sample {
     /// Simulated, and without the loading of tables.
     pub search_seconds: Vec<f64>,
     pub verdicts: Vec<Verdict>,
+    /// The result of a match, which leaves both lists empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<Elo>,
     pub wall_seconds: f64,
     /// The part of that which the judge took.
     pub wall_judge_seconds: f64,
