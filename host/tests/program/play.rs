@@ -123,7 +123,7 @@ fn no_saved_game_is_overwritten() {
     folder.write("game", &edited);
     play(&folder, "--pgn game", "resign");
     let two = folder.read("game");
-    play(&folder, &format!("{QUICK} --pgn game"), "e4");
+    assert!(play(&folder, &format!("{QUICK} --pgn game"), "e4").0.contains("a new one follows"));
     assert!(two.starts_with(&edited) && folder.read("game").starts_with(&two));
     assert_eq!(folder.json("inspect game")["games"].as_array().unwrap().len(), 3);
 }

@@ -93,6 +93,8 @@ fn begin(file: &mut SaveFile, wishes: Wishes, console: &mut Console) -> Result<S
             console.say(format_args!("The game in {name} goes on{copy}."))?;
             return Ok(sheet);
         }
+    } else if !file.is_empty() {
+        console.say(format_args!("The last game in {name} is over, so a new one follows it."))?;
     }
     Ok(ScoreSheet::new(wishes.settle(console.is_interactive()), wishes.start, wishes.name))
 }

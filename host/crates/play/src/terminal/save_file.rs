@@ -36,6 +36,10 @@ impl SaveFile {
         self.file.path().display().to_string()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.known.trim().is_empty()
+    }
+
     pub fn is_stdout(&self) -> bool {
         self.file.is_stdout()
     }
@@ -47,7 +51,7 @@ impl SaveFile {
 
     /// The file's last game, if that is unfinished. Saving then replaces it, unless it has been edited.
     pub fn take_unfinished(&mut self) -> Result<Option<ScoreSheet>> {
-        if self.known.trim().is_empty() {
+        if self.is_empty() {
             return Ok(None);
         }
         self.last_game().with_context(|| format!("cannot use {}", self.name()))
@@ -76,7 +80,7 @@ impl SaveFile {
 
     /// Writes the game, and says whether it did. One without a move goes only into a file that was named for it.
     pub fn save(&mut self, sheet: &ScoreSheet) -> Result<bool> {
-        let is_expected = self.is_named && self.known.is_empty() || !self.keeps_original();
+        let is_expected = self.is_named && self.is_empty() || !self.keeps_original();
         if sheet.game().moves().is_empty() && !is_expected {
             return Ok(false);
         }
