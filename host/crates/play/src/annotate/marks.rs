@@ -5,8 +5,10 @@
 use chipsim::Score;
 use shakmaty::Color;
 
+/// The curve is made for Stockfish's scores. Beyond so many centipawns `modern`'s grow twice as fast (fitted).
+const KNEE: f64 = 300.0;
 /// A mate, and any larger score, counts as so many centipawns.
-const CEILING: i32 = 1_000;
+const CEILING: f64 = 1_000.0;
 const SLOPE_PER_CENTIPAWN: f64 = 0.003_682_08;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,9 @@ impl Mark {
 
 /// The winning chances of the side whose score it is, in percent.
 pub fn chances(score: Score) -> f64 {
-    100.0 / (1.0 + (-SLOPE_PER_CENTIPAWN * f64::from(score.0.clamp(-CEILING, CEILING))).exp())
+    let score = f64::from(score.0);
+    let centipawns = score.midpoint(score.clamp(-KNEE, KNEE)).clamp(-CEILING, CEILING);
+    100.0 / (1.0 + (-SLOPE_PER_CENTIPAWN * centipawns).exp())
 }
 
 /// From 0 to 100, for a player whose moves lost so much each. The harmonic mean lets a single blunder count.
@@ -71,7 +75,8 @@ mod tests {
         assert_eq!(mark(Score(0), Score(-120)), Some(Mark::Mistake));
         assert_eq!(mark(Score(0), Score(-200)), Some(Mark::Blunder));
         assert_eq!(mark(Score(900), Score(700)), None);
-        assert_eq!(mark(Score::mate_at(3), Score(900)), None);
+        assert_eq!(mark(Score::mate_at(3), Score(1200)), None);
+        assert_eq!(mark(Score(700), Score(300)), Some(Mark::Mistake));
     }
 
     #[test]
