@@ -8,6 +8,7 @@ mod fuzz_seeds;
 mod inspect;
 mod keys;
 mod machines;
+mod manual;
 mod match_engines;
 mod matches;
 mod outputs;
