@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use crate::common::{Folder, MIDDLEGAME, assert_refused, json, repeatable};
+use search::chipsim::Depth;
+use search::{Cancel, Game, Limits, PRESETS, Searcher, Settled, SimTime};
 use serde_json::Value;
 
 fn command<'a>(name: &'a str, machine: &'a str, more: &[&'a str]) -> Vec<&'a str> {
@@ -127,4 +129,56 @@ fn the_page_is_the_same_with_either_model_and_carries_the_job_that_is_named() {
         &command("trace", "chiptest", &["--html", &html, "--job", "99999999"]),
         &["no job 99999999"],
     );
+}
+
+/// A column of one of the page's tables, with its texts filled in.
+fn column(table: &Value, name: &str) -> Vec<Value> {
+    let text = |cell: &Value| table[name].get("texts")?.get(cell.as_u64()? as usize).cloned();
+    let cells = table[name]["cells"].as_array().unwrap();
+    cells.iter().map(|cell| text(cell).unwrap_or_else(|| cell.clone())).collect()
+}
+
+/// That the page words these causes rightly is tested in a browser.
+#[test]
+fn the_page_of_every_preset_carries_the_simulators_own_causes() {
+    let (folder, mut cancels) = (Folder::new(), 0);
+    for preset in PRESETS.iter().map(|preset| preset.name) {
+        let depth = if preset == "tester-1986" { 2 } else { 5 };
+        folder.run(format!("trace --machine {preset} --depth {depth} --max-cycles 50 --html page.html"));
+        let page = folder.read("page.html");
+        let record = page.split_once(r#"id="record">"#).unwrap().1.split_once("</script>").unwrap().0;
+        let record: Value = serde_json::from_str(record).unwrap();
+        let mut searcher = Searcher::preset(preset).unwrap();
+        let (_, trace) = searcher.trace(&Game::default(), &Limits::depth(Depth(depth)), 200_000).unwrap();
+
+        let [kept, cancel, canceller] =
+            ["kept", "cancel", "canceller"].map(|name| column(&record["nodes"], name));
+        assert!(kept.len() == trace.nodes.len() || trace.jobs.is_empty(), "{preset}");
+        for (place, node) in trace.nodes.iter().enumerate().filter(|_| !trace.jobs.is_empty()) {
+            let (cause, other) = match node.settled {
+                Settled::Cancelled(Cancel::Cutoff(other)) => ("Cutoff", other),
+                Settled::Cancelled(Cancel::SpeculationEnded(other)) => ("SpeculationEnded", other),
+                Settled::Cancelled(Cancel::SearchEnded) => ("SearchEnded", None),
+                _ => ("", None),
+            };
+            cancels += usize::from(other.is_some());
+            assert_eq!((&cancel[place], &canceller[place]), (&cause.into(), &other.into()), "{preset}");
+            assert_eq!(
+                kept[place],
+                node.kept.map(|kept| format!("{kept:?}")).unwrap_or_default(),
+                "{preset}"
+            );
+        }
+
+        let nanoseconds = |time: SimTime| (time.seconds() * 1e9).round() as u64;
+        let lanes = record["lanes"].as_array().unwrap().iter().filter(|lane| lane["part"] == "chip");
+        for (chip, lane) in lanes.enumerate() {
+            let shown = column(&lane["waits"], "cause").into_iter().zip(column(&lane["waits"], "duration"));
+            let recorded = trace.idle.iter().filter(|idle| idle.chip == chip).map(|idle| {
+                (format!("{:?}", idle.cause).into(), (nanoseconds(idle.end) - nanoseconds(idle.start)).into())
+            });
+            assert!(shown.eq(recorded), "{preset}, chip {chip}");
+        }
+    }
+    assert!(cancels > 0);
 }

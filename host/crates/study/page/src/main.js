@@ -1,23 +1,32 @@
 // Joins the three views: tabs, keys and the theme.
 
-import { CHIP_KEYS, drawChip, pause, setUpChip } from "./chip.js";
-import { drawContents } from "./contents.js";
+import { drawChip, pause, setUpChip } from "./chip/chip.js";
+import { drawContents } from "./common/contents.js";
+import { byId, fill, html, onPress } from "./common/dom.js";
+import { about } from "./common/record.js";
+import { change, follow, TABS, view } from "./common/view.js";
+import { boundWords, counted, sides, timeText } from "./common/words.js";
 import { drawDetails } from "./details.js";
-import { byId, fill, html, onPress } from "./dom.js";
-import { about } from "./record.js";
-import { drawSplit, SPLIT_KEYS, setUpSplit } from "./split.js";
-import { drawTimeline, setUpTimeline, TIMELINE_KEYS } from "./timeline.js";
-import { change, follow, TABS, view } from "./view.js";
-import { counted, scoreText, sides, timeText } from "./words.js";
+import { drawSplit, setUpSplit } from "./split/split.js";
+import { drawTimeline, setUpTimeline } from "./timeline/timeline.js";
 
-/** A key is told -1 if Shift is held. @type {Record<string, {draw: () => void, keys: Record<string, (direction: number) => void>}>} */
+/** @import { Keys } from "./common/finders.js" */
+
+/** @type {Record<string, {draw: () => void, keys: Keys}>} */
 const VIEWS = {
-  split: { draw: drawSplit, keys: SPLIT_KEYS },
-  timeline: { draw: drawTimeline, keys: TIMELINE_KEYS },
-  chip: { draw: drawChip, keys: CHIP_KEYS },
+  split: { draw: drawSplit, keys: setUpSplit() },
+  timeline: { draw: drawTimeline, keys: setUpTimeline() },
+  chip: { draw: drawChip, keys: setUpChip() },
 };
+/** The keys that a control keeps for itself while it has the focus. */
+const OWN_KEYS = { select: ["arrowup", "arrowdown", "enter"], "button, summary": [" ", "enter"] };
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (view.theme ? view.theme === "dark" : darkness.matches);
 
 function drawPage() {
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+  byId("theme").textContent = isDark() ? "Light" : "Dark";
   for (const tab of TABS) {
     byId(tab).hidden = tab !== view.tab;
     byId(`tab-${tab}`).setAttribute("aria-current", String(tab === view.tab));
@@ -31,14 +40,14 @@ function drawPage() {
 }
 
 function drawHeader() {
-  const { machine, line, score, depth, positions, hostPositions, elapsed, fen } = about;
+  const { machine, line, score, bound, depth, positions, hostPositions, elapsed, fen } = about;
   document.title = `Plywire: ${machine}`;
   byId("machine").textContent = machine;
   const share =
     positions > hostPositions
       ? `, ${(100 - (100 * hostPositions) / positions).toFixed(1)}% of them on chips,`
       : "";
-  const effort = ` (${scoreText(score)}) at depth ${depth}, after ${counted(positions, "position")}${share} in ${timeText(elapsed)} of simulated time.`;
+  const effort = ` (${boundWords(score, bound)}) at depth ${depth}, after ${counted(positions, "position")}${share} in ${timeText(elapsed)} of simulated time.`;
   const [mover] = sides(fen);
   fill(
     byId("summary"),
@@ -46,17 +55,12 @@ function drawHeader() {
   );
 }
 
-/** @param {boolean} isDark */
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  byId("theme").textContent = isDark ? "Light" : "Dark";
-}
-
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const [key, target] = [event.key.toLowerCase(), /** @type {Element} */ (event.target)];
-  const isTheControls =
-    target.matches("select") || (target.matches("button") && [" ", "enter"].includes(key));
+  const isTheControls = Object.entries(OWN_KEYS).some(
+    ([kind, keys]) => target.matches(kind) && keys.includes(key),
+  );
   if (event.ctrlKey || event.metaKey || event.altKey || isTheControls) return;
   const tab = TABS[Number(key) - 1];
   const action = tab ? () => change({ tab }) : VIEWS[view.tab].keys[key];
@@ -65,22 +69,17 @@ function onKey(event) {
   action(event.shiftKey ? -1 : 1);
 }
 
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-setTheme(darkness.matches);
-darkness.addEventListener("change", () => {
-  setTheme(darkness.matches);
-  drawPage();
-});
-onPress("theme", () => {
-  setTheme(document.documentElement.dataset.theme !== "dark");
-  drawPage();
-});
+/** A button that a pointer has pressed gives up the focus, or it would keep Space and Enter. @param {MouseEvent} event */
+function onClick({ detail, target }) {
+  if (detail > 0) /** @type {Element} */ (target).closest("button")?.blur();
+}
+
+darkness.addEventListener("change", drawPage);
+onPress("theme", () => change({ theme: isDark() ? "light" : "dark" }));
 for (const tab of TABS) onPress(`tab-${tab}`, () => change({ tab }));
 addEventListener("keydown", onKey);
+addEventListener("click", onClick);
 addEventListener("resize", drawPage);
 drawHeader();
 drawContents();
-setUpSplit();
-setUpTimeline();
-setUpChip();
 follow(drawPage);

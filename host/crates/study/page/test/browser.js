@@ -73,6 +73,17 @@ export async function textOf(page, id) {
   return (await page.locator(`#${id}`).textContent()) ?? "";
 }
 
+/** @param {Page} page @param {string} keys */
+export async function press(page, keys) {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}
+
+/** Clicks the button in sight whose name begins with some words. @param {Page} page @param {string} name */
+export async function click(page, name) {
+  const words = name.replace(/[^\w\s]/g, "\\$&");
+  await page.getByRole("button", { name: new RegExp(`^(\\d )?${words}`) }).click({ timeout: 10000 });
+}
+
 /**
  * What the chip's view shows at one clock.
  * @typedef {object} Sight

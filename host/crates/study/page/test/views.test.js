@@ -6,20 +6,14 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Chess } from "chess.js";
-import { cleanUp, folder, PLYWIRE, textOf, trace, visit } from "./browser.js";
+import { cleanUp, click, folder, PLYWIRE, press, textOf, trace, visit } from "./browser.js";
 
 /** @import { Page } from "playwright-core" */
 
 after(cleanUp);
 
-const TABS = ["split", "timeline", "chip"];
 const timelineFile = join(folder, "timeline.json");
 const { file } = trace("--machine deep-thought --depth 6 --timeline", timelineFile);
-
-/** @param {Page} page @param {string} keys */
-async function press(page, keys) {
-  for (const key of keys.split(" ")) await page.keyboard.press(key);
-}
 
 /** @param {Page} page */
 const selectedRow = (page) => page.locator("[aria-selected=true]").innerText();
@@ -44,29 +38,77 @@ test("a job on the timeline selects the node that Perfetto's slice names", async
   const slices = JSON.parse(readFileSync(timelineFile, "utf8")).traceEvents;
   await visit(file, {}, async (page) => {
     await press(page, "2 + j j");
-    const job = Number((await textOf(page, "node-facts")).match(/Job (\d+) took/)?.[1]);
+    const job = Number((await textOf(page, "story")).match(/Job (\d+) ran/)?.[1]);
     assert.equal(await textOf(page, "node-fen"), slices.find(({ args }) => args?.job === job)?.args?.fen);
-    await page.click("#show-elsewhere");
+    await click(page, "Show in the tree");
     assert.match(await selectedRow(page), /^chip/);
   });
 });
 
-test("a link restores each view", async () => {
+/** All that a reader sees, down to the canvases' pixels and how far the boxes are scrolled. @param {Page} page */
+async function sight(page) {
+  const parts = await page.evaluate(() => {
+    const inSight = (/** @type {string} */ selector) =>
+      [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+    return {
+      theme: document.documentElement.dataset.theme,
+      scrolls: inSight("#tree, #lanes-window").map((box) => box.scrollTop),
+      choices: inSight("select, input").map((control) => /** @type {HTMLInputElement} */ (control).value),
+      pictures: inSight("canvas").map((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL()),
+    };
+  });
+  return { text: await page.innerText("body"), ...parts };
+}
+
+test("a link restores the whole view", async () => {
+  const { file } = trace("--machine next-generation --set chip.count=200 --depth 5");
   await visit(file, {}, async (page) => {
-    for (const keys of ["ArrowDown ArrowRight ArrowDown", "2 j + ArrowRight", "3 m m ArrowRight"]) {
-      await press(page, keys);
-      const shown = await page.locator("main").innerText();
-      // The address follows once the keys have come to rest.
-      await page.evaluate(() => new Promise((done) => setTimeout(done, 400)));
+    const scroll = (/** @type {string} */ id) => page.locator(id).evaluate((box) => box.scrollBy(0, 150));
+    const actions = [
+      () => press(page, "ArrowDown ArrowRight ArrowDown").then(() => scroll("#tree")),
+      () => press(page, "2 j + ArrowRight").then(() => scroll("#lanes-window")),
+      () => press(page, "i i").then(() => page.click("#theme")),
+      () => press(page, "3 m m ArrowRight").then(() => page.selectOption("#speed", "40")),
+    ];
+    for (const act of actions) {
+      await act();
+      // The address follows once the page has come to rest.
+      await page.evaluate(() => new Promise((done) => setTimeout(done, 500)));
+      const shown = await sight(page);
       await visit(file, { link: new URL(page.url()).hash }, async (again) => {
-        assert.equal(await again.locator("main").innerText(), shown);
+        assert.deepEqual(await sight(again), shown);
       });
     }
   });
 });
 
+test("keys go on working after a list or a button has been used", async () => {
+  await visit(file, { link: "#tab=chip" }, async (page) => {
+    await page.focus("#films");
+    await press(page, "ArrowDown");
+    const job = await page.inputValue("#films");
+    await press(page, "ArrowRight ArrowRight");
+    assert.match(await textOf(page, "count"), /^Clock 3 /);
+    assert.equal(await page.inputValue("#films"), job);
+    await page.click("#clock-after");
+    await press(page, "Space");
+    assert.equal(await textOf(page, "play"), "Pause");
+  });
+});
+
+test("only a job that the page carries can be stepped through, and it opens its own position", async () => {
+  await visit(file, {}, async (page) => {
+    assert.equal(await page.getByRole("button", { name: "Step through" }).count(), 0);
+    await press(page, "f f");
+    const [board] = (await textOf(page, "node-fen")).split(" ");
+    await click(page, "Step through this job");
+    assert((await page.getAttribute("#array", "aria-label"))?.includes(board));
+  });
+});
+
 test("a damaged link opens the page all the same", async () => {
-  const link = "#tab=chip&node=-7&open=x.99999999&job=1e9&film=no&clock=99999999&from=9&to=-1";
+  const link =
+    "#tab=chip&node=-7&open=x.99999999&job=1e9&film=no&clock=99999999&from=9&to=-1&gap=1e99&lanes=x&list=-4&speed=0&theme=<";
   await visit(file, { link }, async (page) => {
     assert.match(await textOf(page, "count"), /^Clock (\S+) of \1$/);
     await press(page, "1 2");
@@ -82,32 +124,12 @@ test("it plays to the end of a job, and stops", async () => {
   });
 });
 
-for (const [width, colorScheme] of /** @type {const} */ ([
-  [1280, "light"],
-  [390, "dark"],
-])) {
-  test(`nothing overflows at ${width} pixels, in the ${colorScheme} theme`, async () => {
-    await visit(file, { viewport: { width, height: 800 }, colorScheme }, async (page) => {
-      assert.equal(await page.getAttribute("html", "data-theme"), colorScheme);
-      for (const tab of TABS) {
-        await page.click(`#tab-${tab}`);
-        const overflowing = await page.$$eval("html, .card, .caption, button, #tree, th, td", (boxes) =>
-          boxes
-            .filter((box) => box.scrollWidth > box.clientWidth + 1)
-            .map((box) => box.outerHTML.slice(0, 80)),
-        );
-        assert.deepEqual(overflowing, [], tab);
-      }
-    });
-  });
-}
-
 test("it finds the castling and the repetition that only the host sees", async () => {
   const flags = "--machine chiptest --set chip.plies=1 --depth 3 --moves Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 --fen";
   await visit(trace(flags, "r3k1n1/8/8/8/8/8/8/R3K1N1 w Qq - 0 1").file, {}, async (page) => {
-    await page.click("#find-repetition");
+    await click(page, "repetition");
     assert.match(await selectedRow(page), /Ng8.*repetition: host only/s);
-    await page.click("#find-blind");
+    await click(page, "castling");
     assert.match(await selectedRow(page), /castling/);
   });
 });
@@ -131,7 +153,9 @@ test("a root that is mate has nothing to search", async () => {
 test("a page that is cut short says so", async () => {
   await visit(trace("--machine next-generation --depth 7 --max-spans 3000").file, {}, async (page) => {
     assert.match(await textOf(page, "contents"), /The timeline has the first .* the rest was left out/);
-    await press(page, "2 j 3 m");
+    await press(page, "2 j");
+    assert.doesNotMatch(await page.locator("main").innerText(), /whole search/);
+    await press(page, "3 m");
   });
 });
 

@@ -1,10 +1,12 @@
 //! Which jobs the page carries clock by clock: one of each kind worth seeing, and more as room allows.
 
-use chipsim::{Bound, Depth, Ending};
+use chipsim::{Bound, Depth, Ending, Reason, Reply};
+use search::Kept;
 use shakmaty::{Move, Position};
 
+use super::clocks::Film;
 use super::tasks::Task;
-use super::tree::{Kept, Tree, is_coded, may_castle};
+use super::tree::{Shown, Tree, is_coded, may_castle};
 use crate::trace::Request;
 
 /// The clocks of all jobs together, but for the one that the user named.
@@ -13,14 +15,17 @@ const LONGEST_JOB: u64 = 12_000;
 /// A job of about this length shows something, and can be stepped through to its end.
 const SHORT_JOB: u64 = 300;
 const FURTHER_JOBS: usize = 16;
+/// Only its clocks tell whether a job is worth watching, so the page's first is chosen among so many films.
+const AUDITIONS: usize = 32;
+const OPENER: &str = "a short one to start with";
+/// What the first job should show, with the rarest first.
+const SIGHTS: [Reason; 4] = [Reason::Illegal, Reason::CutsOff, Reason::SeeksCaptures, Reason::NoBetter];
 
 /// Why a job is carried, the length in clocks that suits it, and which jobs qualify.
-type Kind = (&'static str, u64, fn(&Task, &Kept) -> bool);
+type Kind = (&'static str, u64, fn(&Task, &Shown) -> bool);
 
 const KINDS: [Kind; 14] = [
-    ("a short one to start with", SHORT_JOB, |task, node| {
-        (task.reply.is_none() || task.depth > Depth::ZERO) && tries(task, node, Move::is_capture)
-    }),
+    ("claims a mate that the host refutes", SHORT_JOB, is_refuted),
     ("finds a mate", SHORT_JOB, |task, node| {
         task.result().map_or(task.reply.is_none() && node.position.is_checkmate(), |reply| {
             reply.score.mate_ply().is_some()
@@ -42,12 +47,29 @@ const KINDS: [Kind; 14] = [
     ("a long one", LONGEST_JOB, |task, _| task.result().is_some()),
 ];
 
+/// A job that tries a capture and is not in check shows victim and aggressor in their plainest form.
+fn may_open(task: &Task, node: &Shown) -> bool {
+    let is_whole = task.reply.is_none() || task.result().is_some() && task.depth > Depth::ZERO;
+    is_whole
+        && task.cycles.0 <= 4 * SHORT_JOB
+        && !node.position.is_check()
+        && tries(task, node, Move::is_capture)
+}
+
+fn is_refuted(task: &Task, node: &Shown) -> bool {
+    let is_claim =
+        |reply: Reply| reply.bound != if reply.score.is_win() { Bound::Upper } else { Bound::Lower };
+    node.traced.kept == Some(Kept::MateClaim)
+        && task.result().is_some_and(is_claim)
+        && node.traced.score.is_some_and(|score| !score.is_decisive())
+}
+
 fn tries_all(task: &Task) -> bool {
     task.depth > Depth::ZERO && (task.gave(Bound::Upper) || task.gave(Bound::Exact))
 }
 
 /// Whether the chip comes to such a move in the job's own position.
-fn tries(task: &Task, node: &Kept, is_such: fn(Move) -> bool) -> bool {
+fn tries(task: &Task, node: &Shown, is_such: fn(Move) -> bool) -> bool {
     node.position
         .legal_moves()
         .into_iter()
@@ -77,7 +99,7 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// The jobs, each with the reason for carrying it. The page opens on the first.
+/// The jobs to film, each with the reason for carrying it.
 pub fn choose<'a>(tasks: &'a [Task], tree: &Tree, request: &Request) -> Vec<(&'a Task, &'static str)> {
     let named = tasks.iter().filter(|task| Some(task.number) == request.job);
     let chosen = named.map(|task| (task, "the one that was asked for")).collect();
@@ -92,6 +114,12 @@ pub fn choose<'a>(tasks: &'a [Task], tree: &Tree, request: &Request) -> Vec<(&'a
         let sorted = if clocks == SHORT_JOB { &short } else { &long };
         choice.take(why, sorted.iter().copied(), |task| suits(task, &tree.nodes[task.node]));
     }
+    // The films that lose the audition are dropped, so they take no room.
+    let room = choice.room;
+    for _ in 0..AUDITIONS {
+        choice.take(OPENER, short.iter().copied(), |task| may_open(task, &tree.nodes[task.node]));
+    }
+    choice.room = room;
     choice.take("the first of the search", tasks.first(), |_| true);
     for stretch in tasks.chunks(tasks.len().div_ceil(FURTHER_JOBS).max(1)) {
         choice.take("a sample", stretch, |task| task.cycles.0 <= MOST_CLOCKS / FURTHER_JOBS as u64);
@@ -100,4 +128,13 @@ pub fn choose<'a>(tasks: &'a [Task], tree: &Tree, request: &Request) -> Vec<(&'a
         choice.chosen.extend(tasks.iter().min_by_key(|task| task.cycles).map(|task| (task, "the shortest")));
     }
     choice.chosen
+}
+
+/// Keeps the opener that shows the most, and puts it first, or after the job that the user named.
+pub fn audition(films: Vec<Film>, request: &Request) -> Vec<Film> {
+    let (openers, mut films): (Vec<_>, Vec<_>) = films.into_iter().partition(|film| film.why == OPENER);
+    if let Some(opener) = openers.into_iter().rev().max_by_key(|film| SIGHTS.map(|sight| film.shows(sight))) {
+        films.insert(usize::from(request.job.is_some()), opener);
+    }
+    films
 }

@@ -11,34 +11,48 @@ macro_rules! sources {
     };
 }
 
-const MARKUP: [&str; 2] = sources!("../page.html", "../page.css");
+const MARKUP: [&str; 1] = sources!("page.html");
+const STYLES: [&str; 7] = sources!(
+    "common/page.css",
+    "common/controls.css",
+    "common/board.css",
+    "split/split.css",
+    "timeline/timeline.css",
+    "chip/chip.css",
+    "details.css"
+);
 /// They become one module, so each comes after those that it imports, and no two declare the same name.
-const MODULES: [&str; 18] = sources!(
-    "dom.js",
-    "record.js",
-    "words.js",
-    "film.js",
-    "view.js",
-    "board.js",
-    "sentences.js",
-    "diagram.js",
-    "registers.js",
-    "contents.js",
-    "chip.js",
-    "branches.js",
+const MODULES: [&str; 24] = sources!(
+    "common/dom.js",
+    "common/sheet.js",
+    "common/record.js",
+    "common/words.js",
+    "common/view.js",
+    "common/finders.js",
+    "common/board.js",
+    "common/causes.js",
+    "common/contents.js",
+    "chip/film.js",
+    "chip/sentences.js",
+    "chip/diagram.js",
+    "chip/stack.js",
+    "chip/ledger.js",
+    "chip/chip.js",
+    "split/traits.js",
+    "split/story.js",
+    "split/icicle.js",
+    "split/split.js",
+    "timeline/idle.js",
+    "timeline/lanes.js",
+    "timeline/timeline.js",
     "details.js",
-    "icicle.js",
-    "split.js",
-    "lanes.js",
-    "timeline.js",
     "main.js"
 );
 
 pub fn write(file: &mut dyn Write, record: &impl Serialize) -> Result<()> {
-    let [html, css] = MARKUP;
-    for line in html.lines() {
+    for line in MARKUP[0].lines() {
         match line.trim() {
-            r#"<link rel="stylesheet" href="page.css">"# => writeln!(file, "<style>\n{css}</style>")?,
+            "<style></style>" => writeln!(file, "<style>\n{}</style>", STYLES.concat())?,
             r#"<script type="module" src="main.js"></script>"# => {
                 // With no `<` in it, no text of the user's can end the element.
                 let json = serde_json::to_string(record)?.replace('<', "\\u003c");

@@ -1,12 +1,12 @@
 //! One page that steps from the search tree down to a single clock. Its sources are in `host/crates/study/page`, and
-//! `record.js` there describes the record that is written here.
+//! `src/common/record.js` there describes the record that is written here.
 
 mod choice;
 mod clocks;
 mod document;
 mod lanes;
+mod table;
 mod tasks;
-mod texts;
 mod tree;
 
 use std::io::Write;
@@ -18,7 +18,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use shakmaty::Chess;
 use shakmaty::san::SanPlus;
-use texts::Texts;
 use tree::Tree;
 
 use super::Request;
@@ -50,34 +49,34 @@ pub struct Search<'a> {
 #[derive(Serialize)]
 struct Record {
     about: Value,
-    nodes: Vec<tree::Row>,
+    nodes: Value,
+    jobs: Value,
     lanes: Vec<lanes::Lane>,
-    jobs: Vec<tasks::Row>,
-    films: Vec<clocks::Film>,
-    looks: Vec<clocks::Look>,
-    texts: Vec<String>,
+    films: Vec<Value>,
 }
 
 pub fn write(file: &mut dyn Write, search: &Search, request: &Request) -> Result<Page> {
     let (mut tasks, spans) = tasks::within_bounds(search.trace, request.job)?;
     let tree = Tree::new(search, &tasks);
     tasks.iter_mut().for_each(|task| task.node = tree.place(task.node));
-    let mut texts = Texts::default();
     let chosen = choice::choose(&tasks, &tree, request);
-    let (films, looks) = clocks::film(search.trace, &chosen, &tree, request, &mut texts)?;
-    let nodes = tree.rows(&tasks, &mut texts);
-    let lanes = lanes::lanes(search, spans, &tasks, &mut texts);
-    let jobs = tasks.iter().map(|task| task.row(search.trace, &mut texts)).collect();
+    let films = choice::audition(clocks::film(search.trace, &chosen, &tree, request)?, request);
 
     let is_timeline_cut = search.trace.is_cut_short || spans < search.trace.spans.len();
     let page = Page {
-        nodes: nodes.len(),
+        nodes: tree.nodes.len(),
         spans,
-        jobs: chosen.iter().map(|(task, _)| task.number).collect(),
+        jobs: films.iter().map(|film| film.job).collect(),
         cut_short: is_timeline_cut || !tree.is_whole(),
     };
-    let about = about(search, request, is_timeline_cut);
-    document::write(file, &Record { about, nodes, lanes, jobs, films, looks, texts: texts.into_list() })?;
+    let record = Record {
+        about: about(search, request, is_timeline_cut),
+        nodes: tree.table(),
+        jobs: tasks::table(&tasks, search.trace),
+        lanes: lanes::lanes(search, spans, &tasks),
+        films: films.iter().map(clocks::Film::to_json).collect(),
+    };
+    document::write(file, &record)?;
     Ok(page)
 }
 
@@ -92,16 +91,20 @@ fn about(&Search { root, best, run, .. }: &Search, request: &Request, is_timelin
         "machine": request.machine,
         "command": request.command,
         "handoff": keys["search"]["handoff"],
+        "chipPlies": run.machine.chip.plies,
         "clockMhz": run.machine.chip.clock_mhz,
         "fen": fen::write(root),
         "line": line.collect::<Vec<_>>(),
         "score": best.score.0,
+        "bound": format!("{:?}", best.bound),
         "depth": best.depth.0,
         "positions": statistics.positions(),
         "hostPositions": statistics.host_positions(),
         "elapsed": nanoseconds(statistics.elapsed),
+        "loading": nanoseconds(statistics.loading.elapsed),
         "isTimelineCut": is_timeline_cut,
         "mate": Score::mate_at(0).0,
+        "largestEvaluation": Score::EVALUATION_LIMIT.0,
         "longestLine": MAX_PLY,
         "states": states.collect::<Vec<_>>(),
     })

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 use chipsim::{Bound, Cycles, Depth, Ending, MoveCode, Reply};
-use search::{Trace, Track};
+use search::{Span, Trace, Track};
+use serde_json::Value;
 
-use super::texts::Texts;
+use super::table::Table;
 use crate::trace::{no_such_job, notation::nanoseconds};
 
 const MOST_SPANS: usize = 150_000;
@@ -24,9 +25,6 @@ pub struct Task {
     /// A job's reply.
     pub reply: Option<Reply>,
 }
-
-/// Number, node, chip, start, duration, cycles, depth, ending, score, answer and positions.
-pub type Row = (usize, usize, usize, u64, u64, u64, i32, usize, Option<i32>, usize, u64);
 
 fn all(trace: &Trace) -> Vec<Task> {
     let jobs = trace.spans.iter().enumerate().filter_map(|(span, traced)| Some((span, traced.job?)));
@@ -73,25 +71,26 @@ impl Task {
     pub fn gave(&self, bound: Bound) -> bool {
         self.result().is_some_and(|reply| reply.bound == bound)
     }
+}
 
-    pub fn row(&self, trace: &Trace, texts: &mut Texts) -> Row {
-        let span = &trace.spans[self.span];
-        let (Track::Host(chip) | Track::Link(chip) | Track::Chip(chip)) = span.track;
-        let start = nanoseconds(span.start);
-        (
-            self.number,
-            self.node,
-            chip,
-            start,
-            nanoseconds(span.end) - start,
-            self.cycles.0,
-            self.depth.0,
-            texts.number(self.reply.map_or("Move".to_owned(), |reply| format!("{:?}", reply.ending))),
-            self.result().map(|reply| reply.score.0),
-            texts.number(move_text(self.answer)),
-            self.reply.map_or(0, |reply| reply.positions),
-        )
-    }
+pub fn table(tasks: &[Task], trace: &Trace) -> Value {
+    let span = |task: &Task| &trace.spans[task.span];
+    let unit = |&Span { track: Track::Host(unit) | Track::Link(unit) | Track::Chip(unit), .. }: &Span| unit;
+    Table::of(tasks)
+        .column("number", |task| task.number)
+        .column("node", |task| task.node)
+        .column("chip", |task| unit(span(task)))
+        .column("start", |task| nanoseconds(span(task).start))
+        .column("duration", |task| nanoseconds(span(task).end) - nanoseconds(span(task).start))
+        .column("clocks", |task| task.cycles.0)
+        .column("depth", |task| task.depth.0)
+        .column("capturesOnly", |task| task.reply.is_none() && trace.requests[task.number].captures_only)
+        .names("ending", |task| task.reply.map(|reply| reply.ending))
+        .column("score", |task| task.result().map(|reply| reply.score.0))
+        .names("bound", |task| task.result().map(|reply| reply.bound))
+        .texts("answer", |task| move_text(task.answer))
+        .column("positions", |task| task.reply.map_or(0, |reply| reply.positions))
+        .into()
 }
 
 pub fn move_text(code: MoveCode) -> String {

@@ -1,33 +1,34 @@
 //! The part of the host's tree that fits on the page.
 
 use chipsim::{Depth, MAX_PLY};
-use search::{Branch, Trace, TracedNode};
+use search::{Branch, Cancel, Settled, Trace, TracedNode};
+use serde_json::Value;
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position};
 
 use super::Search;
+use super::table::Table;
 use super::tasks::{Task, keep_line};
-use super::texts::Texts;
 use crate::trace::notation::{after, nanoseconds};
 use plywire_io::formats::{fen, moves};
 
 const MOST_NODES: usize = 60_000;
 
-/// Parent plus one, branch, name, move, FEN, marks, ending; depth, alpha, beta, score, reduction; start,
-/// duration; children left out.
-pub type Row =
-    (usize, usize, usize, usize, usize, usize, usize, i32, i32, i32, Option<i32>, i32, u64, u64, usize);
-
-pub struct Kept<'a> {
+/// A node that is on the page.
+pub struct Shown<'a> {
     pub traced: &'a TracedNode,
     pub position: Chess,
     pub is_on_best_line: bool,
+    /// The move that leads here, or the one that a search of the same position leaves out.
+    subject: Option<Move>,
+    /// Whether a chip was asked to try its quiet moves.
+    is_handed_over: bool,
     parent: Option<usize>,
     left_out: usize,
 }
 
 pub struct Tree<'a> {
-    pub nodes: Vec<Kept<'a>>,
+    pub nodes: Vec<Shown<'a>>,
     /// For each of the trace's nodes, its place here.
     places: Vec<Option<usize>>,
 }
@@ -47,17 +48,22 @@ impl<'a> Tree<'a> {
                     Branch::NullMove => after(before, None),
                     _ => before.clone(),
                 };
-                let is_on_best_line = best_line.contains(&index);
-                tree.nodes.push(Kept {
+                tree.nodes.push(Shown {
                     traced,
                     position,
-                    is_on_best_line,
+                    is_on_best_line: best_line.contains(&index),
+                    subject: subject(traced.branch, before),
+                    is_handed_over: false,
                     parent,
                     left_out: traced.left_out,
                 });
             } else if let Some(parent) = parent {
                 tree.nodes[parent].left_out += 1;
             }
+        }
+        for task in tasks {
+            let place = tree.place(task.node);
+            tree.nodes[place].is_handed_over = task.depth > Depth::ZERO;
         }
         tree
     }
@@ -71,43 +77,52 @@ impl<'a> Tree<'a> {
         self.nodes.iter().all(|node| node.left_out == 0)
     }
 
-    pub fn rows(&self, tasks: &[Task], texts: &mut Texts) -> Vec<Row> {
-        let mut is_handed_over = vec![false; self.nodes.len()];
-        tasks.iter().for_each(|task| is_handed_over[task.node] = task.depth > Depth::ZERO);
-        self.nodes.iter().zip(is_handed_over).map(|(node, is_job)| self.row(node, is_job, texts)).collect()
-    }
-
-    fn row(&self, node: &Kept, is_job: bool, texts: &mut Texts) -> Row {
-        let (traced, before) =
-            (node.traced, &node.parent.map_or(node, |parent| &self.nodes[parent]).position);
-        let coded = |code| before.legal_moves().into_iter().find(|&m| is_coded(m, code));
-        let (branch, played) = match traced.branch {
-            Branch::Move(m) => ("move", Some(m)),
-            Branch::Without(code) => ("without", coded(code)),
-            Branch::Speculative(code) => ("speculative", coded(code)),
-            Branch::NullMove => ("null move", None),
-            _ => ("root", None),
+    pub fn table(&self) -> Value {
+        let before = |node: &Shown| &self.nodes[node.parent.unwrap_or(0)].position;
+        let san =
+            |node: &Shown| node.subject.map(|m| SanPlus::from_move(before(node).clone(), m).to_string());
+        let cancel = |node: &Shown| match node.traced.settled {
+            Settled::Cancelled(cancel) => Some(cancel),
+            _ => None,
         };
-        let start = nanoseconds(traced.start);
-        (
-            node.parent.map_or(0, |parent| parent + 1),
-            texts.number(branch),
-            texts.number(
-                played.map_or_else(String::new, |m| SanPlus::from_move(before.clone(), m).to_string()),
-            ),
-            texts.number(played.map_or_else(String::new, |m| moves::uci(before, m))),
-            texts.number(fen::write(&node.position)),
-            texts.number(marks(node, is_job)),
-            texts.number(format!("{:?}", traced.settled)),
-            traced.depth.0,
-            traced.window.alpha.0,
-            traced.window.beta.0,
-            traced.score.map(|score| score.0),
-            traced.reduction,
-            start,
-            nanoseconds(traced.end) - start,
-            node.left_out,
-        )
+        Table::of(&self.nodes)
+            .column("parent", |node| node.parent)
+            .names("branch", |node| Some(node.traced.branch))
+            .texts("san", |node| san(node).unwrap_or_default())
+            .texts("uci", |node| node.subject.map(|m| moves::uci(before(node), m)).unwrap_or_default())
+            .texts("fen", |node| fen::write(&node.position))
+            .texts("marks", marks)
+            .names("extension", |node| node.traced.extension)
+            .column("reduction", |node| node.traced.reduction)
+            .names("kept", |node| node.traced.kept)
+            .names("settled", |node| Some(node.traced.settled))
+            .names("cancel", cancel)
+            .column("canceller", |node| match cancel(node)? {
+                Cancel::Cutoff(other) | Cancel::SpeculationEnded(other) => self.places[other?],
+                Cancel::SearchEnded => None,
+            })
+            .column("ply", |node| node.traced.ply)
+            .column("depth", |node| node.traced.depth.0)
+            .column("alpha", |node| node.traced.window.alpha.0)
+            .column("beta", |node| node.traced.window.beta.0)
+            .column("score", |node| match node.traced.branch {
+                Branch::Speculative(_) => None,
+                _ => node.traced.score.map(|score| score.0),
+            })
+            .column("start", |node| nanoseconds(node.traced.start))
+            .column("duration", |node| nanoseconds(node.traced.end) - nanoseconds(node.traced.start))
+            .column("leftOut", |node| node.left_out)
+            .into()
+    }
+}
+
+fn subject(branch: Branch, before: &Chess) -> Option<Move> {
+    match branch {
+        Branch::Move(m) => Some(m),
+        Branch::Without(code) | Branch::Speculative(code) => {
+            before.legal_moves().into_iter().find(|&m| is_coded(m, code))
+        }
+        Branch::Root | Branch::NullMove => None,
     }
 }
 
@@ -121,16 +136,15 @@ pub fn may_castle(position: &Chess) -> bool {
     position.castles().has_color(position.turn()) && position.legal_moves().iter().any(|m| m.is_castle())
 }
 
-fn marks(node: &Kept, is_job: bool) -> String {
+fn marks(node: &Shown) -> String {
     let marks = [
         ("Best", node.is_on_best_line),
         ("Castles", matches!(node.traced.branch, Branch::Move(m) if m.is_castle())),
-        ("CannotCastle", is_job && may_castle(&node.position)),
+        ("CannotCastle", node.is_handed_over && may_castle(&node.position)),
         ("Mate", node.position.is_checkmate()),
         ("Stalemate", node.position.is_stalemate()),
     ];
-    let marks = marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark.to_owned());
-    marks.chain(node.traced.extension.map(|extension| format!("{extension:?}"))).collect::<Vec<_>>().join(" ")
+    marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect::<Vec<_>>().join(" ")
 }
 
 /// The nodes of the best line, as they were last searched in the iteration that found it.

@@ -6,6 +6,7 @@ import { about } from "./record.js";
 
 /** @type {Record<string, string>} */
 const PIECES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+const NEAR_MAX = 2000;
 const THOUSANDS = new Intl.NumberFormat("en");
 
 /** What the page calls a chip's piece of work. */
@@ -26,24 +27,43 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** @param {string} state */
+export function stateName(state) {
+  return state.replace("_", " ");
+}
+
 /** A time to three digits, or finely enough to show a difference of `grain`. @param {number} nanoseconds */
 export function timeText(nanoseconds, grain = nanoseconds / 100) {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(nanoseconds, 1)) / 3));
   const decimals = power ? Math.max(0, 3 * power - Math.floor(Math.log10(Math.max(grain, 1)))) : 0;
-  return `${(nanoseconds / 1000 ** power).toFixed(decimals)} ${["ns", "µs", "ms", "s"][power]}`;
+  return `${(nanoseconds / 1000 ** power).toFixed(decimals)}\u00a0${["ns", "µs", "ms", "s"][power]}`;
 }
 
-/** @param {number} score */
+/** @param {number} score @returns {string} */
 export function scoreText(score) {
   const [sign, size] = [score < 0 ? "−" : score > 0 ? "+" : "", Math.abs(score)];
   if (size > about.mate) return `${sign}∞`;
-  return size >= about.mate - about.longestLine ? `${sign}M${about.mate - size}` : `${sign}${size}`;
+  if (size >= about.mate - about.longestLine) return `${sign}M${about.mate - size}`;
+  // Windows are set round the largest evaluation too, which stands for a mate that has not been proved.
+  const excess = size - about.largestEvaluation;
+  if (Math.abs(excess) > NEAR_MAX) return `${sign}${size}`;
+  return `${sign}max${excess ? scoreText(Math.sign(score) * excess) : ""}`;
 }
 
-/** A score outside its window is only a bound. @param {number | null} score @param {TreeNode} node */
-export function boundText(score, { alpha, beta }) {
+/** A score outside its window is only a bound. @param {number} score @param {{alpha: number, beta: number}} window */
+export function boundOf(score, { alpha, beta }) {
+  return score >= beta ? "Lower" : score <= alpha ? "Upper" : "Exact";
+}
+
+/** A score for a table. @param {number | null} score @param {TreeNode} node */
+export function boundText(score, node) {
   if (score === null) return "–";
-  return `${score >= beta ? "≥ " : score <= alpha ? "≤ " : ""}${scoreText(score)}`;
+  return `${{ Lower: "≥ ", Upper: "≤ ", Exact: "" }[boundOf(score, node)]}${scoreText(score)}`;
+}
+
+/** A score for a sentence. @param {number} score @param {string} bound */
+export function boundWords(score, bound) {
+  return `${{ Lower: "at least ", Upper: "at most " }[bound] ?? ""}${scoreText(score)}`;
 }
 
 /** @param {{alpha: number, beta: number}} window */
@@ -90,11 +110,22 @@ export function moveText(fen, uci) {
   return `${piece.replace("P", "")}${squareName(from)}${joint}${squareName(to)}${ending}`;
 }
 
+/** Whether a node searches its parent's position again, so that no move leads to it. @param {TreeNode} node */
+export function isAside({ branch }) {
+  return branch === "Without" || branch === "Speculative";
+}
+
 /** @param {TreeNode} node */
 export function nodeName({ parent, branch, san, depth }) {
   if (!parent) return `Depth ${depth}`;
-  if (branch === "without") return `without ${san}`;
-  if (branch === "speculative") return `beside ${san}`;
+  if (branch === "Without") return `all but ${san}`;
+  if (branch === "Speculative") return `speculation beside ${san}`;
   const number = `${parent.fen.split(" ")[5]}${sides(parent.fen)[0] === "White" ? "." : "…"}`;
-  return `${number} ${branch === "null move" ? "null move" : san}`;
+  return `${number} ${branch === "NullMove" ? "pass" : san}`;
+}
+
+/** The moves among some nodes, as a player writes them. @param {TreeNode[]} line */
+export function lineText(line) {
+  const names = line.filter((node) => node.parent && !isAside(node)).map(nodeName);
+  return names.map((name, place) => (place ? name.replace(/^\d+… /, "") : name)).join(" ");
 }

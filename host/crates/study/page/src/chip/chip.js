@@ -1,31 +1,53 @@
 // The chip's view: one job, clock by clock.
 
-import { boardKey, drawBoard } from "./board.js";
-import { commandFor } from "./contents.js";
-import { Diagram, stateName } from "./diagram.js";
-import { byId, clamp, fill, html, onPress, svg } from "./dom.js";
+import { boardKey, drawBoard } from "../common/board.js";
+import { commandFor } from "../common/contents.js";
+import { byId, clamp, fill, html, onPress, svg } from "../common/dom.js";
+import { neighbour, offerFinders } from "../common/finders.js";
+import { about, films, jobNumbered, lineTo, lookOf } from "../common/record.js";
+import { change, SPEEDS, selection, view } from "../common/view.js";
+import { capital, counted, grouped, JOB, lineText, sides, stateName, timeText } from "../common/words.js";
+import { Diagram } from "./diagram.js";
 import { Reel } from "./film.js";
-import { about, films, jobNumbered, lineTo, lookOf } from "./record.js";
-import { drawLedger, drawStack } from "./registers.js";
+import { Ledger } from "./ledger.js";
 import { sentence } from "./sentences.js";
-import { change, selection, view } from "./view.js";
-import { capital, counted, grouped, JOB, nodeName, sides, timeText } from "./words.js";
+import { drawStack } from "./stack.js";
 
-/** @import { Film } from "./record.js" */
+/** @import { Finder, Keys } from "../common/finders.js" */
+/** @import { Film } from "../common/record.js" */
+/** @import { Scene } from "./film.js" */
 
+/** The events that can be jumped to, each with its label and its key. @type {[string, string, (scene: Scene) => boolean][]} */
+const EVENTS = [
+  ["illegal move", "i", ({ reason }) => reason === "KingFlag"],
+  ["cut-off", "c", ({ reason, consequence }) => [reason, consequence].includes("CutsOff")],
+  ["better move", "a", ({ reason }) => reason === "RaisesAlpha"],
+  [
+    "check",
+    "k",
+    (scene) => scene.state === "check_test" && !scene.reason && lookOf(scene).answers.length > 0,
+  ],
+  ["mate or stalemate", "e", ({ consequence }) => ["Mate", "Stalemate"].includes(consequence)],
+  ["pruning", "u", ({ consequence }) => consequence === "Pruned"],
+  ["look-up in vain", "v", (scene) => scene.state.startsWith("find_") && lookOf(scene).choice === undefined],
+];
+
+const reels = films.map((film) => new Reel(film));
 const filmList = /** @type {HTMLSelectElement} */ (byId("films"));
 const speedList = /** @type {HTMLSelectElement} */ (byId("speed"));
 const slider = /** @type {HTMLInputElement} */ (byId("clock"));
 
-/** @type {{reel: Reel, diagram: Diagram} | undefined} */
+/** @type {{reel: Reel, diagram: Diagram, ledger: Ledger} | undefined} */
 let mounted;
 let playTimer = 0;
 
-/** Draws what stays the same throughout a job. @param {Film} film */
-function mount(film) {
-  const [reel, { job }] = [new Reel(film), film];
-  const line = lineTo(job.node).slice(1).map(nodeName).join(" ");
-  const task = about.handoff === "moves" ? "finds the next move" : `searches to depth ${job.depth}`;
+/** Draws what stays the same throughout a job. @param {Reel} reel */
+function mount(reel) {
+  const { job } = reel.film;
+  const [line, plies] = [lineText(lineTo(job.node)), counted(job.depth, "ply", "plies")];
+  const task = job.ending
+    ? `searches ${job.depth ? `${plies} and then the captures` : "the captures"}`
+    : `seeks the next ${job.capturesOnly ? "capture" : "move"}`;
   const cut =
     reel.clocks < job.clocks ? ` Only its first ${grouped(reel.clocks)} clocks fit --max-cycles.` : "";
   const time = `${timeText(job.duration)} at ${about.clockMhz} MHz`;
@@ -40,7 +62,9 @@ function mount(film) {
   const deepest = changes.reduce((most, { ply }) => Math.max(most, height(ply)), 3);
   const profile = fill(byId("profile"), [svg("path", { d: `M0 0${outline}H${reel.clocks}V0z` })]);
   profile.setAttribute("viewBox", `0 0 ${reel.clocks} ${deepest}`);
-  return { reel, diagram: new Diagram(reel) };
+  const seekState = (/** @type {string} */ state, /** @type {number} */ direction) =>
+    seek([reel], (scene) => scene.state === state, direction);
+  return { reel, diagram: new Diagram(reel), ledger: new Ledger(reel, seekState) };
 }
 
 function drawNotice() {
@@ -51,19 +75,20 @@ function drawNotice() {
 }
 
 export function drawChip() {
-  const film = jobNumbered(view.film)?.film;
-  if (!film) return;
-  if (mounted?.reel.film !== film) mounted = mount(film);
-  const { reel, diagram } = mounted;
+  const reel = reels.find(({ film }) => film.job.number === view.film);
+  if (!reel) return;
+  if (mounted?.reel !== reel) mounted = mount(reel);
+  const { diagram, ledger } = mounted;
   view.clock = clamp(view.clock, 1, reel.clocks);
   const place = reel.placeOf(view.clock);
   const scene = reel.scenes[place];
   const part = scene.clocks > 1 ? ` ${view.clock - scene.first + 1}/${scene.clocks}` : "";
 
   slider.value = String(view.clock);
+  speedList.value = String(view.speed);
   byId("count").textContent = `Clock ${grouped(view.clock)} of ${grouped(reel.clocks)}`;
   byId("state").textContent = stateName(scene.state) + part;
-  byId("sentence").textContent = sentence(scene, film.job);
+  byId("sentence").textContent = sentence(scene, reel.film.job);
   byId("turn").textContent = `${sides(scene.fen)[0]} to move`;
   byId("state-about").textContent = about.states.find(({ name }) => name === scene.state)?.about ?? "";
   const isBack = scene.state === "unmake";
@@ -71,7 +96,7 @@ export function drawChip() {
   drawBoard(byId("array"), scene.fen, move, lookOf(scene));
   diagram.show(scene.state, reel.scenes[place - 1]?.state);
   drawStack(scene);
-  drawLedger(reel, scene, view.clock);
+  ledger.show(scene.state, view.clock);
   drawNotice();
 }
 
@@ -88,6 +113,25 @@ function step(unit, direction) {
   change({ clock });
 }
 
+/**
+ * Goes to the next scene of a kind in the job, or if it has none to the first in another of some jobs.
+ * @param {Reel[]} others @param {(scene: Scene) => boolean} isSuch @param {number} direction
+ */
+function seek(others, isSuch, direction) {
+  const reel = [mounted?.reel, ...others].find((reel) => reel?.scenes.some(isSuch));
+  if (!reel) return;
+  pause();
+  const [{ job }, clocks] = [reel.film, reel.clocksOf(isSuch)];
+  if (reel === mounted?.reel) change({ clock: neighbour(clocks, (clock) => clock, view.clock, direction) });
+  else change({ ...selection(job.node, job), clock: clocks[0] }, true);
+}
+
+/** @param {(typeof EVENTS)[number]} event @returns {Finder} */
+function eventFinder([label, key, isSuch]) {
+  const count = Number(reels.some(({ scenes }) => scenes.some(isSuch)));
+  return { label, key, count, go: (direction) => seek(reels, isSuch, direction) };
+}
+
 export function pause() {
   clearInterval(playTimer);
   playTimer = 0;
@@ -98,7 +142,7 @@ export function pause() {
 function play() {
   pause();
   if (!mounted) return;
-  const [{ clocks }, speed] = [mounted.reel, Number(speedList.value)];
+  const [{ clocks }, speed] = [mounted.reel, view.speed];
   const ticksPerSecond = Math.min(speed, 20);
   const tick = () => {
     change({ clock: view.clock + speed / ticksPerSecond });
@@ -116,8 +160,8 @@ function playOrPause() {
   else play();
 }
 
-/** @type {Record<string, (direction: number) => void>} */
-export const CHIP_KEYS = {
+/** @type {Keys} */
+const STEP_KEYS = {
   arrowright: () => step("clock", 1),
   arrowleft: () => step("clock", -1),
   m: (direction) => step("move", direction),
@@ -125,6 +169,7 @@ export const CHIP_KEYS = {
   " ": playOrPause,
 };
 
+/** @returns {Keys} */
 export function setUpChip() {
   byId("film").hidden = films.length === 0;
   byId("no-film").hidden = films.length > 0;
@@ -149,10 +194,18 @@ export function setUpChip() {
     onPress(`${unit}-after`, () => step(unit, 1));
   }
   onPress("play", playOrPause);
-  speedList.addEventListener("change", () => playTimer && play());
+  fill(
+    speedList,
+    SPEEDS.map((speed) => html("option", { value: speed }, `${speed} /s`)),
+  );
+  speedList.addEventListener("change", () => {
+    change({ speed: Number(speedList.value) });
+    if (playTimer) play();
+  });
   slider.addEventListener("input", () => {
     pause();
     change({ clock: slider.valueAsNumber });
   });
   pause();
+  return { ...STEP_KEYS, ...offerFinders("chip-finders", EVENTS.map(eventFinder)) };
 }

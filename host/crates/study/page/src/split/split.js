@@ -1,23 +1,29 @@
 // The split's view: the host's tree as a list that opens node by node.
 
-import { TRAITS, workerOf } from "./branches.js";
-import { button, byId, fill, html } from "./dom.js";
+import { byId, fill, html } from "../common/dom.js";
+import { neighbour, offerFinders } from "../common/finders.js";
+import { nodes, roots } from "../common/record.js";
+import { change, followScroll, scrollToView, selection, view } from "../common/view.js";
+import { boundText, counted, isAside, nodeName, windowText } from "../common/words.js";
 import { drawIcicle, setUpIcicle } from "./icicle.js";
-import { nodes, roots } from "./record.js";
-import { change, selection, view } from "./view.js";
-import { boundText, counted, grouped, nodeName, windowText } from "./words.js";
+import { bestLineTurn } from "./story.js";
+import { TRAITS, traitsOf, workerOf } from "./traits.js";
 
-/** @import { TreeNode } from "./record.js" */
+/** @import { Finder, Keys } from "../common/finders.js" */
+/** @import { TreeNode } from "../common/record.js" */
 
-/** The kinds of trait that have a button to find them. */
-const FINDERS = {
-  cut: "cut-off",
-  extension: "extension",
-  cancelled: "cancelled",
-  blind: "castling",
-  repetition: "repetition",
-  film: "clock by clock",
-};
+/** The kinds of trait that can be jumped to, each with its label and its key. */
+const SOUGHT = [
+  ["dispute", "host and chip disagree", "d"],
+  ["claim", "other mate claim", "m"],
+  ["kept", "kept by the host", "k"],
+  ["cut", "cut-off", "c"],
+  ["cancelled", "cancelled", "x"],
+  ["extension", "extension", "e"],
+  ["blind", "castling", "o"],
+  ["repetition", "repetition", "r"],
+  ["film", "clock by clock", "f"],
+];
 
 /** The nodes in the list, from the top. @type {TreeNode[]} */
 let listed = [];
@@ -29,13 +35,12 @@ function hasChildren(node) {
 
 /** @param {TreeNode} node @param {number} level @param {boolean} isAgain */
 function treeRow(node, level, isAgain) {
-  const tags = TRAITS.filter((trait) => trait.applies(node));
   return html(
     "div",
     {
       role: "treeitem",
       id: `node-${node.id}`,
-      style: `--level:${level}`,
+      style: `--ply:${node.ply + (isAside(node) ? 0.5 : 0)}`,
       "aria-level": level + 1,
       "aria-selected": node.id === view.node,
       "aria-expanded": hasChildren(node) ? view.open.includes(node.id) : undefined,
@@ -46,7 +51,7 @@ function treeRow(node, level, isAgain) {
       html("span", { class: `worker ${workerOf(node)}` }, workerOf(node)),
       html("b", {}, nodeName(node)),
       isAgain && html("span", { class: "tag plain" }, "again"),
-      ...tags.map(({ kind, label }) => html("span", { class: `tag ${kind}` }, label)),
+      ...traitsOf(node).map(({ kind, label }) => html("span", { class: `tag ${kind}` }, label)),
     ),
     ...[String(node.depth), windowText(node), boundText(node.score, node)].map((text) =>
       html("span", {}, text),
@@ -63,7 +68,7 @@ function treeRows(siblings, level) {
     if (!view.open.includes(node.id)) return [row];
     const lack = `${counted(node.leftOut, "more search", "more searches")} left out of this page`;
     const note = node.leftOut
-      ? [html("div", { class: "left-out", style: `--level:${level + 1}` }, lack)]
+      ? [html("div", { class: "left-out", style: `--ply:${node.ply + 1}` }, lack)]
       : [];
     return [row, ...treeRows(node.children, level + 1), ...note];
   });
@@ -76,9 +81,7 @@ export function drawSplit() {
   listed = [];
   fill(tree, treeRows(roots, 0)).setAttribute("aria-activedescendant", `node-${selected.id}`);
   const { offsetTop, offsetHeight } = byId(`node-${selected.id}`);
-  const isInSight =
-    offsetTop >= tree.scrollTop && offsetTop + offsetHeight <= tree.scrollTop + tree.clientHeight;
-  if (!isInSight) tree.scrollTop = offsetTop - tree.clientHeight / 3;
+  scrollToView("list", tree, { top: offsetTop, bottom: offsetTop + offsetHeight });
 }
 
 /** Selects a node in the list, and leaves the others open. @param {TreeNode | undefined} node @param {boolean} [isOpen] */
@@ -102,8 +105,8 @@ const withSelected = (action) => () => {
   if (node) action(node, hasChildren(node) && view.open.includes(node.id));
 };
 
-/** @type {Record<string, () => void>} */
-export const SPLIT_KEYS = {
+/** @type {Keys} */
+const TREE_KEYS = {
   arrowdown: withSelected((node) => pick(listed[listed.indexOf(node) + 1])),
   arrowup: withSelected((node) => pick(listed[listed.indexOf(node) - 1])),
   arrowright: withSelected((node, isOpen) =>
@@ -113,25 +116,28 @@ export const SPLIT_KEYS = {
   enter: withSelected(toggle),
 };
 
-/** A button that goes through the nodes of one kind, if there are any. @param {[string, string]} finder */
-function finderButton([kind, label]) {
-  const traits = TRAITS.filter((trait) => trait.kind === kind);
-  const found = nodes.filter((node) => traits.some((trait) => trait.applies(node)));
-  const next = () => change(selection(found.find(({ id }) => id > view.node) ?? found[0]));
-  const attributes = {
-    class: `tag ${kind}`,
-    id: `find-${kind}`,
-    title: `${grouped(found.length)} on this page`,
-  };
-  return found.length > 0 && button(attributes, next, `${label} ›`);
+/** @param {TreeNode[]} found @param {string[]} sought @returns {Finder} */
+function nodeFinder(found, [look, label, key]) {
+  const go = (/** @type {number} */ direction) =>
+    change(selection(neighbour(found, ({ id }) => id, view.node, direction)));
+  return { label, key, look, go, count: found.length };
 }
 
+/** @param {string} kind */
+function nodesOfKind(kind) {
+  const traits = TRAITS.filter((trait) => trait.kind === kind);
+  return nodes.filter((node) => traits.some((trait) => trait.applies(node)));
+}
+
+/** @returns {Keys} */
 export function setUpSplit() {
   setUpIcicle();
-  const finders = Object.entries(FINDERS).map(finderButton);
-  fill(byId("finders"), [finders.some(Boolean) && html("span", { class: "hint" }, "Find next"), ...finders]);
+  followScroll("list", byId("tree"));
   byId("tree").addEventListener("click", ({ target }) => {
     const row = /** @type {Element} */ (target).closest("[role=treeitem]");
     if (row) toggle(nodes[Number(row.id.replace("node-", ""))]);
   });
+  const best = nodeFinder(bestLineTurn ? [bestLineTurn] : [], ["", "best line's hand-over", "b"]);
+  const others = SOUGHT.map((sought) => nodeFinder(nodesOfKind(sought[0]), sought));
+  return { ...TREE_KEYS, ...offerFinders("split-finders", [best, ...others]) };
 }

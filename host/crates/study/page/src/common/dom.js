@@ -1,4 +1,4 @@
-// Elements and canvases. Text only ever enters the page as text nodes.
+// Elements. Text only ever enters the page as text nodes.
 
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 /** @typedef {Node | string | false | undefined} Content */
@@ -37,7 +37,7 @@ export function svg(tag, attributes = {}, ...contents) {
   return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, contents);
 }
 
-/** @param {Attributes} attributes @param {() => void} action @param {Content[]} contents */
+/** @param {Attributes} attributes @param {(event: MouseEvent) => void} action @param {Content[]} contents */
 export function button(attributes, action, ...contents) {
   const element = html("button", { type: "button", ...attributes }, ...contents);
   element.addEventListener("click", action);
@@ -73,55 +73,4 @@ export function countWhile(sorted, passes) {
     else high = middle;
   }
   return low;
-}
-
-/** A canvas that has been wiped, measured in CSS pixels, with the theme's colours. */
-export class Sheet {
-  /** @param {string} id */
-  constructor(id) {
-    const canvas = /** @type {HTMLCanvasElement} */ (byId(id));
-    this.width = canvas.clientWidth;
-    this.height = canvas.clientHeight;
-    canvas.width = this.width * devicePixelRatio;
-    canvas.height = this.height * devicePixelRatio;
-    this.style = getComputedStyle(canvas);
-    /** @type {Record<string, string>} */
-    this.colours = {};
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-    this.pen.font = `12px ${this.style.fontFamily}`;
-    this.pen.textBaseline = "middle";
-  }
-
-  /** @param {string} name */
-  colour(name) {
-    this.colours[name] ??= this.style.getPropertyValue(`--${name}`);
-    return this.colours[name];
-  }
-
-  /** @param {string} colour @param {number} x @param {number} y @param {number} width @param {number} height */
-  box(colour, x, y, width, height) {
-    this.pen.fillStyle = this.colour(colour);
-    this.pen.fillRect(x, y, width, height);
-    if (colour !== "cancelled") return;
-    for (let stripe = y + 2; stripe < y + height - 1; stripe += 4) this.box("card", x, stripe, width, 1.5);
-  }
-
-  /** @param {number} x @param {number} y @param {number} width @param {number} height */
-  outline(x, y, width, height) {
-    this.pen.strokeStyle = this.colour("ink");
-    this.pen.lineWidth = 2;
-    this.pen.strokeRect(x, y, width, height);
-  }
-
-  /**
-   * Writes the first of some texts that fits in `room`.
-   * @param {string} colour @param {string[]} texts @param {number} x @param {number} y @param {number} room
-   * @param {CanvasTextAlign} align
-   */
-  write(colour, texts, x, y, room = Infinity, align = "left") {
-    this.pen.fillStyle = this.colour(colour);
-    this.pen.textAlign = align;
-    this.pen.fillText(texts.find((text) => this.pen.measureText(text).width <= room) ?? "", x, y);
-  }
 }

@@ -1,15 +1,17 @@
-// Draws the timeline: an overview of the whole search, and a lane for each unit within the frame.
+// Draws the timeline: an overview, and a lane for each unit within the frame.
 
-import { byId, clamp, countWhile, Sheet } from "./dom.js";
-import { lanes, nodes, roots, timelineEnd } from "./record.js";
-import { view } from "./view.js";
-import { JOB, nodeName, timeText } from "./words.js";
+import { byId, clamp, countWhile } from "../common/dom.js";
+import { about, gaps, lanes, nodes, roots, timelineEnd } from "../common/record.js";
+import { Sheet } from "../common/sheet.js";
+import { view } from "../common/view.js";
+import { JOB, nodeName, timeText } from "../common/words.js";
+import { WAITS, waitColour } from "./idle.js";
 
-/** @import { Lane, Span } from "./record.js" */
+/** @import { Lane, Span } from "../common/record.js" */
 
 /** The room for the lanes' names, and for the axis of time. */
-export const NAMES_WIDTH = 96;
-const AXIS_HEIGHT = 26;
+export const NAMES_WIDTH = 104;
+export const AXIS_HEIGHT = 26;
 /** A narrower span only adds to the height of its pixel's column. */
 const NARROWEST_SPAN = 2;
 
@@ -20,7 +22,7 @@ const PARTS = [...new Set(lanes.map(({ part }) => part))].map((name) => ({
 
 /** Each lane's place. The more units a part has, the thinner are their lanes. @type {{lane: Lane, top: number, height: number, isNamed: boolean}[]} */
 export const bands = [];
-let lanesHeight = AXIS_HEIGHT;
+export let lanesHeight = AXIS_HEIGHT;
 for (const { units } of PARTS) {
   const height = units.length > 32 ? 7 : lanes.length > 10 ? 22 : 48;
   for (const [index, lane] of units.entries()) {
@@ -30,12 +32,16 @@ for (const { units } of PARTS) {
   lanesHeight += 12;
 }
 
-/** @param {Lane} lane @param {number} from @param {number} to */
-export function spansWithin({ spans }, from, to) {
-  const first = countWhile(spans, ({ end }) => end < from);
-  return spans.slice(
+/**
+ * Those of a lane's spans or waits that touch a time.
+ * @template {{start: number, end: number}} T
+ * @param {T[]} stretches @param {number} from @param {number} to
+ */
+export function within(stretches, from, to) {
+  const first = countWhile(stretches, ({ end }) => end < from);
+  return stretches.slice(
     first,
-    countWhile(spans, ({ start }) => start <= to),
+    countWhile(stretches, ({ start }) => start <= to),
   );
 }
 
@@ -108,11 +114,27 @@ function drawSpan(sheet, colour, { activity, job }, [left, top, width, height]) 
 }
 
 /** @param {Sheet} sheet @param {Lane} lane @param {number} top @param {number} height @param {(time: number) => number} x */
+function drawWaits(sheet, lane, top, height, x) {
+  const label = (/** @type {string} */ text, /** @type {number} */ left, /** @type {number} */ right) => {
+    if (height < 14 || right - left < 40) return;
+    sheet.write("ink", [text], (left + right) / 2, top + height / 2 + 1, right - left - 6, "center");
+  };
+  if (!lane.isUsable) label("this machine's search cannot use it", x(view.from), x(view.to));
+  else if (lane.part === "chip") label("loading its tables", x(0), x(about.loading));
+  for (const { cause, start, end } of within(lane.waits, view.from, view.to)) {
+    sheet.box(waitColour(cause), x(start), top, x(end) - x(start), height);
+    label(WAITS[cause][0], x(start), x(end));
+  }
+}
+
+/** @param {Sheet} sheet @param {Lane} lane @param {number} top @param {number} height @param {(time: number) => number} x */
 function drawLane(sheet, lane, top, height, x) {
   const columns = new Float32Array(sheet.width);
   let [busy, selected] = [0, /** @type {number[]} */ ([])];
   sheet.box("well", NAMES_WIDTH, top, sheet.width - NAMES_WIDTH, height);
-  for (const span of spansWithin(lane, view.from, view.to)) {
+  drawWaits(sheet, lane, top, height, x);
+  if (gaps[view.gap]?.lane === lane) selected = [x(gaps[view.gap].start), x(gaps[view.gap].end)];
+  for (const span of within(lane.spans, view.from, view.to)) {
     const [left, right] = [x(span.start), x(span.end)];
     busy += right - left;
     if (right - left < NARROWEST_SPAN) cover(columns, left, right);
@@ -120,19 +142,19 @@ function drawLane(sheet, lane, top, height, x) {
     if (span.job?.number === view.job) selected = [left, right];
   }
   drawColumns(sheet, lane.part, columns, top, height);
-  if (selected.length) sheet.outline(selected[0] - 1, top - 1, selected[1] - selected[0] + 1, height + 2);
+  const [left, right] = selected;
+  if (left < right) sheet.outline(left - 1, top - 1, right - left + 1, height + 2);
   return busy / (sheet.width - NAMES_WIDTH);
 }
 
 /** Draws the lanes that have been scrolled into sight. */
 export function drawLanes() {
-  byId("lanes-height").style.height = `${lanesHeight}px`;
   const [sheet, { scrollTop }] = [new Sheet("lanes"), byId("lanes-window")];
   const scale = (sheet.width - NAMES_WIDTH) / (view.to - view.from);
   const x = (/** @type {number} */ time) =>
     NAMES_WIDTH + (clamp(time, view.from, view.to) - view.from) * scale;
   const node = nodes[view.node];
-  if (node?.parent) {
+  if (node?.parent && view.gap < 0) {
     sheet.box("selected", x(node.start), 0, x(node.start + node.duration) - x(node.start), sheet.height);
   }
   for (const { lane, top, height, isNamed } of bands) {

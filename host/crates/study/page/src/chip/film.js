@@ -1,10 +1,9 @@
 // A job's steps, laid out along its clocks.
 
-import { countWhile } from "./dom.js";
-import { unpackStep } from "./record.js";
-import { moveText, sides } from "./words.js";
+import { countWhile } from "../common/dom.js";
+import { moveText, sides } from "../common/words.js";
 
-/** @import { Film, Step } from "./record.js" */
+/** @import { Film, Step } from "../common/record.js" */
 
 /**
  * One ply's registers, on top of those of the plies above it.
@@ -19,8 +18,8 @@ import { moveText, sides } from "./words.js";
  */
 
 /**
- * A step, with its first clock, the step before it, its move in words, the stack and the positions so far.
- * @typedef {Step & {first: number, before?: Step, name: string, level: Level, positions: number}} Scene
+ * A step, with its first clock, the step before it, its move in words and the stack.
+ * @typedef {Step & {first: number, before?: Step, name: string, level: Level}} Scene
  */
 
 /** @param {Step} step @param {Level | undefined} level @param {string} name @returns {Level} */
@@ -50,14 +49,13 @@ export class Reel {
     let before;
     /** @type {Level | undefined} */
     let level;
-    for (const step of film.rows.map(unpackStep)) {
+    for (const step of film.steps) {
       const first = this.clocks + 1;
       const name = moveText(step.state === "make" && before ? before.fen : step.fen, step.move);
       if (["make", "unmake", "null_move"].includes(step.state)) this.moves.push(first);
       if (level && step.ply > level.ply) this.positions.push(first);
       level = levelAfter(step, level, name);
-      const positions = this.positions.length;
-      if (step.clocks) this.scenes.push({ ...step, first, before, name, level, positions });
+      if (step.clocks) this.scenes.push({ ...step, first, before, name, level });
       this.clocks += step.clocks;
       before = step;
     }
@@ -66,6 +64,11 @@ export class Reel {
   /** The place among the scenes of a clock. @param {number} clock */
   placeOf(clock) {
     return countWhile(this.scenes, (scene) => scene.first <= clock) - 1;
+  }
+
+  /** The first clock of each scene of some kind. @param {(scene: Scene) => boolean} isSuch */
+  clocksOf(isSuch) {
+    return this.scenes.filter(isSuch).map(({ first }) => first);
   }
 
   /** The clocks in each state, up to and with one clock. @param {number} clock */

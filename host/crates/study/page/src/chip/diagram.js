@@ -1,26 +1,22 @@
 // The controller's states. The seven that every leaf passes through stand in a ring, and the others below it.
 
-import { byId, fill, svg } from "./dom.js";
-import { about } from "./record.js";
+import { byId, fill, svg } from "../common/dom.js";
+import { about } from "../common/record.js";
+import { stateName } from "../common/words.js";
 
 /** @import { Reel } from "./film.js" */
 
-const PILL = { width: 108, height: 30 };
+const PILL = { width: 110, height: 30 };
 /** In the order of a leaf's visit. @type {Record<string, number[]>} */
 const RING = {
-  find_aggressor: [66, 88],
-  make: [190, 36],
-  find_victim: [314, 88],
-  check_test: [322, 164],
-  evaluate: [264, 240],
-  unmake: [124, 240],
-  decide: [58, 164],
+  find_aggressor: [56, 104],
+  make: [140, 44],
+  find_victim: [284, 104],
+  check_test: [284, 176],
+  evaluate: [242, 248],
+  unmake: [106, 248],
+  decide: [56, 176],
 };
-
-/** @param {string} state */
-export function stateName(state) {
-  return state.replace("_", " ");
-}
 
 /** Where the line from a pill's centre to a point leaves the pill. @param {number[]} centre @param {number[]} point */
 function rim([x, y], [towardsX, towardsY]) {
@@ -43,20 +39,19 @@ export class Diagram {
     const entered = new Set(scenes.map(({ state }) => state));
     const entry = entered.has("word") ? "word" : "load";
     /** @type {Record<string, number[]>} */
-    this.places = { ...RING, [entry]: [324, 17] };
+    this.places = { ...RING, [entry]: [284, 17] };
     const others = about.states
       .map(({ name }) => name)
       .filter((name) => entered.has(name) && !this.places[name]);
     others.sort((one, other) => Number(other === "reply") - Number(one === "reply"));
     for (const [index, name] of others.entries()) {
-      this.places[name] = [56 + 134 * (index % 3), 304 + 42 * Math.floor(index / 3)];
+      this.places[name] = [56 + 114 * (index % 3), 310 + 42 * Math.floor(index / 3)];
     }
     const ring = Object.keys(RING);
     const round = ring.map((state, index) => `${state} ${ring[(index + 1) % ring.length]}`);
     const taken = scenes.slice(1).map(({ state }, index) => [scenes[index].state, state]);
     const inner = taken.filter(([from, to]) => from !== to && (RING[from] || from === entry) && RING[to]);
-    const exit = entered.has("reply") ? ["decide reply"] : [];
-    const ways = [...new Set([...round, ...inner.map((way) => way.join(" ")), ...exit])].map((way) => {
+    const ways = [...new Set([...round, ...inner.map((way) => way.join(" "))])].map((way) => {
       const [from, to] = way.split(" ").map((state) => this.places[state]);
       return svg("path", { class: round.includes(way) ? "way round" : "way", d: arrowBetween(from, to) });
     });
@@ -70,7 +65,7 @@ export class Diagram {
     );
     this.taken = svg("path", { class: "way taken" });
     const height = Math.max(...Object.values(this.places).map(([, y]) => y)) + PILL.height / 2 + 2;
-    fill(byId("diagram"), [...ways, this.taken, ...this.pills]).setAttribute("viewBox", `0 0 380 ${height}`);
+    fill(byId("diagram"), [...ways, this.taken, ...this.pills]).setAttribute("viewBox", `0 0 340 ${height}`);
   }
 
   /** @param {string} state @param {string} before */

@@ -6,7 +6,7 @@ import { placement, squareName, squaresOf } from "./words.js";
 /** @import { Look } from "./record.js" */
 
 const CELL = 100;
-const EDGE = 30;
+const EDGE = 40;
 
 /** Each mark, as it is drawn in a cell. */
 const CELL_MARKS = {
@@ -52,8 +52,8 @@ function emptyBoard() {
     return svg("rect", { class: shade, x, y, width: CELL, height: CELL });
   });
   const names = [..."abcdefgh"].flatMap((file, index) => [
-    svg("text", { x: (index + 0.5) * CELL, y: 8 * CELL + EDGE - 5 }, file),
-    svg("text", { x: -EDGE / 2 - 3, y: (7.58 - index) * CELL }, String(index + 1)),
+    svg("text", { x: (index + 0.5) * CELL, y: 8 * CELL + EDGE - 9 }, file),
+    svg("text", { x: -EDGE / 2 - 3, y: (7.6 - index) * CELL }, String(index + 1)),
   ]);
   return [svg("g", { class: "cells" }, ...cells, ...names), svg("g")];
 }
