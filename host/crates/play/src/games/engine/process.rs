@@ -62,7 +62,7 @@ impl Process {
 
     /// Sends a line. A program that has died shows it at the next `ask`.
     pub fn send(&mut self, line: &str) {
-        tracing::trace!(engine = self.child.id(), "> {line}");
+        tracing::trace!(target: "plywire::games", engine = self.child.id(), "> {line}");
         if let Some(input) = &mut self.input {
             let _ = input.write_all(format!("{line}\n").as_bytes());
         }
@@ -82,7 +82,7 @@ impl Process {
         loop {
             match self.output.recv_deadline(asked + patience) {
                 Ok((arrival, line)) if arrival <= asked + patience => {
-                    tracing::trace!(engine = self.child.id(), "< {line}");
+                    tracing::trace!(target: "plywire::games", engine = self.child.id(), "< {line}");
                     if line.split_whitespace().next() == Some(answer) {
                         return Ok((line, arrival.saturating_duration_since(asked)));
                     }
