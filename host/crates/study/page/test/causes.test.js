@@ -174,7 +174,8 @@ for (const [question, file, clicks, keys, answer] of QUESTIONS) {
     const assertAnswered = async (/** @type {Page} */ page) => {
       const words = page.locator("#story:visible, #sentence:visible");
       assert.match(await words.innerText(), answer);
-      assert(((await words.boundingBox())?.y ?? Infinity) < 600, "the answer is in sight");
+      const box = await words.boundingBox();
+      assert(box && box.y >= 0 && Math.floor(box.y + box.height) <= 800, "the answer is on the screen");
     };
     await visit(file, { viewport: { width: 390, height: 800 } }, async (page) => {
       for (const name of clicks) await click(page, name);
