@@ -28,9 +28,16 @@ module arbiter
     for (int each = 6; each >= 1; each--) if (cheapest && eligible[each]) role = role_t'(each);
 
     kind = |eligible ? CAPTURE : |promotion_bids ? PROMOTION : |(bids & ~occupied(pieces)) ? QUIET : NO_VICTIM;
-    tied = kind == PROMOTION ? promotion_bids : bids & plane_of(pieces, role);
-    square = earliest(tied);
+
+    // Each kind of piece breaks its own ties, so that this need not wait for the choice among them.
+    square = '0;
+    if (kind == PROMOTION) square = earliest(promotion_bids);
+    else
+      for (int each = 0; each <= 6; each++)
+      if (role == role_t'(each)) square = earliest(bids & plane_of(pieces, role_t'(each)));
   end
+
+  assign tied = kind == PROMOTION ? promotion_bids : bids & plane_of(pieces, role);
 
   // Of the cells that tie, the winner is the one that loses to no other.
   one_cell_wins :

@@ -59,28 +59,38 @@ module network_pieces
   // A scan of the board lifts the root's pieces, and then puts down the new ones.
   change_t scanned;
   plane_t to_lift, to_put_down;
-  logic scans, restarts;
+  logic scans, restarts, scan_has_more;
   assign scans = is_root || from_biases;
   assign restarts = !adds || ends_pass;
 
-  function automatic logic [$bits(change_t)+127:0] next_of_scan();
+  // A tree of halves, since a subtraction's carry would be slower.
+  function automatic logic has_several(logic [127:0] any);
+    logic [127:0] several = '0;
+    for (int half = 64; half > 0; half /= 2) {several, any} = {several | several >> half | any & any >> half, any | any >> half};
+    return several[0];
+  endfunction
+
+  function automatic logic [$bits(change_t)+128:0] next_of_scan();
     plane_t changed, lifted, put_down;
     square_t square;
+    logic goes_on;
     changed = root.black ^ seen.black | root.ones ^ seen.ones | root.twos ^ seen.twos | root.fours ^ seen.fours;
     if (!restarts) {lifted, put_down} = {to_lift, to_put_down};
     else if (is_accumulating ? from_biases : root_is_stale) {lifted, put_down} = {64'd0, occupied(seen)};
     else {lifted, put_down} = {changed & occupied(root), changed & occupied(seen)};
     square = lowest_square(|lifted ? lifted : put_down);
-    if (|lifted) return {change_at(root, square, 1'b1), lifted & ~(64'd1 << square), put_down};
-    return {|put_down ? change_at(seen, square, 1'b0) : change_t'(0), 64'd0, put_down & ~(64'd1 << square)};
+    goes_on = has_several({lifted, put_down});
+    if (|lifted) return {goes_on, change_at(root, square, 1'b1), lifted & ~(64'd1 << square), put_down};
+    return {goes_on, |put_down ? change_at(seen, square, 1'b0) : change_t'(0), 64'd0, put_down & ~(64'd1 << square)};
   endfunction
 
-  always_ff @(posedge clk) if (starts || is_accumulating && scans) {scanned, to_lift, to_put_down} <= next_of_scan();
+  always_ff @(posedge clk)
+    if (starts || is_accumulating && scans) {scan_has_more, scanned, to_lift, to_put_down} <= next_of_scan();
 
   logic [1:0] place;
   logic has_more;
   assign place = turn > 2 ? 2'd3 : turn[1:0];
-  assign has_more = scans ? |{to_lift, to_put_down} : place == 2'd0 && moved[1].role != NO_PIECE
+  assign has_more = scans ? scan_has_more : place == 2'd0 && moved[1].role != NO_PIECE
       || place == 2'd1 && moved[2].role != NO_PIECE;
   assign change = scans ? scanned : moved[place];
   assign adds = is_accumulating && lead_in == '0;

@@ -52,11 +52,7 @@ module controller
     input logic see_is_safe,
     input logic see_is_settled,
     input logic see_holds,
-    output logic finishes,
-    output generator_pkg::code_t next_code,  // The move to recall, or else the one in hand.
-    output step_pkg::step_t next_step,
-    output node_t next,
-    output logic is_over_budget
+    output step_pkg::choice_t choice
 );
   import plywire_pkg::*;
   import plywire_machine::*;
@@ -79,11 +75,15 @@ module controller
   assign prunes = (READS_EVALUATION || EXCHANGE_PRUNING) && is_selective;
   assign has_table = HASH_ROWS > 0 && is_selective;
 
-  junction_t junction;
-  logic [LEAVE:SEARCH] via;  // The junctions that the choice has come to.
-  logic is_quiescent, uses_table, may_guess, may_skip_first, quiets_are_futile, was_recalled;
+  logic may_guess, may_skip_first, quiets_are_futile;
   margin_t after_quiet;
   score_t after_capture;
+  assign may_guess = admits_guess(node.alpha, node.beta);
+  assign may_skip_first = skip_bounds && node.best == -INFINITE && may_guess && has_pieces && !node.in_check
+      && !(RECALLS && node.stage == AT_HINT);
+  assign after_quiet = quiet_hope(node.depth, node.evaluation);
+  assign quiets_are_futile = futility && is_futile(node.depth, after_quiet, node.alpha);
+  assign after_capture = capture_hope(node.evaluation, hand.captured);
 
   // The arbiter's square comes last in the clock, so all the rest of a move is compared first.
   function automatic logic is_found(code_t code);
@@ -92,30 +92,46 @@ module controller
     return code_of(supposed) == code && found.from == code[5:0];
   endfunction
 
-  always_comb begin
-    {next_step, next, junction, is_over_budget} = {step, node, CHOSEN, 1'b0};
-    next_code = code_of(hand);
-    may_guess = admits_guess(node.alpha, node.beta);
-    may_skip_first = skip_bounds && node.best == -INFINITE && may_guess && has_pieces && !node.in_check
-        && !(RECALLS && node.stage == AT_HINT);
-    after_quiet = quiet_hope(node.depth, node.evaluation);
-    quiets_are_futile = futility && is_futile(node.depth, after_quiet, node.alpha);
-    after_capture = capture_hope(node.evaluation, hand.captured);
+  // The array answers late in the clock. So the choice is made for each of four answers, and the true one only selects.
+  // An answer is the kind of the victim or of the move that was found, or else a yes or a no.
+  localparam kind_t NO = NO_VICTIM, YES = CAPTURE, UNSETTLED = QUIET;
+  kind_t answer;
+
+  always_comb
+    case (look_t'(step[8:5]))
+      OWN_KING: answer = in_check ? YES : NO;
+      ENEMY_KING: answer = gives_check ? YES : NO;
+      CAPTURER: answer = !see_is_settled ? UNSETTLED : see_holds ? YES : NO;
+      AGGRESSOR, RECALLED: answer = !found.has_aggressor ? NO : found.lands != found.mover ? PROMOTION : found.kind;
+      default: answer = step != ENTER ? found.kind : king_flag ? YES : NO;
+    endcase
+
+  function automatic choice_t choice_for(kind_t supposed);
+    step_t next_step;
+    node_t next;
+    code_t next_code;
+    junction_t junction;
+    logic [LEAVE:SEARCH] via;  // The junctions that the choice has come to.
+    kind_t victim_kind;
+    logic says_yes, is_quiescent, uses_table, gives_up, ends_job;
+
+    {next_step, next, next_code, gives_up} = {step, node, code_of(hand), 1'b0};
+    {junction, victim_kind, says_yes} = {CHOSEN, node.cursor.kind, supposed != NO};
 
     // A step that is not fitted matches nothing, so its logic is not built.
     unique case (1'b1)
       step == ENTER: begin
         next.cursor = found;
-        is_over_budget = !is_root && !has_budget && !king_flag;
-        if (is_root) next.best = king_flag ? illegal_root_score : node.best;
-        if (king_flag) next_step = is_root ? ENGINE_IDLE : UNMAKE_ILLEGAL;
-        else if (is_over_budget) next_step = ENGINE_IDLE;
+        gives_up = !is_root && !has_budget && !says_yes;
+        if (is_root) next.best = says_yes ? illegal_root_score : node.best;
+        if (says_yes) next_step = is_root ? ENGINE_IDLE : UNMAKE_ILLEGAL;
+        else if (gives_up) next_step = ENGINE_IDLE;
         else next_step = TEST_CHECK;
       end
       step == TEST_CHECK: begin
-        next.in_check = in_check;
-        if (may_extend && (CHECK_EXTENSION && in_check || is_recapture)) next_step = EXTEND;
-        else if (reduction != '0 && !in_check) next_step = REDUCE;
+        next.in_check = says_yes;
+        if (may_extend && (CHECK_EXTENSION && says_yes || is_recapture)) next_step = EXTEND;
+        else if (reduction != '0 && !says_yes) next_step = REDUCE;
         else junction = SEARCH;
       end
       (CHECK_EXTENSION || RECAPTURES) && step == EXTEND:
@@ -128,7 +144,7 @@ module controller
         {next.depth, next.alpha, next.is_reduced} = {less(node.depth, 8'(reduction)), node.beta - 16'sd1, 1'b1};
         junction = SEARCH;
       end
-      REDUCTIONS && step == ENTER_AGAIN: {next.cursor, junction} = {found, SEARCH};
+      REDUCTIONS && step == ENTER_AGAIN: {next.cursor, victim_kind, junction} = {found, supposed, SEARCH};
 
       HASH_ROWS > 0 && step == PROBE_TABLE: begin
         if (hits && node.hint == '0) next.hint = 16'(entry.move);
@@ -160,17 +176,17 @@ module controller
       if (result >= node.beta) {next.best, junction} = {is_win(result) ? node.beta : result, LEAVE};
       else junction = BEGIN_MOVES;
 
-      CHECK_EVASION && step == FIND_EVASION: {next.cursor, junction} = {found, TRY_HINT};
+      CHECK_EVASION && step == FIND_EVASION: {next.cursor, victim_kind, junction} = {found, supposed, TRY_HINT};
       RECALLS && step == RECALL_MOVE: begin
         {next.recalled, next.holds_recalled} = {found, 1'b1};
         if (EXCHANGE_ORDERING && node.stage == AT_LOSING_CAPTURES)
           {next.losing, next.losing_count, junction} = {node.losing >> 12, node.losing_count - 3'd1, CONSIDER};
-        else junction = found.has_aggressor && (node.stage == AT_HINT || found.kind == QUIET) ? CONSIDER : NEXT_MOVE;
+        else junction = says_yes && (node.stage == AT_HINT || supposed == QUIET) ? CONSIDER : NEXT_MOVE;
       end
       step == SEEK_VICTIM: begin
-        next.cursor = found;
+        {next.cursor, victim_kind} = {found, supposed};
         if (node.stage == AT_CAPTURES) junction = TRY_VICTIM;
-        else if (found.kind == QUIET) next_step = SEEK_AGGRESSOR;
+        else if (supposed == QUIET) next_step = SEEK_AGGRESSOR;
         else junction = TRY_LOSING_CAPTURE;
       end
       RANKS && step == RANK_QUIETS:
@@ -183,7 +199,7 @@ module controller
       end
       step == SEEK_AGGRESSOR: begin
         {next.cursor, next.holds_recalled} = {found, 1'b0};
-        if (!found.has_aggressor) next_step = RANKS && node.stage == AT_RANKS ? RANK_QUIETS : SEEK_VICTIM;
+        if (!says_yes) next_step = RANKS && node.stage == AT_RANKS ? RANK_QUIETS : SEEK_VICTIM;
         else junction = CONSIDER;
       end
 
@@ -201,7 +217,7 @@ module controller
         next.only_checks = 1'b1;
         next.skipped_second_killer = node.stage == AT_FIRST_KILLER;
         if (node.stage != AT_RANKS) next.stage = BEFORE_RANKS;
-        if (!gives_check) junction = NEXT_MOVE;
+        if (!says_yes) junction = NEXT_MOVE;
         else if (HISTORY && node.stage != AT_RANKS) next_step = STACK_PRIORITIES;
         else junction = TRY_SEE;
       end
@@ -211,8 +227,8 @@ module controller
       else {next.best, junction} = {after_capture > node.best ? after_capture : node.best, NEXT_MOVE};
       EXCHANGES && step == BEGIN_SEE: next_step = see_is_safe ? MAKE_MOVE : STEP_SEE;
       EXCHANGES && step == STEP_SEE:
-      if (!see_is_settled) next_step = STEP_SEE;
-      else if (see_holds) next_step = MAKE_MOVE;
+      if (supposed == UNSETTLED) next_step = STEP_SEE;
+      else if (says_yes) next_step = MAKE_MOVE;
       else begin
         if (may_put_off) begin
           next.losing[node.losing_count[1:0]] = 12'(code_of(hand));
@@ -221,7 +237,7 @@ module controller
         junction = NEXT_MOVE;
       end
 
-      step == UNMAKE_ILLEGAL: {next, junction} = {parent, NEXT_MOVE};
+      step == UNMAKE_ILLEGAL: {next, victim_kind, junction} = {parent, parent.cursor.kind, NEXT_MOVE};
       REDUCTIONS && step == DECIDE_REDUCED:
       if (outcome >= node.beta) next_step = UNMAKE_MOVE;
       else {next, next_step} = {child, ENTER_AGAIN};
@@ -278,8 +294,8 @@ module controller
     if (via[CONSIDER]) begin
       if (may_put_off) next_step = BEGIN_SEE;
       else if (!prunes || is_loss(node.best) && !may_skip_first) next_step = MAKE_MOVE;
-      else if (futility && is_quiescent && found.lands == found.mover) next_step = TEST_CAPTURE;
-      else if ((futility || late_moves) && found.kind == QUIET && !node.only_checks) next_step = TEST_QUIET;
+      else if (futility && is_quiescent && supposed != PROMOTION) next_step = TEST_CAPTURE;
+      else if ((futility || late_moves) && supposed == QUIET && !node.only_checks) next_step = TEST_QUIET;
       else via[TRY_SEE] = 1'b1;
     end
     // An exchange begins beside any other test of a move that is in hand.
@@ -297,7 +313,7 @@ module controller
     end
     if (via[TRY_VICTIM]) begin
       next.stage = AT_CAPTURES;
-      if (next.cursor.kind == CAPTURE || next.cursor.kind == PROMOTION) next_step = SEEK_AGGRESSOR;
+      if (victim_kind == CAPTURE || victim_kind == PROMOTION) next_step = SEEK_AGGRESSOR;
       else if (is_quiescent) via[CONCLUDE] = 1'b1;
       else via[TRY_FIRST_KILLER] = 1'b1;
     end
@@ -313,7 +329,7 @@ module controller
     end
     if (via[TRY_QUIETS]) begin
       if (HISTORY) {next.stage, next_step} = {BEFORE_RANKS, RANK_QUIETS};
-      else if (next.cursor.kind == QUIET) {next.stage, next_step} = {AT_QUIETS, SEEK_AGGRESSOR};
+      else if (victim_kind == QUIET) {next.stage, next_step} = {AT_QUIETS, SEEK_AGGRESSOR};
       else via[TRY_LOSING_CAPTURE] = 1'b1;
     end
     if (via[TRY_LOSING_CAPTURE]) begin
@@ -335,9 +351,16 @@ module controller
       else next_step = REDUCTIONS && next.is_reduced ? DECIDE_REDUCED : UNMAKE_MOVE;
     end
 
-    finishes = via[LEAVE] && will_be_root || step == ENTER && (is_root && king_flag || is_over_budget);
+    ends_job = via[LEAVE] && will_be_root || step == ENTER && (is_root && says_yes || gives_up);
+    return '{step: next_step, node: next, code: next_code, is_over_budget: gives_up, finishes: ends_job};
+  endfunction
+
+  logic was_recalled;
+  always_comb begin
+    choice = '0;
+    for (int each = 0; each < 4; each++) if (answer == kind_t'(each)) choice = choice_for(kind_t'(each));
     was_recalled = RECALLS && is_full_width && is_found(node.hint) || KILLERS && node.cursor.kind == QUIET
         && (is_found(first_killer) || !node.skipped_second_killer && is_found(second_killer));
-    if (step == SEEK_AGGRESSOR && found.has_aggressor && was_recalled) next_step = SEEK_AGGRESSOR;
+    if (step == SEEK_AGGRESSOR && found.has_aggressor && was_recalled) choice.step = SEEK_AGGRESSOR;
   end
 endmodule

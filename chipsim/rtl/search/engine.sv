@@ -265,6 +265,7 @@ module engine
       .is_last_ply(ply == ply_t'(MAX_PLY - 1)),
       .has_budget(job.budget == '0 || positions[31:0] != job.budget),
       .illegal_root_score(mate_at(ply)),
+      .choice({next_step, next, next_code, is_over_budget, finishes}),
       .*
   );
 

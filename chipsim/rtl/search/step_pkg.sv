@@ -70,6 +70,15 @@ package step_pkg;
     LEAVE
   } junction_t;
 
+  // What the controller has chosen for the next clock.
+  typedef struct packed {
+    step_t step;
+    search_pkg::node_t node;
+    code_t code;  // The move to recall, or else the one in hand.
+    logic is_over_budget;
+    logic finishes;
+  } choice_t;
+
   // A step that waits for the evaluation shows what that is doing.
   function automatic state_t state_of(step_t step, state_t awaited);
     case (step)
