@@ -37,7 +37,8 @@ fn the_chip_equals_the_model_on_every_clock() {
         }
     }
     println!("{coverage:#?}");
-    coverage.assert_whole();
+    coverage.assert_every_state();
+    coverage.assert_every_event();
 }
 
 #[test]

@@ -31,8 +31,11 @@ impl Coverage {
         *self.events.entry(event).or_default() += u64::from(happened);
     }
 
-    pub fn assert_whole(&self) {
+    pub fn assert_every_state(&self) {
         State::ALL.iter().for_each(|state| assert!(self.clocks[state.name()] > 0, "{state:?}"));
+    }
+
+    pub fn assert_every_event(&self) {
         Coverage::EVENTS.iter().for_each(|event| assert!(self.events[event] > 0, "{event}"));
     }
 }

@@ -32,7 +32,7 @@ pub struct Args {
     /// Measure the area only, which needs no nextpnr and takes a fraction of the time
     #[arg(long, conflicts_with = "estimate")]
     no_route: bool,
-    /// Measure every design of the survey again, which takes hours, and write its table
+    /// Measure every design of the survey again, which takes an hour, and write its table
     #[arg(long, value_name = "FILE", conflicts_with_all = ["machine", "settings", "device", "all_chips", "estimate", "generator", "no_route"])]
     survey: Option<PathBuf>,
 }

@@ -79,12 +79,13 @@ fn estimates_are_near_the_designs_that_they_were_not_fitted_to() {
     let survey = include_str!("../../../crates/study/src/synthesis/survey.csv");
     let checks: Vec<Vec<&str>> =
         survey.lines().filter(|row| row.starts_with("check,")).map(|row| row.split(',').collect()).collect();
-    assert_eq!(checks.len(), 5);
+    assert_eq!(checks.len(), 3);
     for row in checks {
-        let cost = estimate(&format!("{} --set {}", row[1], row[2].replace(' ', " --set ")));
+        let settings: String = row[3].split_whitespace().map(|setting| format!(" --set {setting}")).collect();
+        let cost = estimate(&format!("{} --device {}{settings}", row[2], row[1]));
         let miss =
             |name: &str, column: usize| number(&cost[name]) / row[column].parse::<f64>().unwrap() - 1.0;
-        assert!(miss("luts", 3).abs() < 0.15 && miss("mhz", 7).abs() < 0.2, "{row:?}: {cost}");
+        assert!(miss("luts", 4).abs() < 0.1 && miss("mhz", 8).abs() < 0.15, "{row:?}: {cost}");
         assert_eq!(cost["source"], "estimated");
     }
 }

@@ -57,8 +57,7 @@ pub fn chips_used(machine: &Machine) -> u32 {
 
 impl Fit {
     fn new(rows: &[Row]) -> Result<Fit> {
-        let fitted =
-            rows.iter().filter(|row| matches!(row.role, Role::Fitted | Role::Unrouted | Role::Placed));
+        let fitted = rows.iter().filter(|row| matches!(row.role, Role::Fitted | Role::Unrouted));
         let samples: Vec<_> =
             fitted.map(|row| Ok((row, traits::of(&row.machine()?)?))).collect::<Result<_>>()?;
         let mut area: [Vec<f64>; 4] = std::array::from_fn(|resource| {

@@ -8,9 +8,9 @@ use chipsim::rtl::{Design, scratch_folder};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::Device;
 use super::part::{Family, Part, area_of_cell};
 use super::tool::Tool;
+use super::{Device, floorplan};
 
 const REPORT_CELLS: &str = "tee -q -o cells.json stat -json";
 /// Static CMOS gates and flip-flops. RAM is left out.
@@ -61,7 +61,11 @@ impl Flow {
         let total = |resource: usize| {
             cells.iter().map(|(kind, count)| area_of_cell(kind)[resource] * count.as_u64().unwrap_or(0)).sum()
         };
-        Ok(std::array::from_fn(total))
+        let area @ [.., dsps]: [u64; 4] = std::array::from_fn(total);
+        if floorplan::is_needed(self.part, dsps) {
+            self.pin_blocks()?;
+        }
+        Ok(area)
     }
 
     /// What [`Flow::map`] has made, in Yosys's JSON.
@@ -80,15 +84,13 @@ impl Flow {
             .context("Yosys reported no transistors")
     }
 
-    /// Gives the clock rate that the placer expects, in MHz.
-    pub(super) fn place(&self, nextpnr: &Tool) -> Result<f64> {
-        self.lay_out(nextpnr, "placing", "--no-route --log placed.log")?;
-        placed_mhz(&fs::read_to_string(self.folder.path().join("placed.log"))?)
-    }
-
     /// Gives the rate of the slowest clock, in MHz.
     pub fn route(&self, nextpnr: &Tool) -> Result<f64> {
-        self.lay_out(nextpnr, "placing and routing", ROUTE)?;
+        let Part { name, family, grade, .. } = self.part;
+        let Family::Ecp5(size) = family else { bail!("only an ECP5 can be routed, and `{name}` is none") };
+        let arguments = format!("{size} --speed {grade} {PLACE} {} {ROUTE}", self.board);
+        let arguments: Vec<_> = arguments.split_whitespace().collect();
+        nextpnr.run("placing and routing", self.folder.path(), &arguments)?;
         let report = report(self.folder.path(), "routed.json")?;
         let clocks = report["fmax"].as_object().into_iter().flat_map(|clocks| clocks.values());
         let slowest = clocks.filter_map(|clock| clock["achieved"].as_f64()).reduce(f64::min);
@@ -101,40 +103,21 @@ impl Flow {
         fs::read(self.folder.path().join("routed.bit")).context("ecppack wrote no bitstream")
     }
 
+    fn pin_blocks(&self) -> Result<()> {
+        let mut netlist = report(self.folder.path(), "netlist.json")?;
+        let cells = netlist["modules"][self.top]["cells"].as_object_mut();
+        floorplan::pin_blocks(cells.context("Yosys wrote a netlist without cells")?);
+        Ok(fs::write(self.folder.path().join("netlist.json"), netlist.to_string())?)
+    }
+
     fn synthesise(&self, yosys: &Tool, task: &str, top: &str, script: &str) -> Result<Value> {
         let commands = format!("read_slang --ignore-assertions --top {top} {}; {script}", self.sources);
         yosys.run(task, self.folder.path(), &["-p", &commands])?;
         Ok(report(self.folder.path(), "cells.json")?["design"].take())
-    }
-
-    fn lay_out(&self, nextpnr: &Tool, task: &str, flags: &str) -> Result<()> {
-        let Part { name, family, grade, .. } = self.part;
-        let Family::Ecp5(size) = family else { bail!("only an ECP5 can be routed, and `{name}` is none") };
-        let arguments = format!("{size} --speed {grade} {PLACE} {} {flags}", self.board);
-        nextpnr.run(task, self.folder.path(), &arguments.split_whitespace().collect::<Vec<_>>())
     }
 }
 
 fn report(folder: &Path, name: &str) -> Result<Value> {
     let read = || anyhow::Ok(serde_json::from_slice(&fs::read(folder.join(name))?)?);
     read().with_context(|| format!("cannot read the tool's report, {name}"))
-}
-
-/// The placer gives its figure only in the log.
-fn placed_mhz(log: &str) -> Result<f64> {
-    let line = log.lines().rfind(|line| line.contains("Max frequency for clock"));
-    let figure = line.and_then(|line| line.split_once(" MHz")?.0.rsplit(' ').next()?.parse().ok());
-    figure.context("nextpnr reported no clock rate")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_placer_s_rate_is_not_its_target() {
-        let log = "Info: Max frequency for clock '$glbnet$clk': 13.57 MHz (FAIL at 40.00 MHz)\nInfo: done\n";
-        assert_eq!(placed_mhz(log).unwrap(), 13.57);
-        assert!(placed_mhz("Info: done").is_err());
-    }
 }

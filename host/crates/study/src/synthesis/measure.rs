@@ -23,8 +23,6 @@ const HOPELESS_SHARE: f64 = 1.5;
 pub enum Stage {
     /// Its area alone, which takes a fraction of the time.
     Mapped,
-    /// With the clock rate that the placer expects, for one that takes too long to route.
-    Placed,
     Routed,
 }
 
@@ -73,7 +71,7 @@ pub fn measure(design: &Design, stage: Stage, device: &Device) -> Result<Measure
                 tools.map_err(|missing| anyhow!("{missing}, or use --estimate, which needs no tool"))?;
             folder::create(path.parent().unwrap_or(&path))?;
             let file = OutputFile::unlocked(&path)?;
-            let measurement = run(design, stage, device, tools)?;
+            let measurement = run(design, device, tools)?;
             if let Err(error) = file.write_json(&measurement) {
                 output::note(format_args!("warning: {error:#}"));
             }
@@ -92,19 +90,14 @@ fn cached_path(design: &Design, stage: Stage, part: Part) -> PathBuf {
 }
 
 /// The result is that of the device's part.
-fn run(
-    design: &Design,
-    stage: Stage,
-    device: &Device,
-    (yosys, nextpnr): (Tool, Option<Tool>),
-) -> Result<Measurement> {
+fn run(design: &Design, device: &Device, (yosys, nextpnr): (Tool, Option<Tool>)) -> Result<Measurement> {
     let flow = Flow::new(design, device)?;
     let count = || flow.count_transistors(&yosys, "generator");
     let transistors = design.is_generator_alone().then(count).transpose()?;
     let mut cost = Cost::new(flow.map(&yosys)?, None, Source::Measured, &Device::of(device.part()?));
     let mut tools = vec![yosys.version];
     if let Some(nextpnr) = nextpnr.filter(|_| cost.fits) {
-        cost.mhz = Some(if stage == Stage::Placed { flow.place(&nextpnr)? } else { flow.route(&nextpnr)? });
+        cost.mhz = Some(flow.route(&nextpnr)?);
         tools.push(nextpnr.version);
     }
     Ok(Measurement { cost, transistors, tools })

@@ -3,6 +3,7 @@
 mod cost;
 mod device;
 mod estimate;
+mod floorplan;
 mod flow;
 mod measure;
 mod part;

@@ -14,12 +14,10 @@ const TABLE: &str = include_str!("survey.csv");
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// The estimates are fitted to it.
+    /// The estimates are fitted to it. Such a design is on the default device.
     Fitted,
     /// Only its area is measured, and fitted to.
     Unrouted,
-    /// It is fitted to, with the placer's clock rate.
-    Placed,
     /// It is held out, to show how far they are off.
     Check,
     /// The chip's move generator alone.
@@ -28,10 +26,11 @@ pub enum Role {
     Transistors,
 }
 
-/// One design on the default device.
+/// One design on one device.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
     pub role: Role,
+    pub device: String,
     pub preset: String,
     /// Words of the form `KEY=VALUE`.
     pub settings: String,
@@ -54,11 +53,10 @@ impl Row {
         let (design, stage) = match self.role {
             Role::Fitted | Role::Check => (chip.side_by_side(1), Stage::Routed),
             Role::Unrouted => (chip.side_by_side(1), Stage::Mapped),
-            Role::Placed => (chip.side_by_side(1), Stage::Placed),
             Role::Generator => (chip.generator_alone(), Stage::Routed),
             Role::Transistors => (chip.generator_alone(), Stage::Mapped),
         };
-        let found = super::measure(&design, stage, &Device::load(Device::DEFAULT)?)?;
+        let found = super::measure(&design, stage, &Device::load(&self.device)?)?;
         let [luts, flip_flops, brams, dsps] = found.cost.area();
         Ok(Row { luts, flip_flops, brams, dsps, mhz: found.cost.mhz, transistors: found.transistors, ..self })
     }

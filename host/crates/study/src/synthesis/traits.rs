@@ -34,13 +34,13 @@ pub fn of(machine: &Machine) -> Result<Traits> {
     let has_network = network.is_some();
     let units = linear_units(&settings).map(|unit| unit && !has_network);
     let flags = [true].into_iter().chain(switches(&settings)).chain(shared_logic(&settings)).chain(units);
-    let Network { size, blocks, dsps, shared_blocks } = network.unwrap_or_default();
+    let Network { lanes, weighers, blocks, dsps, shared_blocks } = network.unwrap_or_default();
     let placement = if settings.units.placement && !has_network { PLACEMENT_BLOCKS } else { 0 };
     Ok(Traits {
         amounts: flags
             .chain([has_network])
             .map(f64::from)
-            .chain([size as f64, settings.hash_kb.into()])
+            .chain([lanes as f64, weighers as f64, settings.hash_kb.into()])
             .collect(),
         counted: [0, 0, blocks + placement, dsps],
         shared_blocks,
@@ -116,8 +116,10 @@ fn linear_units(&Settings { units, taper, .. }: &Settings) -> [bool; 7] {
 
 #[derive(Default)]
 struct Network {
-    /// Its pairs of adders and of multipliers, which are assumed to take as much logic as each other.
-    size: usize,
+    /// Its pairs of adders,
+    lanes: usize,
+    /// and of multipliers.
+    weighers: usize,
     blocks: usize,
     dsps: usize,
     shared_blocks: usize,
@@ -135,7 +137,8 @@ impl Network {
             [1, 2].map(|readers| 2 * blocks(384 * shape.king_buckets, lanes * shape.weight_bits, readers));
         let outputs = 2 * blocks(shape.output_buckets * rounds, weighers * 8, 1);
         Network {
-            size: lanes + weighers,
+            lanes,
+            weighers,
             blocks: alone + outputs + blocks(MAX_PLY, lanes * 32, 1),
             dsps: 4 * weighers + SCALING_DSPS,
             shared_blocks: 2 * alone - paired,
