@@ -196,8 +196,10 @@ fn what_a_preset_turns_on_acts_on_it_or_on_a_preset_made_from_it() {
             |name: &String| Machine::key(name).is_ok_and(|key| key.get(&own) != key.get(&Machine::default()));
         let choices = file.entries.iter().filter(|entry| !entry.remark.starts_with(machine::MEASURED));
         let changed_keys = choices.map(|entry| entry.key.clone()).filter(is_chosen).collect();
+        // A preset with a network also chooses the units that serve in its place.
+        let linear = machine::load(preset.name, &["evaluation.kind=linear".into()]).unwrap();
         let idle = Description { changed_keys, ..Default::default() }
-            .idle_keys(Trial::ANY, heirs.chain([own.clone()]));
+            .idle_keys(Trial::ANY, heirs.chain([own.clone(), linear]));
         assert_eq!(idle, [], "{}", preset.name);
     }
 }

@@ -15,6 +15,10 @@ use super::{Device, floorplan};
 const REPORT_CELLS: &str = "tee -q -o cells.json stat -json";
 /// Static CMOS gates and flip-flops. RAM is left out.
 const MAP_TO_GATES: &str = "synth -flatten -noabc -run :fine; opt -full; techmap; opt; dffunmap; abc -g cmos";
+/// ABC's usual script keeps the logic's structure. This one rebuilds its longest paths as balanced sums of products
+/// (`-g`), and charges each wire 900 ps, about what the router finds.
+const BALANCE: &str =
+    "scratchpad -set abc9.script \"+&scorr;&sweep;&synch2;&if,-W,900;&st;&if,-g,-K,6;&synch2;&if,-W,900\"; ";
 /// The default placer crowds the generator's cells, whose wires then hardly route; the electrostatic one spreads them.
 /// The target is out of reach, so that the tool gives the best that it can. A design's pins may name another.
 const PLACE: &str = "--placer static --freq 40 --timing-allow-fail --json netlist.json";
@@ -31,6 +35,8 @@ pub struct Flow {
     sources: String,
     /// What nextpnr is told of the board.
     board: String,
+    /// What Yosys is told before it maps.
+    balance: &'static str,
 }
 
 impl Flow {
@@ -38,24 +44,26 @@ impl Flow {
         let (part, folder) = (device.part()?, scratch_folder()?);
         design.files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
         let sources = design.files.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
-        Ok(Flow { folder, part, top: design.top, sources, board: ANY_BOARD.into() })
+        let balance = if part.is_routable() { BALANCE } else { "" };
+        Ok(Flow { folder, part, top: design.top, sources, board: ANY_BOARD.into(), balance })
     }
 
     /// Fixes the top module's ports to a package's pins, by the text of an LPF file, and gives the placer a seed.
+    /// A board need only meet its clock, so its logic is not balanced, which would stall the router on a full device.
     pub fn on_board(self, package: &str, lpf: &str, seed: u32) -> Result<Flow> {
         fs::write(self.folder.path().join("pins.lpf"), lpf)?;
-        Ok(Flow { board: format!("--package {package} --lpf pins.lpf --seed {seed}"), ..self })
+        Ok(Flow { board: format!("--package {package} --lpf pins.lpf --seed {seed}"), balance: "", ..self })
     }
 
     /// Everything but the design and the tools' versions that a result depends on.
     pub(super) fn recipe(part: Part) -> String {
-        format!("{part:?} {} {MAP_TO_GATES} {PLACE} {ANY_BOARD} {ROUTE}", part.mapping())
+        format!("{part:?} {BALANCE}{} {MAP_TO_GATES} {PLACE} {ANY_BOARD} {ROUTE}", part.mapping())
     }
 
     /// Gives what the design takes of each of [`Cost::RESOURCES`](super::Cost::RESOURCES).
     pub fn map(&self, yosys: &Tool) -> Result<[u64; 4]> {
-        let script =
-            format!("{}; {REPORT_CELLS}; blackbox =A:whitebox; write_json netlist.json", self.part.mapping());
+        let mapping = format!("{}{}", self.balance, self.part.mapping());
+        let script = format!("{mapping}; {REPORT_CELLS}; blackbox =A:whitebox; write_json netlist.json");
         let statistics = self.synthesise(yosys, "synthesising", self.top, &script)?;
         let cells = statistics["num_cells_by_type"].as_object().context("Yosys reported no cells")?;
         let total = |resource: usize| {

@@ -8,9 +8,6 @@ pub(super) const SURVEY_GRADE: u8 = 8;
 const SPEED_LOST_A_GRADE: f64 = 0.081;
 /// Measured on `chiptest`: the six-input LUTs that Yosys needs for each of an ECP5's.
 const XILINX_LUTS: f64 = 0.79;
-/// ABC's usual script keeps the logic's structure. This one rebuilds its longest paths as balanced sums of products
-/// (`-g`), and charges each wire 900 ps, about what the router finds.
-const BALANCE: &str = "+&scorr;&sweep;&synch2;&if,-W,900;&st;&if,-g,-K,6;&synch2;&if,-W,900";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Family {
@@ -83,9 +80,7 @@ impl Part {
     pub fn mapping(self) -> String {
         match self.family {
             // Wide LUTs nearly double the area, and are slower. The last step only renames cells, which takes long.
-            Family::Ecp5(_) => {
-                format!("scratchpad -set abc9.script \"{BALANCE}\"; synth_ecp5 -nowidelut -run :check")
-            }
+            Family::Ecp5(_) => "synth_ecp5 -nowidelut -run :check".into(),
             Family::Xilinx { name, .. } => {
                 format!("synth_xilinx -family {name} -flatten -nowidelut -noiopad -run :check")
             }
