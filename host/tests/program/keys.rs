@@ -177,9 +177,27 @@ fn a_key_that_reads_the_evaluation_brings_it_along() {
         outcome.statistics.positions()
     };
     let plain = positions(&[]);
-    for setting in ["search.probcut_margin=50", "search.learning.move_correction=200"] {
-        assert_ne!(positions(&[setting.into()]), plain, "{setting}");
-    }
+    assert_ne!(positions(&["search.learning.move_correction=200".into()]), plain);
+    let history = ["search.history=true".into(), "search.history_pruning=1".into()];
+    assert_ne!(positions(&history), positions(&history[..1]));
+}
+
+#[test]
+fn a_file_with_a_removed_key_opens_and_a_flag_with_one_is_refused() {
+    let folder = Folder::new();
+    let print = |keys: &str| {
+        let file = folder.write("old.toml", format!("[search]\nkillers = true\n{keys}"));
+        let output = plywire(&["machines", &file]).output().unwrap();
+        assert!(output.status.success());
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+    };
+    let plain = print("");
+    assert_eq!(print("probcut_margin = 0\nexchange_leeway = 0"), plain);
+    let [machine, warning] = print("probcut_margin = 180");
+    assert_eq!(machine, plain[0]);
+    assert!(warning.contains("line 3: `search.probcut_margin` has been removed"), "{warning}");
+    let error = machine::load("modern", &["search.exchange_leeway=110".into()]).unwrap_err();
+    assert!(error.to_string().contains("has been removed"), "{error}");
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn bad_input_is_refused_by_its_cause() {
 fn a_verified_null_move_sees_a_zugzwang() {
     let best = |setting| {
         let fen = "4B3/8/p7/k2N4/7p/K6p/PP5P/2q5 w - - 0 1";
-        json(&["analyse", "--fen", fen, "--depth", "14", "--set", setting])["results"][0]["best_move"].take()
+        json(&["analyse", "--fen", fen, "--depth", "16", "--set", setting])["results"][0]["best_move"].take()
     };
     assert_eq!(best("search.null_move_verification=true"), "e8a4");
     assert_ne!(best("search.null_move_verification=false"), "e8a4");

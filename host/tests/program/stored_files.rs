@@ -98,6 +98,19 @@ fn a_study_gives_its_results_again() {
 }
 
 #[test]
+fn a_study_of_a_key_that_has_been_removed_is_shown_but_not_begun() {
+    let (folder, rename) =
+        (Folder::copy_of(STORED), |text: &str| text.replace("chip.plies", "search.probcut_margin"));
+    folder.write("study/study.json", rename(&stored("study/study.json")));
+    // Each value of a key of the host has its own run without a chip.
+    folder.write("study/runs/reference-1.json", stored("study/runs/reference-0.json"));
+    let sweep = rename(SWEEP);
+    let shown = folder.json(format!("{sweep} --out study"));
+    assert_eq!(shown["points"][1]["settings"], json!(["search.probcut_margin=1"]));
+    folder.assert_spared(format!("{sweep} --out new"), "new", "has been removed");
+}
+
+#[test]
 fn games_are_reported_as_far_as_they_go_and_never_continued() {
     let folder = Folder::copy_of(STORED);
     for (command, file, games) in [

@@ -15,7 +15,6 @@ pub(crate) mod knowledge;
 mod moves;
 mod node;
 mod ordering;
-mod probcut;
 pub(crate) mod pruning;
 mod quiescence;
 pub(crate) mod recording;

@@ -7,7 +7,7 @@ use chipsim::{Bound, Depth, MoveCode, Score, Window, with_best_instructions};
 use super::evaluation::{self, StaticEvaluation};
 use super::root::Root;
 use super::{
-    Runtime, Search, Tally, correction, extensions, history_updates, knowledge, probcut, pruning, quiescence,
+    Runtime, Search, Tally, correction, extensions, history_updates, knowledge, pruning, quiescence,
     recording,
 };
 use crate::rules::{FIFTY_MOVES, Move, Node};
@@ -151,9 +151,6 @@ impl<R: Runtime> Search<'_, R> {
         }
         let mut context = NodeContext::new(node, target, entry, evaluation::of_inner_node(self, node, entry));
         if let Some(score) = pruning::cut_early(self, &context)? {
-            return Ok((Settled::Pruned, score));
-        }
-        if let Some(score) = probcut::search(self, &context)? {
             return Ok((Settled::Pruned, score));
         }
         if let Some(score) = extensions::test_hash_move(self, &mut context)? {

@@ -17,6 +17,9 @@ pub enum KeyError {
         /// The key that is spelled most like it.
         nearest: String,
     },
+    /// An earlier version had this key.
+    #[error("`{0}` has been removed, since it gained nothing in games")]
+    Removed(String),
     /// The value has the wrong type, or is out of range.
     #[error("`{name}` must be {allowed}, not `{value}`")]
     Refused {

@@ -24,6 +24,9 @@ pub use sections::{EvaluationKeys, GradeKeys, HostKeys, LearningKeys, LinkKeys, 
 use strsim::damerau_levenshtein;
 pub use value::Value;
 
+/// The keys of earlier versions, which stored files still hold. Each was off at 0.
+const REMOVED_KEYS: [&str; 2] = ["search.probcut_margin", "search.exchange_leeway"];
+
 /// Host, link and chips, and how they search. The default is the plainest machine.
 ///
 /// ```
@@ -94,6 +97,9 @@ impl Machine {
     /// # Errors
     /// If there is none. The error names the nearest.
     pub fn key(name: &str) -> Result<&'static Key, KeyError> {
+        if REMOVED_KEYS.contains(&name) {
+            return Err(KeyError::Removed(name.into()));
+        }
         Machine::keys().iter().find(|key| key.name == name).ok_or_else(|| {
             let distance = |key: &&Key| distance(name, &key.name);
             let nearest =

@@ -152,7 +152,8 @@ impl Machine {
     /// ```
     /// let mut hitech = search::Machine::preset("hitech")?;
     /// assert!(!hitech.needs_static_evaluation());
-    /// hitech.search.probcut_margin = 150;
+    /// hitech.search.history = true;
+    /// hitech.search.history_pruning = 150;
     /// assert!(hitech.needs_static_evaluation());
     /// # Ok::<(), search::LoadError>(())
     /// ```

@@ -77,7 +77,7 @@ impl Parameters {
             let keys = &mut machine.search;
             (machine.pruning.on, keys.internal_reduction, keys.singular) =
                 (Ideas::NONE, false, Singular::Off);
-            [keys.history_pruning, keys.probcut_margin, keys.aspiration_reduction] = [0; 3];
+            [keys.history_pruning, keys.aspiration_reduction] = [0; 2];
         }
         let (keys, is_linear) = (&machine.evaluation, machine.evaluation.kind == EvaluationKind::Linear);
         Parameters {

@@ -164,8 +164,6 @@ section! {
         prune_by_reduced_depth: bool = false => needs(&[Any(&[On("search.futility"), On("search.exchange_pruning")])]);
         /// The host skips a quiet move whose history is below minus this for each ply left; 0 skips none.
         history_pruning: i32 = 0, 0..=24_576, "points" => needs(&[HISTORY]), evaluation(Reads);
-        /// ProbCut: a capture that a shallow search finds so far above beta ends the node; 0 tries none.
-        probcut_margin: i32 = 0, 0..=2000, "centipawns" => evaluation(Reads);
         /// A move gets more of the clock, the less of the search its best line has taken.
         time_by_effort: bool = false => changes(TimeManagement);
         /// The host generates captures, killers and quiet moves each when its turn comes, and not all at once.
@@ -180,8 +178,6 @@ section! {
         history_largest_bonus: i32 = 1200, 1..=8192, "points" => needs(&[ANY_HISTORY]);
         /// The host tries captures that lose a static exchange last.
         exchange_ordering: bool = false => needs(&[HOST_ORDERS]);
-        /// A capture that loses no more than this still comes early. Its history scales this, from none to twice.
-        exchange_leeway: i32 = 0, 0..=1000, "centipawns" => needs(&[On("search.exchange_ordering")]);
         /// The host recognises won and drawn endings, and keeps endings from the chips.
         endings: bool = false;
         /// The host solves a root of up to four men, by retrograde analysis.

@@ -29,11 +29,11 @@ pub const SELECTIVE: &str = "chip.plies=2 chip.null_window_only=true chip.hint=t
 /// What goes on top of [`SELECTIVE`] in the strongest machines.
 pub const GRADED: &str = "chip.skip_bounds=true search.skip_bounds=true search.lmr_graded=true \
     search.prune_before_job=true search.prune_by_reduced_depth=true search.history_pruning=20 \
-    search.probcut_margin=100 search.singular_double_margin=20 search.singular_reduction=1 \
+    search.singular_double_margin=20 search.singular_reduction=1 \
     search.margins.lead_kept=8 search.margins.null_move_divisor=3 search.learning.threats=true \
     search.learning.captures=true search.learning.other_cutoffs=50 search.learning.fail_lows=30 \
     search.learning.evaluation_gain=8 search.learning.pawn_correction=60 search.learning.piece_correction=50 \
-    search.learning.move_correction=50 search.exchange_leeway=250";
+    search.learning.move_correction=50";
 
 /// The default machine with some `key=value` words.
 pub fn machine(settings: &str) -> Machine {

@@ -281,11 +281,11 @@ fn tactical_rank(history: &TacticalHistory, m: Move) -> i32 {
     (8 * (captured + queening) as i32 - mover as i32) * AGGRESSOR_STEP + history.of(m)
 }
 
-/// False for a promotion to a lesser piece, and for a capture that loses too much by its exchange.
+/// False for a promotion to a lesser piece, and for a capture that loses by its exchange.
 #[inline(always)]
 fn is_sound(shared: &Shared, node: &Node, picker: &MovePicker, m: Move) -> bool {
-    let (keys, history) = (&shared.parameters.search, shared.memory.history.tactical(node.turn()));
-    let least = || -keys.exchange_leeway * (HISTORY_LIMIT + history.of(m)) / HISTORY_LIMIT;
     m.promotion().is_none_or(|role| role == Role::Queen)
-        && (picker.captures_only || !keys.exchange_ordering || node.see(m, picker.threats, least()))
+        && (picker.captures_only
+            || !shared.parameters.search.exchange_ordering
+            || node.see(m, picker.threats, 0))
 }

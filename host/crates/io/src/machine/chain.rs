@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use search::{Entry, Machine, MachineFile, PRESETS, Preset, Value};
+use search::{Entry, KeyError, Machine, MachineFile, PRESETS, Preset, Value};
 
 use crate::formats::text;
-use crate::weights;
+use crate::{output, weights};
 
 /// The most files in one chain of bases.
 const MAX_CHAIN: usize = 16;
@@ -70,7 +70,18 @@ impl Description {
                 Some(folder) if entry.key == "evaluation.weights" => weights_beside(folder, &entry.value),
                 _ => entry.value.clone(),
             };
-            description.machine.set(&entry.key, &Value::Text(value)).with_context(|| place(entry))?;
+            match description.machine.set(&entry.key, &Value::Text(value)) {
+                Err(removed @ KeyError::Removed(_)) => {
+                    if entry.value != "0" {
+                        output::note(format!(
+                            "warning: {}: {removed}; the machine searches without it",
+                            place(entry)
+                        ));
+                    }
+                    continue;
+                }
+                result => result.with_context(|| place(entry))?,
+            }
             description.remarks.insert(entry.key.clone(), entry.remark.clone());
             description.users_keys.extend(folder.map(|_| entry.key.clone()));
         }

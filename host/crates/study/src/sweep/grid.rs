@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Error, Result, bail, ensure};
+use search::{KeyError, Machine};
 use serde::{Deserialize, Serialize};
 
 const MOST_POINTS: usize = 100_000;
@@ -17,6 +18,11 @@ pub struct Varied {
 }
 
 impl Varied {
+    /// The error for a key that only a study of an earlier version may have varied.
+    pub fn removal(&self) -> Option<KeyError> {
+        Machine::key(&self.key).err().filter(|error| matches!(error, KeyError::Removed(_)))
+    }
+
     /// One of the values, as `--set` takes it.
     pub fn setting(&self, value: usize) -> String {
         format!("{}={}", self.key, self.values[value])

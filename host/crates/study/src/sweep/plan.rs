@@ -243,7 +243,7 @@ impl Specification {
 /// Tries every value of the grid, so that none fails later, and gives the checksums of the weights files.
 pub fn check(base: &Machine, grid: &Grid, host: &HostAlone) -> Result<BTreeMap<String, String>> {
     let mut evaluations = vec![base.evaluation.clone()];
-    for varied in grid.keys() {
+    for varied in grid.keys().iter().filter(|varied| varied.removal().is_none()) {
         let mut changed = base.clone();
         for value in 0..varied.values.len() {
             machine::apply(&mut changed, &[varied.setting(value)]).context("--vary")?;

@@ -43,11 +43,12 @@ impl Request {
         let has_time_control = self.games.as_ref().is_some_and(|games| games.move_seconds.is_none());
         let trial = Trial { has_time_control, leaves_choices: false, ..Trial::ANY };
         self.base.warn(Trial::ANY, machines());
-        match machine::refuse_idle(
-            self.grid.keys().iter().map(|varied| varied.key.as_str()),
-            machines(),
-            trial,
-        ) {
+        let keys = self.grid.keys();
+        let checked = match keys.iter().find_map(|varied| varied.removal()) {
+            Some(removed) => Err(removed.into()),
+            None => machine::refuse_idle(keys.iter().map(|varied| varied.key.as_str()), machines(), trial),
+        };
+        match checked {
             // A finished study is still shown.
             Err(fault) if folder.is_some_and(|folder| folder.join(RESULTS_JSON).exists()) => {
                 output::note(format_args!("warning: {fault}"));
