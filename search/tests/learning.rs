@@ -12,7 +12,7 @@ fn positions(settings: &str) -> u64 {
 
 #[test]
 fn each_key_changes_the_search_and_all_together_shrink_it() {
-    let size = |settings: &str| search(settings, &game(MIDDLEGAME), 9).statistics.positions();
+    let size = |settings: &str| search(settings, &game(MIDDLEGAME), 11).statistics.positions();
     let whole = size(&format!("{SELECTIVE} {GRADED}"));
     for setting in GRADED.split_whitespace() {
         assert_ne!(size(&format!("{SELECTIVE} {}", GRADED.replace(setting, ""))), whole, "{setting}");
